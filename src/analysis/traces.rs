@@ -1,0 +1,90 @@
+//! Single nodes' degrees, and delta, followed over time.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::Spread;
+use crate::growth::Watch;
+use crate::model::Trajectory;
+
+const TIMES_PER_DECADE: f64 = 6.0;
+const MOST_TRACKED: usize = 5;
+
+/// A quantity of exact growth at several sizes, as parallel arrays.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The nodes present.
+    pub time: Vec<u64>,
+    /// The mean over replicas.
+    pub mean: Vec<f64>,
+    /// The standard deviation between replicas, from two or more.
+    pub sd: Option<Vec<f64>>,
+    /// The standard error of the mean, from two or more replicas.
+    pub stderr: Option<Vec<f64>>,
+}
+
+/// One node's exact degree over time, beside the formula.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TrackedNode {
+    /// The node's number, from 1, which is its birth time.
+    pub birth: u64,
+    /// Its degree in exact growth.
+    #[serde(flatten)]
+    pub exact: Trace,
+    /// Its degree in the continuum, at the same times.
+    pub continuum: Vec<f64>,
+}
+
+impl Trace {
+    fn new(points: Vec<(u64, Spread)>) -> Self {
+        Self {
+            time: points.iter().map(|(time, _)| *time).collect(),
+            mean: points.iter().map(|(_, spread)| spread.mean).collect(),
+            sd: points.iter().map(|(_, spread)| spread.sd).collect(),
+            stderr: points.iter().map(|(_, spread)| spread.stderr).collect(),
+        }
+    }
+
+    /// The quantity in the finished network.
+    pub fn last(&self) -> Spread {
+        let last = self.time.len() - 1;
+        let at_end = |values: &Option<Vec<f64>>| values.as_ref().map(|values| values[last]);
+        Spread { mean: self.mean[last], sd: at_end(&self.sd), stderr: at_end(&self.stderr) }
+    }
+}
+
+/// Watches nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
+pub(super) fn watch(start: u64, nodes: u64) -> Watch {
+    let powers = (1..19).map(|exponent| 10u64.pow(exponent));
+    let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
+    births = births.iter().copied().step_by(births.len().div_ceil(MOST_TRACKED).max(1)).collect();
+    if births.is_empty() && start < nodes {
+        births.push(start + 1);
+    }
+    let grid = (0..).map(|step| libm::exp10(f64::from(step) / TIMES_PER_DECADE).round() as u64);
+    let inner = grid.skip_while(|&time| time < start).take_while(|&time| time < nodes);
+    let times = inner.chain([start, nodes]).chain(births.iter().copied()).sorted().dedup();
+    Watch::new(times.collect(), births)
+}
+
+pub(super) fn tracked_nodes(
+    watch: &Watch,
+    trajectory: &dyn Trajectory,
+    replicas: u64,
+) -> Vec<TrackedNode> {
+    let track = |(node, &birth): (usize, &u64)| {
+        let alive = watch.times().iter().enumerate().filter(|&(_, &time)| time >= birth);
+        let exact =
+            Trace::new(alive.map(|(i, &time)| (time, watch.degree(node, i, replicas))).collect());
+        let formula = |&time: &u64| trajectory.degree_at(birth as f64, time as f64);
+        TrackedNode { birth, continuum: exact.time.iter().map(formula).collect(), exact }
+    };
+    watch.births().iter().enumerate().map(track).collect()
+}
+
+pub(super) fn delta_trace(watch: &Watch, replicas: u64) -> Trace {
+    let times = watch.times().iter().enumerate();
+    Trace::new(times.map(|(index, &time)| (time, watch.delta(index, replicas))).collect())
+}

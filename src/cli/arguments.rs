@@ -1,0 +1,134 @@
+//! The command line. Numbers arrive as text, so that the library words every refusal of one.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use netgrow::report::Format;
+use netgrow::{Backend, Count, Growth, Method, Monitor, Result, SamplerChoice};
+
+use super::model_arguments::ModelArguments;
+
+const EXAMPLES: &str = "Examples:
+  netgrow validate constrained --m 3 --capacity 41 --nodes 1e6 --replicas 32 --plot gap.svg
+  netgrow continuum entropic --m 5 --epsilon 0.1 --nodes 1e10 -o eq26.csv
+  netgrow ensemble msp2 --beta 0.15 --alpha 3.8 --b 0.05 --nodes 8638 --replicas 1000
+  netgrow theory ba --m 2 --method rate";
+
+/// Simulates growing networks, and shows where their continuum approximation holds.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compare the continuum with exact growth and the rate equation
+    Validate {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        exact: Exact,
+        /// Where the continuum is evaluated
+        #[arg(long, value_enum, default_value_t)]
+        backend: Backend,
+    },
+    /// Evaluate every node's trajectory into a degree histogram
+    Continuum {
+        #[command(flatten)]
+        common: Common,
+        /// Where to evaluate it; the counts are the same everywhere
+        #[arg(long, value_enum, default_value_t)]
+        backend: Backend,
+        #[command(flatten)]
+        unused: UnusedSeed,
+    },
+    /// Grow many networks exactly, for a degree distribution with errors
+    Ensemble {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        exact: Exact,
+        #[arg(long, value_enum, default_value_t, hide = true)]
+        backend: Backend,
+    },
+    /// Give a distribution with no per-node work
+    Theory {
+        #[command(flatten)]
+        common: Common,
+        /// Which theory
+        #[arg(long, value_enum, default_value = "continuum")]
+        method: Method,
+        #[command(flatten)]
+        unused: UnusedSeed,
+    },
+    /// Show the adapters and SIMD level found, and what auto picks
+    Devices {
+        /// The form of standard output
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+}
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    pub model: ModelArguments,
+    /// Nodes in a network, written as 1000000, 1_000_000 or 1e6
+    #[arg(long, value_name = "N", default_value = "1e5", allow_hyphen_values = true)]
+    pub nodes: String,
+    /// Threads to use [default: all]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub threads: Option<String>,
+    /// The form of standard output
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    pub format: Format,
+    /// Also save the result, as .json, .csv or .txt
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Vec<PathBuf>,
+    /// Save a figure, as .svg or .png
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub plot: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Exact {
+    /// Networks to grow
+    #[arg(long, value_name = "N", default_value = "32", allow_hyphen_values = true)]
+    replicas: String,
+    /// Seed of exact growth [default: drawn and reported]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    seed: Option<String>,
+    /// How exact growth draws its targets
+    #[arg(long, value_enum, default_value_t)]
+    sampler: SamplerChoice,
+}
+
+impl Exact {
+    pub fn growth(&self, common: &Common) -> Result<Growth> {
+        Ok(Growth {
+            nodes: Count::NODES.parse(&common.nodes)?,
+            replicas: Count::REPLICAS.parse(&self.replicas)?,
+            seed: self.seed.as_deref().map(|text| Count::SEED.parse(text)).transpose()?,
+            sampler: self.sampler,
+        })
+    }
+}
+
+/// Lets a script pass one seed to every command, also to those with nothing random in them.
+#[derive(Args)]
+pub struct UnusedSeed {
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    seed: Option<String>,
+}
+
+impl UnusedSeed {
+    pub fn check(&self, monitor: &dyn Monitor) -> Result<()> {
+        if let Some(text) = &self.seed {
+            Count::SEED.parse(text)?;
+            monitor.note("nothing is random in this job, so every seed gives this result");
+        }
+        Ok(())
+    }
+}

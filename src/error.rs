@@ -1,0 +1,55 @@
+//! Every way in which a job can fail.
+
+use bytesize::ByteSize;
+
+/// The result of a netgrow call.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure, worded as one line for the person who asked for the job.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A parameter or option is missing, out of range, or not of this model or job.
+    #[error("{0}")]
+    Parameter(String),
+    /// The job does not fit in memory.
+    #[error(
+        "{job} would need about {} of memory, and {} is available",
+        ByteSize(*needed),
+        ByteSize(*available)
+    )]
+    Memory {
+        /// What would not fit.
+        job: String,
+        /// The estimate, in bytes.
+        needed: u64,
+        /// What the process may still use, in bytes.
+        available: u64,
+    },
+    /// A newcomer found too few nodes of positive weight.
+    #[error(
+        "growth stopped at {nodes} nodes: {available} of them can be picked (weight above 0), and {needed} are needed"
+    )]
+    TooFewTargets {
+        /// The size that the network had reached.
+        nodes: u64,
+        /// The nodes of positive weight.
+        available: u64,
+        /// The links that the newcomer brings.
+        needed: u64,
+    },
+    /// There is no GPU adapter, or it failed.
+    #[error("{0}")]
+    Gpu(String),
+    /// A file or stream could not be written.
+    #[error("cannot write {target}: {source}")]
+    Write {
+        /// The file or stream.
+        target: String,
+        /// The cause.
+        source: std::io::Error,
+    },
+    /// The [`Monitor`](crate::Monitor) asked for a stop.
+    #[error("interrupted")]
+    Interrupted,
+}

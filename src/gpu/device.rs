@@ -1,0 +1,120 @@
+//! An open device. It asks for no optional feature, so the shaders run on any adapter.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::time::Duration;
+
+use bytemuck::Pod;
+use itertools::Itertools;
+
+use super::adapters::{Adapter, ranked};
+use crate::{Error, Result};
+
+/// Submissions are sized for a twentieth of a second, so one that takes this long has hung.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub(crate) struct Gpu {
+    pub adapter: Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error or loss. wgpu reports both through callbacks.
+    failure: Arc<OnceLock<String>>,
+    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+}
+
+impl Gpu {
+    /// The process's device, opened on first use and again after a failure.
+    pub fn shared() -> Result<Arc<Self>> {
+        static SHARED: Mutex<Option<Arc<Gpu>>> = Mutex::new(None);
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*shared {
+            Some(gpu) if gpu.check().is_ok() => Ok(gpu.clone()),
+            _ => Ok(shared.insert(Arc::new(Self::open()?)).clone()),
+        }
+    }
+
+    /// Opens the best adapter.
+    pub fn open() -> Result<Self> {
+        let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
+            Error::Gpu("no GPU adapter was found; install a driver, or use --backend cpu".into())
+        })?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits::downlevel_defaults(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(handle.request_device(&descriptor))
+            .map_err(|error| Error::Gpu(format!("cannot open {adapter}: {error}")))?;
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost. {message}"));
+        });
+        Ok(Self { adapter, device, queue, failure, pipelines: Mutex::default() })
+    }
+
+    /// Marks the device as failed, and words the first cause as an error.
+    pub fn fail(&self, cause: impl ToString) -> Error {
+        let cause = self.failure.get_or_init(|| cause.to_string()).split_whitespace().join(" ");
+        Error::Gpu(format!("{} failed: {cause}", self.adapter))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |cause| Err(self.fail(cause)))
+    }
+
+    /// The pipeline of a WGSL module with one entry point, compiled once.
+    pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let pipeline = pipelines.entry(source).or_insert_with_key(|source| {
+            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            });
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        });
+        self.check()?;
+        Ok(pipeline.clone())
+    }
+
+    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
+    }
+
+    /// Submits the commands, waits for them, and reads the first `bytes` of `readback`.
+    pub fn run<T: Pod>(
+        &self,
+        commands: wgpu::CommandEncoder,
+        readback: &wgpu::Buffer,
+        bytes: u64,
+    ) -> Result<Vec<T>> {
+        let (sender, mapped) = mpsc::channel();
+        // wgpu panics where a wait finds that the driver has lost the device.
+        catch_unwind(AssertUnwindSafe(|| {
+            let submission_index = self.queue.submit([commands.finish()]);
+            readback.map_async(wgpu::MapMode::Read, ..bytes, move |done| drop(sender.send(done)));
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) })
+        }))
+        .map_err(|_| self.fail("the device was lost"))?
+        .map_err(|error| self.fail(error))?;
+        self.check()?;
+        mapped.recv_timeout(PATIENCE).map_err(|e| self.fail(e))?.map_err(|e| self.fail(e))?;
+        let view = readback.get_mapped_range(..bytes).map_err(|error| self.fail(error))?;
+        let values = bytemuck::pod_collect_to_vec(&view);
+        drop(view);
+        readback.unmap();
+        Ok(values)
+    }
+}

@@ -1,0 +1,62 @@
+//! One random stream for each replica.
+
+use rand_pcg::Pcg64Dxsm;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+
+use crate::model::{Model, Scope, Value};
+
+pub(super) type Stream = Pcg64Dxsm;
+
+/// A hash of the seed and of the parameters that define the process.
+#[derive(Clone, Copy)]
+pub(super) struct StreamKey(u128);
+
+impl StreamKey {
+    pub fn new(model: &Model, seed: u64) -> Self {
+        let mut bytes = Vec::from(seed.to_le_bytes());
+        bytes.extend(model.name().bytes());
+        for (name, value) in model.parameters(Scope::Process) {
+            let bits = match value {
+                Value::Auto => u64::MAX,
+                Value::Number(number) => number.to_bits(),
+            };
+            bytes.extend(name.bytes().chain(bits.to_le_bytes()));
+        }
+        Self(xxh3_128(&bytes))
+    }
+
+    /// State and increment are both hashed: PCG streams that share either one are correlated.
+    pub fn stream(self, replica: u64) -> Stream {
+        let mut bytes = [0; 24];
+        bytes[..16].copy_from_slice(&self.0.to_le_bytes());
+        bytes[16..].copy_from_slice(&replica.to_le_bytes());
+        Stream::new(xxh3_128_with_seed(&bytes, 0), xxh3_128_with_seed(&bytes, 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+    use rand::Rng;
+
+    use super::*;
+
+    fn first_word(model: &str, seed: u64, replica: u64) -> u64 {
+        StreamKey::new(&model.parse().unwrap(), seed).stream(replica).next_u64()
+    }
+
+    #[test]
+    fn seeds_replicas_and_parameters_each_change_the_stream() {
+        let models = ["ba --m 2", "ba --m 3", "entropic --m 2", "entropic --m 2 --epsilon 0.1"];
+        let words = iproduct!(models, 0..20, 0..20).map(|(m, s, r)| first_word(m, s, r));
+        assert!(words.into_iter().all_unique());
+    }
+
+    #[test]
+    fn spelling_and_continuum_parameters_do_not() {
+        assert_eq!(
+            first_word("msp2 --beta 0.5 --alpha 1 --b 0", 1, 0),
+            first_word("msp2 --b -0 --alpha 1.0 --beta 5e-1 --birth-degree 3", 1, 0)
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! A degree distribution, as every job returns it.
+
+use serde::Serialize;
+
+use super::log_bins::{LogBin, PER_OCTAVE, sum_by_bin};
+use super::{Histogram, Spread};
+
+/// Parallel arrays over the degrees that occur, ascending, and a few summaries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// The degrees.
+    pub degree: Vec<u64>,
+    /// Nodes of each degree, summed over replicas. Theory has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<Vec<u64>>,
+    /// P(K = k).
+    pub pk: Vec<f64>,
+    /// The standard error of `pk`, from two or more replicas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pk_stderr: Option<Vec<f64>>,
+    /// P(K >= k).
+    pub ccdf: Vec<f64>,
+    /// The standard error of `ccdf`, from two or more replicas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ccdf_stderr: Option<Vec<f64>>,
+    /// The mean of the bins.
+    pub mean_degree: f64,
+    /// A continuum's mean degree before binning.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_real_degree: Option<f64>,
+    /// The share of nodes above the last degree listed, where theory has an endless tail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<f64>,
+    /// The largest degree of a replica.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_degree: Option<Spread>,
+    /// Half the sum of a replica's degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edges: Option<Spread>,
+    /// P(k) in logarithmic bins, without degree 0.
+    pub log_bins: Vec<LogBin>,
+}
+
+impl Distribution {
+    /// Peak bytes per bin, from gathering the counts to holding these arrays.
+    pub(crate) const BYTES_PER_BIN: f64 = 64.0;
+
+    pub(crate) fn of_counts(histogram: &Histogram) -> Self {
+        let (degree, count): (Vec<u64>, Vec<u64>) = histogram.bins().iter().copied().unzip();
+        let nodes = histogram.nodes();
+        let at_least = count.iter().scan(nodes, |left, &count| {
+            *left -= count;
+            Some(*left + count)
+        });
+        let mut ccdf = Vec::with_capacity(count.len());
+        ccdf.extend(at_least.map(|count| count as f64 / nodes as f64));
+        Self {
+            pk: count.iter().map(|&count| count as f64 / nodes as f64).collect(),
+            ccdf,
+            mean_degree: histogram.degree_sum() as f64 / nodes as f64,
+            count: Some(count),
+            degree,
+            ..Self::default()
+        }
+        .with_log_bins()
+    }
+
+    /// From amounts proportional to P(k) for the degrees from `first` on, and that beyond them.
+    pub(crate) fn of_masses(
+        first: u64,
+        masses: impl IntoIterator<Item = f64>,
+        beyond: f64,
+    ) -> Self {
+        let (degree, mut pk): (Vec<u64>, Vec<f64>) =
+            (first..).zip(masses).filter(|&(_, mass)| mass > 0.0).unzip();
+        // Summing from the tail keeps its digits.
+        let mut total = beyond;
+        let mut ccdf = pk.clone();
+        for mass in ccdf.iter_mut().rev() {
+            total += *mass;
+            *mass = total;
+        }
+        pk.iter_mut().chain(&mut ccdf).for_each(|mass| *mass /= total);
+        Self {
+            mean_degree: std::iter::zip(&degree, &pk).rev().map(|(&k, p)| k as f64 * p).sum(),
+            unlisted: (beyond > 0.0).then_some(beyond / total),
+            degree,
+            pk,
+            ccdf,
+            ..Self::default()
+        }
+        .with_log_bins()
+    }
+
+    fn with_log_bins(mut self) -> Self {
+        let shares = std::iter::zip(&self.degree, &self.pk).map(|(&k, &p)| (k, p));
+        // A bin that reaches into the unlisted tail would show a drop that is not there.
+        let end = if self.unlisted.is_some() { self.last_degree() + 1 } else { u64::MAX };
+        self.log_bins = sum_by_bin(shares, PER_OCTAVE)
+            .into_iter()
+            .filter(|(degrees, _)| degrees.end <= end)
+            .map(|(degrees, share)| LogBin::new(degrees, self.degree[0], share, None))
+            .collect();
+        self
+    }
+
+    /// The last degree listed.
+    pub fn last_degree(&self) -> u64 {
+        self.degree.last().copied().unwrap_or(0)
+    }
+
+    /// The index of the first degree that is at least `degree`.
+    pub(crate) fn index_from(&self, degree: u64) -> usize {
+        self.degree.partition_point(|&k| k < degree)
+    }
+
+    /// The index of `degree`, if it occurs.
+    pub(crate) fn index_of(&self, degree: u64) -> Option<usize> {
+        self.degree.binary_search(&degree).ok()
+    }
+
+    /// P(K = degree), for any degree.
+    pub fn pk_at(&self, degree: u64) -> f64 {
+        self.index_of(degree).map_or(0.0, |index| self.pk[index])
+    }
+
+    /// P(K >= degree), for any degree. Past the last one listed it is taken as 0.
+    pub fn ccdf_at(&self, degree: u64) -> f64 {
+        self.ccdf.get(self.index_from(degree)).copied().unwrap_or(0.0)
+    }
+
+    /// The standard error of [`ccdf_at`](Self::ccdf_at), from two or more replicas.
+    pub fn ccdf_stderr_at(&self, degree: u64) -> Option<f64> {
+        Some(self.ccdf_stderr.as_ref()?.get(self.index_from(degree)).copied().unwrap_or(0.0))
+    }
+}

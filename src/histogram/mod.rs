@@ -1,0 +1,17 @@
+//! Counts of nodes by degree, their moments over replicas, and distances between distributions.
+
+mod counts;
+mod distance;
+mod distribution;
+mod log_bins;
+mod moments;
+mod replicas;
+
+pub(crate) use counts::{Counts, Histogram};
+pub use distance::Distance;
+pub(crate) use distance::{jackknife_ks, steps};
+pub use distribution::Distribution;
+pub use log_bins::LogBin;
+pub(crate) use moments::Moments;
+pub use moments::Spread;
+pub(crate) use replicas::ReplicaHistograms;

@@ -1,0 +1,51 @@
+//! A GPU and SIMD batch simulator of growing networks.
+//!
+//! A [`Model`] has up to three descriptions, each a [`Distribution`] of degrees:
+//!
+//! - [`ensemble`] grows the random process, link by link;
+//! - [`continuum()`] evaluates every node's mean-field trajectory;
+//! - [`theory()`] solves the rate equation, or inverts the trajectory.
+//!
+//! [`validate`] measures the gaps between them, and [`report`] writes any result out. Jobs run on
+//! the current rayon pool, and their results do not depend on its size.
+//!
+//! ```
+//! use netgrow::{Backend, Growth, Model, Silent};
+//!
+//! let model = Model::new("constrained", [("m", 3), ("capacity", 41)])?;
+//! let growth = Growth { nodes: 10_000, seed: Some(7), ..Growth::default() };
+//! let record = netgrow::validate(&model, &growth, Backend::Auto, &Silent)?;
+//! println!("{}", record.result.summary);
+//! # Ok::<(), netgrow::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod analysis;
+mod continuum;
+mod error;
+mod gpu;
+mod growth;
+mod histogram;
+mod memory;
+mod model;
+mod monitor;
+mod number;
+mod numeric;
+mod record;
+pub mod report;
+pub mod sampler;
+mod theory;
+
+pub use analysis::{DegreeRange, Trace, TrackedNode, Validation, validate};
+pub use continuum::{Backend, Devices, continuum, devices};
+pub use error::{Error, Result};
+pub use gpu::Adapter;
+pub use growth::{Growth, SamplerChoice, ensemble, for_each_edge};
+pub use histogram::{Distance, Distribution, LogBin, Spread};
+pub use model::{MODELS, Model, Parameter, Scope, Spec, Value};
+pub use monitor::{Monitor, Silent};
+pub use number::Count;
+pub use record::{FORMAT_VERSION, Record, Run, Timing};
+pub use theory::{Method, theory};

@@ -1,0 +1,141 @@
+//! Growth with a capacity c on each node: weight k (B - k) with the ceiling B = c + delta (Eq 13),
+//! and the logistic continuum of Eq 15.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, Simd, prelude::*};
+
+use super::lanes::{self, Change, SMALL, expm1, log1p};
+use super::parameter::{M, Parameter, Scope, Spec, Value};
+use super::trajectory::{Stretch, log_age};
+use super::{Constants, DegreeSums, Kind, Term, Trajectory, Weight};
+use crate::Result;
+use crate::number::{out_of_range, short_real};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "constrained",
+    summary: "a capacity on each node: weight k (capacity + delta - k)",
+    parameters: &[
+        M,
+        Parameter {
+            name: "capacity",
+            help: "links that a node can sustain",
+            domain: "a number above 2m, up to 1e15",
+            default: None,
+            scope: Scope::Process,
+            allows: |capacity| capacity > 0.0 && capacity <= 1e15,
+        },
+        Parameter {
+            name: "delta",
+            help: "added to the capacity; auto is the degrees' variance over their mean",
+            domain: "auto or a number from 0 to 1e15",
+            default: Some(Value::Auto),
+            scope: Scope::Process,
+            allows: |delta| (0.0..=1e15).contains(&delta),
+        },
+    ],
+    build,
+};
+
+fn build(values: &[Value]) -> Result<Kind> {
+    let (m, capacity) = (values[0].number(), values[1].number());
+    if capacity <= 2.0 * m {
+        let domain = format!("above 2m = {}, the mean degree", 2.0 * m);
+        return Err(out_of_range("capacity", &domain, &short_real(capacity)));
+    }
+    Ok(Kind::Constrained(Constrained { m: m as u32, capacity, delta: values[2].fixed() }))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Constrained {
+    pub m: u32,
+    pub capacity: f64,
+    /// `None` follows the degrees as they grow.
+    pub delta: Option<f64>,
+}
+
+impl Weight for Constrained {
+    fn term(&self, degree: f64) -> Term {
+        Term { factor: degree, threshold: degree }
+    }
+
+    fn level(&self, sums: &DegreeSums) -> f64 {
+        self.capacity + self.delta.unwrap_or_else(|| sums.dispersion())
+    }
+}
+
+impl Constrained {
+    pub fn trajectory(self, delta: f64, nodes: u64) -> impl Trajectory {
+        let (m, ceiling) = (f64::from(self.m), self.capacity + delta);
+        Logistic { m, ceiling, rate: ceiling / (2.0 * (self.capacity - 2.0 * m)), nodes }
+    }
+}
+
+struct Logistic {
+    m: f64,
+    ceiling: f64,
+    /// The paper's alpha / 2.
+    rate: f64,
+    nodes: u64,
+}
+
+impl Logistic {
+    /// (B - k) / k, which falls as a power of the node's age.
+    fn odds(&self, log_age: f64) -> f64 {
+        (self.ceiling - self.m) / self.m * libm::exp(-self.rate * log_age)
+    }
+}
+
+impl Trajectory for Logistic {
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn degree_at(&self, birth: f64, now: f64) -> f64 {
+        self.ceiling / (1.0 + self.odds(log_age(birth, now)))
+    }
+
+    fn bins(&self) -> RangeInclusive<u64> {
+        self.m as u64..=self.ceiling.ceil() as u64 - 1
+    }
+
+    /// Eq 16.
+    fn share_at_least(&self, degree: f64) -> Option<f64> {
+        let ratio = self.m * (self.ceiling - degree) / (degree * (self.ceiling - self.m));
+        Some(libm::pow(ratio.max(0.0), 1.0 / self.rate))
+    }
+
+    fn exponent(&self) -> Option<f64> {
+        Some(1.0 + 1.0 / self.rate)
+    }
+
+    fn stretch(&self, birth: f64) -> Stretch {
+        let age = log_age(birth, self.nodes as f64);
+        let reach = SMALL / self.rate.max(1.0);
+        // Until the odds rise to 1e-18 the degree is the ceiling in f64, however steep the rate.
+        let saturated = age - libm::log(1e18 * self.odds(0.0)) / self.rate;
+        if saturated > reach {
+            return Stretch::new(&[], saturated.min(SMALL), 0.0);
+        }
+        let odds = self.odds(age);
+        let (degree, room) = (self.ceiling / (1.0 + odds), odds / (1.0 + odds));
+        Stretch::new(&[degree, room, self.rate], reach, 1.05 * degree * room * self.rate)
+    }
+
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        lanes::fill::<Self>(level, constants, skip, step, out);
+    }
+
+    fn shader(&self) -> &'static str {
+        include_str!("../../shaders/constrained.wgsl")
+    }
+}
+
+impl Change for Logistic {
+    /// The odds grow by (1 + lag)^rate; `room` is 1 - k / B.
+    #[inline(always)]
+    fn change<S: Simd>([degree, room, rate, ..]: [S::f32s; 8], lag: S::f32s) -> S::f32s {
+        let growth = expm1::<S>(rate * log1p::<S>(lag));
+        -(degree * room) * growth / growth.mul_add(room, 1.0)
+    }
+}

@@ -1,0 +1,111 @@
+//! The one description of a model's parameters, which every interface reads.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::Kind;
+use crate::Result;
+use crate::number::{out_of_range, parse_real, short_real};
+
+/// A model's name and parameters.
+#[derive(Debug)]
+pub struct Spec {
+    /// The name that commands take.
+    pub name: &'static str,
+    /// One line on what the model is.
+    pub summary: &'static str,
+    /// Its parameters, in the order in which they are shown.
+    pub parameters: &'static [Parameter],
+    /// Takes one value per parameter, each within its own domain, and checks them together.
+    pub(super) build: fn(&[Value]) -> Result<Kind>,
+}
+
+/// One parameter of a model.
+#[derive(Debug)]
+pub struct Parameter {
+    /// The option's name, without dashes.
+    pub name: &'static str,
+    /// What it means.
+    pub help: &'static str,
+    /// The values that it takes, in words.
+    pub domain: &'static str,
+    /// Its value when not given; `None` makes it required. Only a default of `auto` allows `auto`.
+    pub default: Option<Value>,
+    /// The jobs that take it.
+    pub scope: Scope,
+    pub(super) allows: fn(f64) -> bool,
+}
+
+/// The jobs that a parameter has a meaning for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// It defines the random process, so every job takes it.
+    Process,
+    /// It shapes the continuum, whether that stands alone or beside exact growth.
+    Continuum,
+    /// It shapes the continuum so that exact growth no longer compares with it.
+    ContinuumAlone,
+}
+
+/// A parameter's value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    /// The model works it out.
+    Auto,
+    /// A fixed number.
+    Number(f64),
+}
+
+/// The links that each newcomer brings, which most models share.
+pub(super) const M: Parameter = Parameter {
+    name: "m",
+    help: "links that each newcomer brings",
+    domain: "a whole number from 1 to 1e5",
+    default: None,
+    scope: Scope::Process,
+    allows: |m| m.fract() == 0.0 && (1.0..=1e5).contains(&m),
+};
+
+impl Parameter {
+    pub(super) fn parse(&self, text: &str) -> Result<Value> {
+        if self.default == Some(Value::Auto) && text.trim().eq_ignore_ascii_case("auto") {
+            return Ok(Value::Auto);
+        }
+        parse_real(text)
+            .filter(|&x| (self.allows)(x))
+            .map(Value::Number)
+            .ok_or_else(|| out_of_range(self.name, self.domain, text))
+    }
+}
+
+impl Value {
+    /// The number, unless the value is `auto`.
+    pub fn fixed(self) -> Option<f64> {
+        match self {
+            Self::Auto => None,
+            Self::Number(x) => Some(x),
+        }
+    }
+
+    /// The value of a parameter that does not allow `auto`.
+    pub(super) fn number(self) -> f64 {
+        self.fixed().expect("parsing gives auto only to parameters that default to it")
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.fixed().map_or("auto".into(), short_real))
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match *self {
+            Self::Auto => serializer.serialize_str("auto"),
+            Self::Number(x) if x.fract() == 0.0 => serializer.serialize_i64(x as i64),
+            Self::Number(x) => serializer.serialize_f64(x),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A continuum: each node's degree as a smooth function of its birth time.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::Level;
+
+/// The degrees of nodes 1 to N, where node i is born at time i and read at time N.
+///
+/// It has two forms. [`degree_at`](Self::degree_at) is the formula in f64. The f32 form is the same
+/// formula rearranged to give a node's *difference* in degree from an older node, so that its
+/// rounding error is relative to that difference and not to the degree.
+pub(crate) trait Trajectory: Send + Sync {
+    fn nodes(&self) -> u64;
+
+    /// The real degree at time `now` of a node born at `birth`.
+    fn degree_at(&self, birth: f64, now: f64) -> f64;
+
+    /// Bins that no node lies outside of mathematically, whatever rounding suggests.
+    fn bins(&self) -> RangeInclusive<u64>;
+
+    /// P(K >= degree), where the trajectory has an inverse in closed form.
+    fn share_at_least(&self, _degree: f64) -> Option<f64> {
+        None
+    }
+
+    /// The gamma of P(k) ~ k^-gamma, where the model predicts one.
+    fn exponent(&self) -> Option<f64> {
+        None
+    }
+
+    /// The leading nodes that share the oldest node's degree.
+    fn oldest_nodes(&self) -> u64 {
+        1
+    }
+
+    /// Sets up the f32 form for the nodes born from `birth` on.
+    fn stretch(&self, birth: f64) -> Stretch;
+
+    /// The f32 form: `out[j]` becomes the change in degree at lag `(skip + j) * step`.
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]);
+
+    /// The WGSL twin of [`changes`](Self::changes).
+    fn shader(&self) -> &'static str;
+
+    /// The real degree at time N.
+    fn degree(&self, birth: f64) -> f64 {
+        self.degree_at(birth, self.nodes() as f64)
+    }
+
+    /// A node's bin. This is the judge: the fast paths hand it every node that they doubt.
+    fn bin(&self, node: u64) -> u64 {
+        let degree = self.degree(node as f64);
+        // A degree within its own rounding error of a whole number is that number.
+        let rounding = f64::EPSILON * degree * (4.0 + 2.0 * libm::log1p(degree));
+        self.clamp(degree + rounding.min(0.5))
+    }
+
+    /// The bin of a real degree, within [`bins`](Self::bins).
+    fn clamp(&self, degree: f64) -> u64 {
+        (degree as u64).clamp(*self.bins().start(), *self.bins().end())
+    }
+}
+
+/// What the f32 form needs to know of the node that a stretch starts at.
+pub(crate) type Constants = [f32; 8];
+
+/// The f32 form around one node. A node born at `birth * (1 + lag)` is at that *lag* from it.
+pub(crate) struct Stretch {
+    pub constants: Constants,
+    /// The greatest lag at which every series still has an argument within `lanes::SMALL`.
+    pub reach: f64,
+    /// A bound on the change in degree per unit of lag, with no credit for terms that cancel.
+    pub slope: f64,
+}
+
+impl Stretch {
+    pub(super) fn new(values: &[f64], reach: f64, slope: f64) -> Self {
+        let mut constants = Constants::default();
+        for (constant, &value) in constants.iter_mut().zip(values) {
+            // Smaller values change no degree in f64, and lead to slow subnormal arithmetic.
+            *constant = if value.abs() < 1e-20 { 0.0 } else { value as f32 };
+        }
+        Self { constants, reach, slope }
+    }
+}
+
+/// ln(now / birth), accurate also when the two are close.
+pub(super) fn log_age(birth: f64, now: f64) -> f64 {
+    libm::log1p((now - birth) / birth)
+}

@@ -1,0 +1,79 @@
+//! Roots and integrals of smooth functions of one variable.
+
+use std::convert::Infallible;
+
+use basin::root::BrentRoot;
+
+/// The root of `f` between `low` and `high`, to full precision, if its sign changes there.
+pub(crate) fn root_between(f: impl Fn(f64) -> f64, low: f64, high: f64) -> Option<f64> {
+    BrentRoot::new(low, high)
+        .with_absolute_position_tolerance(f64::MIN_POSITIVE)
+        .with_max_iter(500)
+        .solve(|x| Ok::<_, Infallible>(f(x)))
+        .ok()
+        .map(|found| found.root())
+}
+
+/// The positive root of a falling function, searched outward from `guess` up to `limit`.
+pub(crate) fn root_of_falling(f: impl Fn(f64) -> f64, guess: f64, limit: f64) -> Option<f64> {
+    let upward = f(guess) > 0.0;
+    let mut near = guess;
+    loop {
+        let far = if upward { limit.min(2.0 * near) } else { near / 2.0 };
+        if far == near || far == 0.0 {
+            return None;
+        }
+        if (f(far) > 0.0) != upward {
+            return root_between(f, near.min(far), near.max(far));
+        }
+        near = far;
+    }
+}
+
+/// The positive nodes of the 8-point Gauss-Legendre rule, with their weights.
+const GAUSS_LEGENDRE: [(f64, f64); 4] = [
+    (0.183_434_642_495_649_8, 0.362_683_783_378_362),
+    (0.525_532_409_916_329, 0.313_706_645_877_887_3),
+    (0.796_666_477_413_626_7, 0.222_381_034_453_374_47),
+    (0.960_289_856_497_536_3, 0.101_228_536_290_376_26),
+];
+
+/// The integral of `f` from `low > 0` to `high`, for a function that is smooth in ln x.
+pub(crate) fn integrate(f: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
+    let mut sum = 0.0;
+    let mut left = low;
+    while left < high {
+        let right = high.min(1.25 * left);
+        let (middle, half) = ((left + right) / 2.0, (right - left) / 2.0);
+        for (node, weight) in GAUSS_LEGENDRE {
+            sum += half * weight * (f(middle - half * node) + f(middle + half * node));
+        }
+        left = right;
+    }
+    sum
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_root_is_found_on_either_side_of_the_guess() {
+        for guess in [1e-9, 1e9] {
+            let root = root_of_falling(|x| 2.0 - x * x, guess, 1e12).unwrap();
+            assert!((root - 2f64.sqrt()).abs() < 2e-15);
+        }
+    }
+
+    #[test]
+    fn a_function_of_one_sign_has_no_root() {
+        assert_eq!(root_of_falling(|x| 1.0 / x, 1.0, 1e3), None);
+        assert_eq!(root_of_falling(|_| -1.0, 1.0, 1e3), None);
+    }
+
+    #[test]
+    fn an_integral_spans_many_decades() {
+        let integral = integrate(|x| 1.0 / x.sqrt(), 1.0, 1e12);
+        assert!((integral / (2e6 - 2.0) - 1.0).abs() < 1e-14);
+    }
+}

@@ -1,0 +1,157 @@
+//! A job's result, with all that is needed to repeat it.
+
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+
+use crate::model::{Model, Scope, Value};
+use crate::number::short_whole;
+
+/// The version of the JSON layout.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// What a job returns. It serialises to the JSON of `docs/commands.md`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Record<T> {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: u32,
+    /// What was run.
+    pub run: Run,
+    /// What came of it.
+    #[serde(flatten)]
+    pub result: T,
+    /// What it cost: the only part that differs between two runs with one seed.
+    pub timing: Timing,
+}
+
+impl<T> Record<T> {
+    pub(crate) fn new(run: Run, result: T, timing: Timing) -> Self {
+        Self { format_version: FORMAT_VERSION, run, result, timing }
+    }
+}
+
+/// The description of a job.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// The version of netgrow.
+    pub version: &'static str,
+    /// The command that does this job.
+    pub command: &'static str,
+    /// The model's name.
+    pub model: &'static str,
+    /// The parameters by option name. An `auto` is resolved wherever the job uses a number for it.
+    #[serde(serialize_with = "as_snake_case_map")]
+    pub parameters: Vec<(&'static str, Value)>,
+    /// The parameters that were `auto`.
+    #[serde(serialize_with = "as_snake_case_list")]
+    pub auto: Vec<&'static str>,
+    /// The size of each network.
+    pub nodes: u64,
+    /// The networks grown exactly.
+    pub replicas: Option<u64>,
+    /// The seed of exact growth.
+    pub seed: Option<u64>,
+    /// The sampler of exact growth.
+    pub sampler: Option<&'static str>,
+    /// The method of `theory`, or the rate equation that `validate` used.
+    pub method: Option<&'static str>,
+    /// `cpu` or `gpu`: where the continuum ran, if there is one.
+    pub backend: &'static str,
+    /// The adapter or instruction set that evaluated the continuum.
+    pub device: Option<String>,
+}
+
+impl Run {
+    pub(crate) fn new(command: &'static str, model: &Model, scope: Scope, nodes: u64) -> Self {
+        let parameters: Vec<_> = model.parameters(scope).collect();
+        let auto = parameters.iter().filter(|(_, value)| *value == Value::Auto);
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            command,
+            model: model.name(),
+            auto: auto.map(|&(name, _)| name).collect(),
+            parameters,
+            nodes,
+            replicas: None,
+            seed: None,
+            sampler: None,
+            method: None,
+            backend: "cpu",
+            device: None,
+        }
+    }
+
+    /// Records the number that the model's `auto` came to, if it has one.
+    pub(crate) fn resolve(&mut self, number: Option<f64>) {
+        let auto = self.parameters.iter_mut().find(|(_, value)| *value == Value::Auto);
+        if let (Some((_, value)), Some(number)) = (auto, number) {
+            *value = Value::Number(number);
+        }
+    }
+
+    /// The value of a parameter, by option name, unless it is an unresolved `auto`.
+    pub fn parameter(&self, name: &str) -> Option<f64> {
+        self.parameters.iter().find(|(key, _)| *key == name)?.1.fixed()
+    }
+
+    /// The parameters in prose: `m = 3, capacity = 41, delta = auto`.
+    pub(crate) fn parameter_list(&self) -> String {
+        let stated = |&(name, value): &(&str, Value)| {
+            format!("{name} = {}", if self.auto.contains(&name) { Value::Auto } else { value })
+        };
+        self.parameters.iter().map(stated).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The command line that repeats the job.
+    pub fn command_line(&self) -> String {
+        let mut line = format!("netgrow {} {}", self.command, self.model);
+        for (name, value) in self.parameters.iter().filter(|(name, _)| !self.auto.contains(name)) {
+            line += &format!(" --{name} {value}");
+        }
+        line += &format!(" --nodes {}", short_whole(self.nodes));
+        if let (Some(replicas), Some(seed)) = (self.replicas, self.seed) {
+            line += &format!(" --replicas {} --seed {seed}", short_whole(replicas));
+        } else if let Some(method) = self.method {
+            line += &format!(" --method {method}");
+        }
+        line
+    }
+}
+
+fn as_snake_case_map<S: Serializer>(pairs: &[(&str, Value)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(name, value)| (name.replace('-', "_"), value)))
+}
+
+fn as_snake_case_list<S: Serializer>(names: &[&str], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(names.iter().map(|name| name.replace('-', "_")))
+}
+
+/// The cost of a job, by the wall clock.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The whole job, without its output.
+    pub total_seconds: f64,
+    /// The threads that it could use.
+    pub threads: usize,
+    /// Evaluating and binning the continuum's nodes, with the opening of any GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continuum_seconds: Option<f64>,
+    /// The continuum's nodes that the host binned one by one in f64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes_in_f64: Option<u64>,
+    /// Exact growth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub growth_seconds: Option<f64>,
+}
+
+impl Timing {
+    pub(crate) fn since(start: Instant) -> Self {
+        Self {
+            total_seconds: start.elapsed().as_secs_f64(),
+            threads: rayon::current_num_threads(),
+            ..Self::default()
+        }
+    }
+}

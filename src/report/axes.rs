@@ -1,0 +1,148 @@
+//! The axes and curves that figures are made of.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use kuva::prelude::*;
+
+/// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+pub(super) const BLACK: &str = "#000000";
+pub(super) const VERMILION: &str = "#D55E00";
+pub(super) const BLUE: &str = "#0072B2";
+pub(super) const SEQUENCE: [&str; 5] = [BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00"];
+
+/// Error bands are this many standard errors wide on each side.
+pub(super) const BAND_ERRORS: f64 = 2.0;
+
+/// A point, with the half-width of its band.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub spread: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stroke {
+    Solid,
+    Dashed,
+    Markers,
+}
+
+/// One plot, with a logarithmic x axis.
+pub(super) struct Panel {
+    pub plots: Vec<Plot>,
+    pub layout: Layout,
+    /// The range of a logarithmic y axis, in decades.
+    decades: Option<(f64, f64)>,
+}
+
+impl Panel {
+    pub fn linear((left, right): (f64, f64), (low, high): (f64, f64), labels: [&str; 2]) -> Self {
+        let (left, right) =
+            if right < 2.0 * left { (left / 1.5, right * 1.5) } else { (left / 1.1, right * 1.1) };
+        let layout = Layout::new((left, right), (low, high))
+            .with_log_x()
+            .with_x_axis_min(left)
+            .with_x_axis_max(right)
+            .with_y_axis_min(low)
+            .with_y_axis_max(high)
+            .with_x_tick_format(TickFormat::Custom(Arc::new(tick_label)))
+            .with_x_label(labels[0])
+            .with_y_label(labels[1])
+            .with_box_axes()
+            .with_show_grid(false)
+            .with_label_size(17)
+            .with_tick_size(15)
+            .with_body_size(14)
+            .with_legend_box(false)
+            .with_force_margins(78.0, 12.0);
+        Self { plots: Vec::new(), layout, decades: None }
+    }
+
+    /// The library's own log axis stops at 1e-10, so y is drawn as its logarithm on a linear one.
+    pub fn logarithmic(
+        x: (f64, f64),
+        values: impl Iterator<Item = f64>,
+        labels: [&str; 2],
+    ) -> Self {
+        let (least, most) =
+            values.filter(|&y| y > 0.0).minmax().into_option().unwrap_or((1.0, 1.0));
+        let high = most.log10().ceil() + 0.0;
+        let span = (high - least.log10()).ceil().max(1.0);
+        let step = (span / 8.0).ceil();
+        let (low, high) = (high - span - 0.04 * span, high + 0.04 * span);
+        let mut panel = Self::linear(x, (low, high), labels);
+        let format = TickFormat::Custom(Arc::new(|exponent| power_of_ten(exponent.round() as i32)));
+        panel.layout = panel.layout.with_y_tick_step(step).with_y_tick_format(format);
+        panel.decades = Some((low, high));
+        panel
+    }
+
+    /// Where a value is drawn. What is off a log axis lies just under it, and is clipped.
+    fn height(&self, y: f64) -> f64 {
+        self.decades.map_or(y, |(low, high)| y.max(0.0).log10().max(2.0 * low - high))
+    }
+
+    /// Draws the band of the points that have one.
+    pub fn band(&mut self, points: &[Point], colour: &str) {
+        let (x, low, high): (Vec<_>, Vec<_>, Vec<_>) = points
+            .iter()
+            .filter_map(|p| Some((p.x, self.height(p.y - p.spread?), self.height(p.y + p.spread?))))
+            .multiunzip();
+        if x.len() > 1 {
+            self.plots
+                .push(BandPlot::new(x, low, high).with_color(colour).with_opacity(0.2).into());
+        }
+    }
+
+    pub fn curve(&mut self, points: &[Point], colour: &str, stroke: Stroke, legend: Option<&str>) {
+        let visible = points.iter().filter(|p| self.decades.is_none() || p.y > 0.0);
+        let data: Vec<_> = visible.map(|p| (p.x, self.height(p.y))).collect();
+        let legend = legend.map(String::from);
+        let line =
+            || LinePlot::new().with_data(data.clone()).with_color(colour).with_stroke_width(2.0);
+        self.plots.push(match stroke {
+            _ if data.is_empty() => return,
+            Stroke::Solid if data.len() > 1 => LinePlot { legend_label: legend, ..line() }.into(),
+            Stroke::Dashed if data.len() > 1 => {
+                LinePlot { legend_label: legend, ..line().with_dashed() }.into()
+            }
+            _ => {
+                let markers = ScatterPlot::new().with_data(data).with_color(colour).with_size(3.0);
+                ScatterPlot { legend_label: legend, ..markers }.into()
+            }
+        });
+    }
+
+    pub fn rule(&mut self, y: f64, colour: &str) {
+        let line = ReferenceLine::horizontal(y).with_color(colour).with_dasharray("2 3");
+        self.layout.reference_lines.push(line);
+    }
+
+    pub fn with_legend(mut self, position: LegendPosition) -> Self {
+        self.layout.show_legend = true;
+        self.layout = self.layout.with_legend_position(position);
+        self
+    }
+}
+
+fn tick_label(value: f64) -> String {
+    let exponent = value.log10().floor();
+    let leading = (value / 10f64.powf(exponent)).round();
+    match (value < 9999.0, leading == 1.0) {
+        (true, _) => crate::number::short_real((value * 1e3).round() / 1e3),
+        (false, true) => power_of_ten(exponent as i32),
+        (false, false) => format!("{leading}×{}", power_of_ten(exponent as i32)),
+    }
+}
+
+pub(super) fn power_of_ten(exponent: i32) -> String {
+    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    let raise = |c: char| c.to_digit(10).map_or('⁻', |digit| DIGITS[digit as usize]);
+    match exponent {
+        0 => "1".into(),
+        1 => "10".into(),
+        _ => "10".chars().chain(exponent.to_string().chars().map(raise)).collect(),
+    }
+}

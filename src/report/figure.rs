@@ -1,0 +1,274 @@
+//! Figures for a paper: log-log distributions with error bands, residuals and trajectories.
+
+use std::io;
+
+use itertools::Itertools;
+use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
+use kuva::render::render::Scene;
+
+use super::axes::{
+    BAND_ERRORS, BLACK, BLUE, Panel, Point, SEQUENCE, Stroke, VERMILION, power_of_ten,
+};
+use super::series::{Description, Series, degree_range, framing, sample_degrees, title};
+use crate::analysis::TOLERANCE;
+use crate::number::significant;
+use crate::{Distribution, LogBin, Record, Trace, TrackedNode, Validation};
+
+const PANEL_SIZE: (f64, f64) = (410.0, 370.0);
+const RESIDUAL_HEIGHT: f64 = 230.0;
+const CURVE_POINTS: usize = 300;
+const GREY: &str = "#555555";
+
+/// A drawn result.
+pub struct Figure(Scene);
+
+impl Figure {
+    /// As SVG, with its text kept as text.
+    pub fn svg(&self) -> String {
+        SvgBackend.render_scene(&self.0)
+    }
+
+    /// As PNG, with 300 dots an inch or more at the width of a page.
+    pub fn png(&self) -> io::Result<Vec<u8>> {
+        PngBackend::new().with_scale(2.5).render_scene(&self.0).map_err(io::Error::other)
+    }
+
+    fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
+        let rows = panels.len() / columns;
+        let (plots, layouts) = panels.into_iter().map(|panel| (panel.plots, panel.layout)).unzip();
+        let mut figure = kuva::prelude::Figure::new(rows, columns)
+            .with_title(title)
+            .with_title_size(17)
+            .with_plots(plots)
+            .with_layouts(layouts)
+            .with_labels_lowercase()
+            .with_cell_size(PANEL_SIZE.0, PANEL_SIZE.1);
+        if rows > 1 {
+            figure = figure.with_row_height(1, RESIDUAL_HEIGHT);
+        }
+        Self(figure.render())
+    }
+}
+
+pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
+    let series = [Series::of_record(record)];
+    Figure::new(title(&record.run), 2, vec![densities(&series), ccdfs(&series)])
+}
+
+pub(super) fn validation(record: &Record<Validation>) -> Figure {
+    let (series, result) = (Series::of_validation(record), &record.result);
+    let mut top = vec![densities(&series), ccdfs(&series)];
+    let mut bottom = vec![
+        residuals(&series, &result.exact, density_points),
+        residuals(&series, &result.exact, ccdf_points),
+    ];
+    if let Some(oldest) = result.trajectories.first() {
+        top.push(trajectories(&result.trajectories, time_range(&oldest.exact)));
+        bottom.push(match (&result.delta_trace, record.run.parameter("delta")) {
+            (Some(trace), Some(delta)) => delta_trace(trace, delta, time_range(&oldest.exact)),
+            _ => trajectory_residuals(&result.trajectories, time_range(&oldest.exact)),
+        });
+    }
+    Figure::new(title(&record.run), top.len(), top.into_iter().chain(bottom).collect())
+}
+
+fn look(description: Description) -> (&'static str, Stroke) {
+    match description {
+        Description::Continuum => (VERMILION, Stroke::Dashed),
+        Description::Exact => (BLACK, Stroke::Markers),
+        Description::Rate => (BLUE, Stroke::Solid),
+    }
+}
+
+/// Degree 0 has no place on a log axis.
+fn positive_range(series: &[Series]) -> (u64, u64) {
+    let (least, largest) = degree_range(series);
+    (least.max(1), largest.max(1))
+}
+
+fn x_range(series: &[Series]) -> (f64, f64) {
+    let (least, largest) = positive_range(series);
+    let centres = framing(series).flat_map(|one| one.log_bins.last()).map(LogBin::centre);
+    (least as f64, centres.fold(largest as f64, f64::max))
+}
+
+fn density_points(distribution: &Distribution, _: (u64, u64)) -> Vec<Point> {
+    let point = |bin: &LogBin| Point {
+        x: bin.centre(),
+        y: bin.density,
+        spread: bin.stderr.map(|stderr| BAND_ERRORS * stderr),
+    };
+    distribution.log_bins.iter().map(point).collect()
+}
+
+fn ccdf_points(distribution: &Distribution, range: (u64, u64)) -> Vec<Point> {
+    // The distribution's own last degree is included, so that its curve ends where it does.
+    let own_end = distribution.last_degree().clamp(range.0, range.1);
+    let point = |degree: u64| Point {
+        x: degree as f64,
+        y: distribution.ccdf_at(degree),
+        spread: distribution.ccdf_stderr_at(degree).map(|stderr| BAND_ERRORS * stderr),
+    };
+    let degrees = sample_degrees(range, CURVE_POINTS).into_iter().merge([own_end]).dedup();
+    degrees.map(point).filter(|point| point.y > 0.0).collect()
+}
+
+type Points = fn(&Distribution, (u64, u64)) -> Vec<Point>;
+
+fn densities(series: &[Series]) -> Panel {
+    let mut panel = overlay(series, "P(k), in log bins", density_points, true);
+    for one in series.iter().filter(|one| one.distribution.degree[0] == 0) {
+        let share = significant(one.distribution.pk[0], 3);
+        let name = if series.len() > 1 { one.key() } else { "" };
+        panel.layout = panel.layout.with_stats_entry(format!("{name} P(0) = {share}").trim());
+    }
+    panel.layout.stats_position = LegendPosition::InsideTopRight;
+    panel.layout.stats_box = false;
+    panel.with_legend(LegendPosition::InsideBottomLeft)
+}
+
+fn ccdfs(series: &[Series]) -> Panel {
+    overlay(series, "P(K ≥ k)", ccdf_points, false)
+}
+
+fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) -> Panel {
+    let range = positive_range(series);
+    let values = framing(series).flat_map(|one| points_of(one, range)).map(|point| point.y);
+    let mut panel = Panel::logarithmic(x_range(series), values, ["degree k", y_label]);
+    for one in series.iter().rev() {
+        let (points, (colour, stroke)) =
+            (points_of(one.distribution, range), look(one.description));
+        panel.band(&points, colour);
+        let (shown, label) = match stroke {
+            Stroke::Markers if points[..].iter().any(|point| point.spread.is_some()) => {
+                (spaced(points), format!("{} ± {BAND_ERRORS} s.e.", one.label))
+            }
+            Stroke::Markers => (spaced(points), one.label.into()),
+            _ => (points, one.label.into()),
+        };
+        panel.curve(&shown, colour, stroke, legend.then_some(&label));
+    }
+    panel
+}
+
+/// Thins markers to about 50, so that they do not hide the curves.
+fn spaced(points: Vec<Point>) -> Vec<Point> {
+    let Some((first, last)) = points.first().zip(points.last()).filter(|_| points.len() > 60)
+    else {
+        return points;
+    };
+    let gap = (last.x / first.x).ln() / 50.0;
+    points.iter().copied().dedup_by(|kept, next| (next.x / kept.x).ln() < gap).collect()
+}
+
+/// A panel of differences in per cent, wide enough for most of `gaps`.
+fn residual_panel(x: (f64, f64), gaps: &[Vec<Point>], x_label: &str) -> Panel {
+    let sizes: Vec<_> =
+        gaps.iter().flatten().map(|p| p.y.abs()).sorted_by(f64::total_cmp).collect();
+    let typical = sizes.get(sizes.len() * 4 / 5).copied().unwrap_or(0.0);
+    let limit = [20.0, 50.0].into_iter().find(|&limit| typical < 0.8 * limit).unwrap_or(100.0);
+    let mut panel = Panel::linear(x, (-1.1 * limit, 1.1 * limit), [x_label, "gap to exact (%)"]);
+    panel.layout = panel.layout.with_y_tick_step(limit / 2.0);
+    [-TOLERANCE, 0.0, TOLERANCE].into_iter().for_each(|share| panel.rule(100.0 * share, GREY));
+    panel
+}
+
+/// Far off the scale is clipped anyway, and a huge coordinate upsets renderers.
+fn per_cent(value: f64, exact: f64) -> f64 {
+    (100.0 * (value / exact - 1.0)).min(1e3)
+}
+
+fn residuals(series: &[Series], exact: &Distribution, points_of: Points) -> Panel {
+    let range = positive_range(series);
+    let truth = points_of(exact, range);
+    let others: Vec<_> =
+        series.iter().rev().filter(|one| one.description != Description::Exact).collect();
+    let gaps = |one: &&Series| {
+        let points = points_of(one.distribution, range);
+        // Where the other has no nodes at all, it is 100% short.
+        let value_at =
+            |x: f64| points.iter().find(|point| point.x == x).map_or(0.0, |point| point.y);
+        truth
+            .iter()
+            .map(|p| Point { x: p.x, y: per_cent(value_at(p.x), p.y), spread: None })
+            .collect()
+    };
+    let gaps: Vec<Vec<Point>> = others.iter().map(gaps).collect();
+    let mut panel = residual_panel(x_range(series), &gaps, "degree k");
+    let noise = |p: &Point| Point { x: p.x, y: 0.0, spread: p.spread.map(|s| 100.0 * s / p.y) };
+    panel.band(&truth.iter().map(noise).collect_vec(), BLACK);
+    for (one, gaps) in std::iter::zip(others, &gaps) {
+        let (colour, stroke) = look(one.description);
+        panel.curve(gaps, colour, stroke, None);
+    }
+    panel
+}
+
+fn time_range(trace: &Trace) -> (f64, f64) {
+    (trace.time[0] as f64, trace.time[trace.time.len() - 1] as f64)
+}
+
+fn trace_points(trace: &Trace, values: &[f64], spread: Option<&[f64]>, widths: f64) -> Vec<Point> {
+    let point = |(index, (&time, &y)): (usize, (&u64, &f64))| Point {
+        x: time as f64,
+        y,
+        spread: spread.map(|spread| widths * spread[index]),
+    };
+    std::iter::zip(&trace.time, values).enumerate().map(point).collect()
+}
+
+fn trajectories(nodes: &[TrackedNode], times: (f64, f64)) -> Panel {
+    let degrees = nodes.iter().flat_map(|node| node.exact.mean.iter().chain(&node.continuum));
+    let labels = ["time t", "one node's degree, mean ± s.d."];
+    let mut panel = Panel::logarithmic(times, degrees.copied(), labels);
+    for (node, colour) in std::iter::zip(nodes, SEQUENCE) {
+        let exact = trace_points(&node.exact, &node.exact.mean, node.exact.sd.as_deref(), 1.0);
+        let birth = if node.birth < 10_000 {
+            node.birth.to_string()
+        } else {
+            power_of_ten(node.birth.ilog10() as i32)
+        };
+        panel.band(&exact, colour);
+        panel.curve(&exact, colour, Stroke::Markers, Some(&format!("born at {birth}")));
+        panel.curve(
+            &trace_points(&node.exact, &node.continuum, None, 0.0),
+            colour,
+            Stroke::Dashed,
+            None,
+        );
+    }
+    panel.with_legend(LegendPosition::InsideTopLeft)
+}
+
+fn trajectory_residuals(nodes: &[TrackedNode], times: (f64, f64)) -> Panel {
+    let gaps = |node: &TrackedNode| {
+        let exact =
+            trace_points(&node.exact, &node.exact.mean, node.exact.stderr.as_deref(), BAND_ERRORS);
+        let gap = |(p, &formula): (Point, &f64)| Point {
+            x: p.x,
+            y: per_cent(formula, p.y),
+            spread: p.spread.map(|spread| 100.0 * spread * formula / (p.y * p.y)),
+        };
+        std::iter::zip(exact, &node.continuum).filter(|(p, _)| p.y > 0.0).map(gap).collect()
+    };
+    let gaps: Vec<Vec<Point>> = nodes.iter().map(gaps).collect();
+    let mut panel = residual_panel(times, &gaps, "time t");
+    for (gaps, colour) in std::iter::zip(&gaps, SEQUENCE) {
+        panel.band(gaps, colour);
+        panel.curve(gaps, colour, Stroke::Dashed, None);
+    }
+    panel
+}
+
+fn delta_trace(trace: &Trace, delta: f64, times: (f64, f64)) -> Panel {
+    let exact = trace_points(trace, &trace.mean, trace.stderr.as_deref(), BAND_ERRORS);
+    let top = trace.mean.iter().copied().fold(delta, f64::max).max(1e-3);
+    let mut panel = Panel::linear(times, (0.0, 1.2 * top), ["time t", "variance / mean"]);
+    panel.layout = panel.layout.with_ticks(4);
+    panel.band(&exact, BLACK);
+    panel.curve(&exact, BLACK, Stroke::Markers, Some("exact growth"));
+    let constant = [times.0, times.1].map(|x| Point { x, y: delta, spread: None });
+    let label = format!("δ = {}", significant(delta, 4));
+    panel.curve(&constant, VERMILION, Stroke::Dashed, Some(&label));
+    panel.with_legend(LegendPosition::InsideBottomRight)
+}

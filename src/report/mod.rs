@@ -1,0 +1,110 @@
+//! Results as tables, JSON, CSV and figures.
+//!
+//! ```no_run
+//! use netgrow::report::{Destination, Format, Report};
+//! use netgrow::{Backend, Silent};
+//!
+//! let figure = Destination::figure("ba.svg")?;
+//! let record = netgrow::continuum(&"ba --m 3".parse()?, 1_000_000, Backend::Auto, &Silent)?;
+//! figure.save(&record, &Silent)?;
+//! record.write(Format::Csv, &mut std::io::stdout())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod axes;
+mod columns;
+mod csv;
+mod destination;
+mod figure;
+mod series;
+mod sketch;
+mod table;
+
+use std::io::{self, Write};
+
+pub use destination::Destination;
+pub use figure::Figure;
+use serde::Serialize;
+use series::Series;
+
+use crate::{Devices, Distribution, FORMAT_VERSION, Record, Validation};
+
+/// A form of text output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A summary for reading
+    #[default]
+    Table,
+    /// Everything, with the run's description
+    Json,
+    /// One row for each degree
+    Csv,
+}
+
+/// A result that can be written as text.
+pub trait Report {
+    /// Writes it to a stream, which should be buffered.
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()>;
+}
+
+/// A result that can also be drawn.
+pub trait Drawable: Report {
+    /// Its figure.
+    fn figure(&self) -> Figure;
+}
+
+impl Report for Record<Distribution> {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Table => table::distribution(self, out),
+            Format::Json => json(self, out),
+            Format::Csv => csv::distributions(&[Series::of_record(self)], out),
+        }
+    }
+}
+
+impl Drawable for Record<Distribution> {
+    fn figure(&self) -> Figure {
+        figure::distribution(self)
+    }
+}
+
+impl Report for Record<Validation> {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Table => table::validation(self, out),
+            Format::Json => json(self, out),
+            Format::Csv => csv::distributions(&Series::of_validation(self), out),
+        }
+    }
+}
+
+impl Drawable for Record<Validation> {
+    fn figure(&self) -> Figure {
+        figure::validation(self)
+    }
+}
+
+impl Report for Devices {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            format_version: u32,
+            #[serde(flatten)]
+            devices: &'a Devices,
+        }
+        match format {
+            Format::Table => table::devices(self, out),
+            Format::Json => json(&Versioned { format_version: FORMAT_VERSION, devices: self }, out),
+            Format::Csv => csv::devices(self, out),
+        }
+    }
+}
+
+fn json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    // The serialiser writes a few bytes at a time, which is slow through a trait object.
+    let mut out = io::BufWriter::new(out);
+    serde_json::to_writer(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}

@@ -1,0 +1,98 @@
+//! A result's distributions, each with the name and look that it has in every kind of output.
+
+use itertools::Itertools;
+
+use crate::number::short_whole;
+use crate::{Distribution, Record, Run, Validation};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Description {
+    Continuum,
+    Exact,
+    Rate,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Series<'a> {
+    pub description: Description,
+    pub label: &'static str,
+    pub distribution: &'a Distribution,
+}
+
+impl<'a> Series<'a> {
+    fn new(description: Description, run: &Run, distribution: &'a Distribution) -> Self {
+        let label = match description {
+            Description::Continuum => "continuum",
+            Description::Exact => "exact growth",
+            Description::Rate if run.method == Some("finite") => "finite-N rate equation",
+            Description::Rate => "large-N rate equation",
+        };
+        Self { description, label, distribution }
+    }
+
+    pub fn of_record(record: &'a Record<Distribution>) -> Self {
+        let description = match (record.run.command, record.run.method) {
+            ("ensemble", _) => Description::Exact,
+            (_, Some("rate" | "finite")) => Description::Rate,
+            _ => Description::Continuum,
+        };
+        Self::new(description, &record.run, &record.result)
+    }
+
+    pub fn of_validation(record: &'a Record<Validation>) -> Vec<Self> {
+        let Record { run, result, .. } = record;
+        let rate = result.rate.iter().map(|rate| Self::new(Description::Rate, run, rate));
+        [
+            Self::new(Description::Continuum, run, &result.continuum),
+            Self::new(Description::Exact, run, &result.exact),
+        ]
+        .into_iter()
+        .chain(rate)
+        .collect()
+    }
+
+    /// Its key in JSON, and the prefix of its CSV columns.
+    pub fn key(&self) -> &'static str {
+        match self.description {
+            Description::Continuum => "continuum",
+            Description::Exact => "exact",
+            Description::Rate => "rate",
+        }
+    }
+}
+
+/// The series that set the range of a table or plot. Beside counts, a rate equation does not: its
+/// tail goes on far past any node.
+pub(super) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
+    let frames = |one: &&Series| series.len() == 1 || one.description != Description::Rate;
+    series.iter().filter(frames).map(|one| one.distribution)
+}
+
+/// The least and the largest degree to show.
+pub(super) fn degree_range(series: &[Series]) -> (u64, u64) {
+    let ends = framing(series).flat_map(|one| [one.degree[0], one.last_degree()]);
+    ends.minmax().into_option().expect("a result has a distribution")
+}
+
+/// Every degree from `least` to `largest` if there are at most `most`, and otherwise about that
+/// many, evenly spaced in the logarithm.
+pub(super) fn sample_degrees((least, largest): (u64, u64), most: usize) -> Vec<u64> {
+    if largest - least < most as u64 {
+        return (least..=largest).collect();
+    }
+    let (low, high) = (least.max(1) as f64, largest as f64);
+    let at =
+        |step: usize| (low * (high / low).powf(step as f64 / (most - 1) as f64)).round() as u64;
+    let inner = (0..most - 1).map(at);
+    std::iter::once(least).chain(inner).chain([largest]).dedup().collect()
+}
+
+/// `constrained (m = 3, capacity = 41, delta = auto), N = 1e6, 32 replicas`.
+pub(super) fn title(run: &Run) -> String {
+    let replicas = match run.replicas {
+        None => String::new(),
+        Some(1) => ", 1 replica".into(),
+        Some(replicas) => format!(", {} replicas", short_whole(replicas)),
+    };
+    format!("{} ({}), N = {}{replicas}", run.model, run.parameter_list(), short_whole(run.nodes))
+}

@@ -1,0 +1,232 @@
+//! The readable form of each result.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::columns::{align, row};
+use super::series::{Series, degree_range, sample_degrees, title};
+use super::sketch;
+use crate::number::{short_whole, significant, with_error};
+use crate::{Devices, Distribution, Record, Run, Spread, Timing, Trace, Validation};
+
+const MOST_ROWS: usize = 16;
+const LINE_WIDTH: usize = 92;
+
+fn write_sections(
+    sections: impl IntoIterator<Item = Option<String>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "{}", sections.into_iter().flatten().format("\n\n"))
+}
+
+pub(super) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+    let (series, result) = (Series::of_record(record), &record.result);
+    let mut facts = resolved(&record.run);
+    facts.push(row!["mean degree", significant(result.mean_degree, 6)]);
+    facts.extend(result.mean_real_degree.map(|mean| row!["before binning", significant(mean, 6)]));
+    facts.extend(result.edges.map(|edges| row!["edges", per_replica(edges)]));
+    facts.push(match (result.max_degree, result.unlisted) {
+        (Some(largest), _) => row!["largest degree", per_replica(largest)],
+        (None, None) => row!["largest degree", result.last_degree()],
+        (None, Some(share)) => {
+            let (last, share) = (result.last_degree(), significant(share, 2));
+            row!["listed to degree", format!("{last}, with a share of {share} above it")]
+        }
+    });
+    let heading = format!(
+        "{}: {}\n{}",
+        series.label,
+        title(&record.run),
+        provenance(&record.run, &record.timing)
+    );
+    let sections = [
+        Some(heading),
+        Some(rows_by_degree(result)),
+        sketch::ccdfs(&[series]),
+        Some(align(facts, 2)),
+    ];
+    write_sections(sections, out)
+}
+
+fn rows_by_degree(result: &Distribution) -> String {
+    let all = result.degree.len();
+    let shown: Vec<usize> = if all <= MOST_ROWS {
+        (0..all).collect()
+    } else {
+        let sample = sample_degrees((result.degree[0], result.last_degree()), MOST_ROWS);
+        sample.into_iter().map(|degree| result.index_from(degree)).dedup().collect()
+    };
+    let column = |name: &str, cell: &dyn Fn(usize) -> String| -> Vec<String> {
+        std::iter::once(name.into()).chain(shown.iter().map(|&index| cell(index))).collect()
+    };
+    let reals = |name, values: &Vec<f64>, digits| column(name, &|i| significant(values[i], digits));
+    let columns = [
+        Some(column("degree", &|i| result.degree[i].to_string())),
+        result.count.as_ref().map(|count| column("count", &|i| count[i].to_string())),
+        Some(reals("P(k)", &result.pk, 5)),
+        result.pk_stderr.as_ref().map(|stderr| reals("stderr", stderr, 2)),
+        Some(reals("P(K >= k)", &result.ccdf, 5)),
+        result.ccdf_stderr.as_ref().map(|stderr| reals("stderr", stderr, 2)),
+    ];
+    let rows = (0..=shown.len()).map(|i| columns.iter().flatten().map(|c| c[i].clone()).collect());
+    let mut text = align(rows, 0);
+    if shown.len() < all {
+        text += &format!("\n  ({} of {all} degrees; --format csv or json gives all)", shown.len());
+    }
+    text
+}
+
+pub(super) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io::Result<()> {
+    let (series, result) = (Series::of_validation(record), &record.result);
+    let sections = [
+        Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
+        Some(ccdfs_side_by_side(&series, result)),
+        sketch::ccdfs(&series),
+        tracked_nodes(result),
+        result.delta_trace.as_ref().map(delta_over_time),
+        Some(align(findings(record), 2)),
+        Some(textwrap::fill(&result.summary, LINE_WIDTH)),
+    ];
+    write_sections(sections, out)
+}
+
+fn ccdfs_side_by_side(series: &[Series], result: &Validation) -> String {
+    let mut header = row!["k", "continuum", "exact", "stderr", "gap"];
+    header.extend(result.rate.iter().map(|_| "rate equation".to_string()));
+    let rows = sample_degrees(degree_range(series), MOST_ROWS).into_iter().map(|degree| {
+        let (formula, exact) = (result.continuum.ccdf_at(degree), result.exact.ccdf_at(degree));
+        let stderr = result.exact.ccdf_stderr_at(degree).map_or("-".into(), |e| significant(e, 2));
+        let mut row = row![
+            degree,
+            significant(formula, 4),
+            significant(exact, 4),
+            stderr,
+            gap(formula, exact)
+        ];
+        row.extend(result.rate.iter().map(|rate| significant(rate.ccdf_at(degree), 4)));
+        row
+    });
+    format!("  P(K >= k):\n{}", align(std::iter::once(header).chain(rows), 0))
+}
+
+fn gap(formula: f64, exact: f64) -> String {
+    if exact == 0.0 { "-".into() } else { format!("{:+.1}%", 100.0 * (formula / exact - 1.0)) }
+}
+
+fn tracked_nodes(result: &Validation) -> Option<String> {
+    let rows = result.trajectories.iter().map(|node| {
+        let (exact, formula) = (node.exact.last(), node.continuum[node.continuum.len() - 1]);
+        let sd = exact.sd.map_or("-".into(), |sd| significant(sd, 3));
+        let mean = with_error(exact.mean, exact.stderr);
+        row![short_whole(node.birth), significant(formula, 4), mean, sd, gap(formula, exact.mean)]
+    });
+    let rows = std::iter::once(row!["born at", "continuum", "exact mean", "sd", "gap"]).chain(rows);
+    (!result.trajectories.is_empty())
+        .then(|| format!("  Final degree of single nodes:\n{}", align(rows, 0)))
+}
+
+fn delta_over_time(trace: &Trace) -> String {
+    let last = trace.time.len() - 1;
+    let is_power_of_ten = |time: u64| 10u64.pow(time.ilog10()) == time;
+    let shown = (0..=last).filter(|&i| i == last || is_power_of_ten(trace.time[i]));
+    let (times, means): (Vec<_>, Vec<_>) =
+        shown.map(|i| (short_whole(trace.time[i]), significant(trace.mean[i], 4))).unzip();
+    let rows = [[row!["nodes"], times].concat(), [row!["delta"], means].concat()];
+    format!("  Variance over mean of the exact degrees:\n{}", align(rows, 1))
+}
+
+fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
+    let Validation { continuum, exact, .. } = &record.result;
+    let result = &record.result;
+    let ks = format!("{} at degree {}", with_error(result.ks, result.ks_stderr), result.ks_degree);
+    let mut facts = vec![row!["KS, continuum to exact", ks]];
+    facts.extend(result.rate_ks.map(|ks| row!["KS, rate equation to exact", significant(ks, 2)]));
+    facts.extend(
+        result.noise.map(|noise| row!["largest stderr of the CCDF", significant(noise, 2)]),
+    );
+    let (widest, last) = (result.within_10_percent, result.resolved_to);
+    let others = match result.agreement.len() - 1 {
+        0 => String::new(),
+        1 => ", and 1 other range".into(),
+        others => format!(", and {others} other ranges"),
+    };
+    facts.push(row!["CCDF within 10%", format!("k = {widest}{others} (resolved to k = {last})")]);
+
+    let real = continuum.mean_real_degree.unwrap_or(continuum.mean_degree);
+    let [binned, real, grown] =
+        [continuum.mean_degree, real, exact.mean_degree].map(|x| significant(x, 5));
+    let rate = result
+        .rate
+        .as_ref()
+        .map(|rate| format!(", rate equation {}", significant(rate.mean_degree, 5)));
+    let means =
+        format!("continuum {real} ({binned} binned), exact {grown}{}", rate.unwrap_or_default());
+    facts.push(row!["mean degree", means]);
+    facts.extend(exact.max_degree.map(|largest| {
+        row![
+            "largest degree",
+            format!("continuum {}, exact {}", continuum.last_degree(), per_replica(largest))
+        ]
+    }));
+    let exponent =
+        result.exponent.map_or("none: not a power law".into(), |gamma| significant(gamma, 4));
+    facts.push(row!["predicted exponent", exponent]);
+    facts.extend(resolved(&record.run));
+    facts
+}
+
+/// A row for each `auto` that came to a number.
+fn resolved(run: &Run) -> Vec<Vec<String>> {
+    let row = |&name: &&str| {
+        let suffix = if name == "birth-degree" { " for the youngest node" } else { "" };
+        Some(row![format!("{name} (auto)"), significant(run.parameter(name)?, 7) + suffix])
+    };
+    run.auto.iter().filter_map(row).collect()
+}
+
+fn per_replica(spread: Spread) -> String {
+    match spread.sd.filter(|&sd| sd > 0.0) {
+        Some(sd) => {
+            format!("{} (sd {})", with_error(spread.mean, spread.stderr), significant(sd, 2))
+        }
+        None => spread.mean.to_string(),
+    }
+}
+
+/// What ran where, and the command that repeats it.
+fn provenance(run: &Run, timing: &Timing) -> String {
+    let seconds = |seconds: Option<f64>| significant(seconds.unwrap_or(timing.total_seconds), 2);
+    let mut stages = Vec::new();
+    if let Some(device) = &run.device {
+        stages.push(format!("continuum on {device} in {} s", seconds(timing.continuum_seconds)));
+    }
+    if let Some(sampler) = run.sampler {
+        stages.push(format!("exact growth by {sampler} in {} s", seconds(timing.growth_seconds)));
+    }
+    stages.push(format!("{} s in all on {}", seconds(None), threads(timing.threads)));
+    format!("  {}\n  repeat with: {}", stages.join("; "), run.command_line())
+}
+
+fn threads(count: usize) -> String {
+    format!("{count} thread{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows = vec![row!["CPU", format!("{}, {}", devices.simd, threads(devices.threads))]];
+    rows.extend(
+        devices.adapters.iter().map(|one| row!["adapter", format!("{one}, {}", one.driver)]),
+    );
+    if devices.adapters.is_empty() {
+        rows.push(row!["adapter", "none found"]);
+    }
+    let choice = match devices.auto_gpu_from_nodes {
+        Some(nodes) => format!(
+            "the first adapter from {} nodes on, and the CPU below that",
+            short_whole(nodes)
+        ),
+        None => "the CPU, since there is no hardware GPU".into(),
+    };
+    rows.push(row!["auto picks", choice]);
+    writeln!(out, "{}", align(rows, 2))
+}

@@ -1,0 +1,88 @@
+//! A continuum's distribution from its inverted trajectory: P(K >= k) is the share of birth times
+//! that reach degree k. Birth time is continuous here, so no count is rounded.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Continuum, listing};
+use crate::model::Trajectory;
+use crate::numeric::root_between;
+use crate::{Distribution, Monitor, Result};
+
+/// Degrees solved for between two reports of progress.
+const DEGREES_PER_TICK: usize = 4096;
+
+pub(super) fn distribution(continuum: &Continuum, monitor: &dyn Monitor) -> Result<Distribution> {
+    let trajectory = &*continuum.trajectory;
+    let first = *trajectory.bins().start();
+    listing::require_rows(continuum.max_degree - trajectory.degree(trajectory.nodes() as f64))?;
+    let mut distribution = if trajectory.share_at_least(first as f64).is_some() {
+        let shares = (first..).filter_map(|degree| trajectory.share_at_least(degree as f64));
+        let rows = shares.tuple_windows().map(|(at_least, above)| (at_least - above, at_least));
+        listing::list(first, rows, trajectory.nodes())?
+    } else {
+        by_search(trajectory, monitor)?
+    };
+    distribution.mean_real_degree = Some(continuum.mean_real_degree());
+    Ok(distribution)
+}
+
+/// Solves for the birth time of each whole degree, on each stretch where degree is monotone. Times
+/// before the oldest node's count as its own.
+fn by_search(trajectory: &dyn Trajectory, monitor: &dyn Monitor) -> Result<Distribution> {
+    let (oldest, nodes) = (trajectory.oldest_nodes(), trajectory.nodes());
+    let mut ends = vec![(oldest as f64, trajectory.bin(oldest))];
+    ends.extend(turning_points(trajectory).map(|x| (x, trajectory.clamp(trajectory.degree(x)))));
+    ends.push((nodes as f64, trajectory.bin(nodes)));
+
+    let bins = ends.iter().map(|&(_, bin)| bin);
+    let (first, last) = bins.minmax().into_option().expect("both ends are there");
+    listing::require_rows((last - first) as f64)?;
+    let mut masses = vec![0.0; (last - first + 1) as usize];
+    masses[(ends[0].1 - first) as usize] = oldest as f64;
+
+    let crossings = ends.iter().tuple_windows().map(|(a, b)| a.1.abs_diff(b.1)).sum();
+    monitor.begin("inverting", crossings);
+    for (&a, &b) in ends.iter().tuple_windows() {
+        let ((low_birth, low), (high_birth, high)) = if a.1 <= b.1 { (a, b) } else { (b, a) };
+        // The birth time at which the trajectory enters a bin, coming from the low end.
+        let entry = |bin: u64| match bin {
+            _ if bin == low => low_birth,
+            _ if bin > high => high_birth,
+            _ => birth_with_degree(trajectory, bin as f64, a.0, b.0).unwrap_or(high_birth),
+        };
+        let stretch = &mut masses[(low - first) as usize..=(high - first) as usize];
+        stretch.par_chunks_mut(DEGREES_PER_TICK).enumerate().try_for_each(|(index, chunk)| {
+            let entries = (low + (index * DEGREES_PER_TICK) as u64..).map(entry);
+            for (mass, (from, to)) in chunk.iter_mut().zip(entries.tuple_windows()) {
+                *mass += (to - from).abs();
+            }
+            monitor.tick(chunk.len() as u64)
+        })?;
+    }
+    Ok(Distribution::of_masses(first, masses, 0.0))
+}
+
+/// Searches in logarithms, where a trajectory is nearly straight.
+fn birth_with_degree(trajectory: &dyn Trajectory, degree: f64, from: f64, to: f64) -> Option<f64> {
+    let birth = |log: f64| libm::exp(log).clamp(from, to);
+    let excess = |log| libm::log((1.0 + trajectory.degree(birth(log))) / (1.0 + degree));
+    root_between(excess, libm::log(from) - 1e-9, libm::log(to) + 1e-9).map(birth)
+}
+
+/// The birth times, ascending, at which degree turns from rising to falling or back.
+fn turning_points(trajectory: &dyn Trajectory) -> impl Iterator<Item = f64> {
+    const NUDGE: f64 = 1.0 + 1e-5;
+    let slope = |x: f64| trajectory.degree(x * NUDGE) - trajectory.degree(x / NUDGE);
+    let first = trajectory.oldest_nodes() as f64 * NUDGE * NUDGE;
+    let last = trajectory.nodes() as f64 / (NUDGE * NUDGE);
+    let grid = std::iter::successors(Some(first), move |&x| (x < last).then(|| last.min(1.05 * x)));
+    // The first node after a start graph is born with another degree: a jump, not a turn.
+    let jump = (trajectory.oldest_nodes() > 1 && first < last)
+        .then(|| (trajectory.oldest_nodes() as f64).next_up());
+    let turns = grid
+        .tuple_windows()
+        .filter(move |&(a, b)| (slope(a) > 0.0) != (slope(b) > 0.0))
+        .filter_map(move |(a, b)| root_between(slope, a, b));
+    jump.into_iter().chain(turns)
+}

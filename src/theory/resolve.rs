@@ -1,0 +1,87 @@
+//! Turns a model into a trajectory, by working out its `auto`.
+
+use itertools::Itertools;
+
+use super::births::birth_table;
+use super::mean::mean_real_degree;
+use super::stationary_delta;
+use crate::model::msp2::Births;
+use crate::model::{Entropic, Kind, Trajectory};
+use crate::numeric::root_of_falling;
+use crate::{Error, Model, Result};
+
+/// Past this degree, f64 cannot tell one bin from the next.
+const MOST_DEGREE: f64 = 1e15;
+
+/// A model's continuum at one size.
+pub(crate) struct Continuum {
+    pub trajectory: Box<dyn Trajectory>,
+    /// The delta, the epsilon, or the youngest node's birth degree.
+    pub resolved: Option<f64>,
+    /// Close to the largest degree of any node.
+    pub max_degree: f64,
+    /// Close to the number of bins that hold a node.
+    pub occupied_bins: f64,
+}
+
+impl Continuum {
+    pub fn new(model: &Model, nodes: u64) -> Result<Self> {
+        match model.kind {
+            Kind::Ba(ba) => Self::survey(ba.trajectory(nodes), None),
+            Kind::Constrained(constrained) => {
+                let delta = constrained.delta.unwrap_or_else(|| stationary_delta(constrained));
+                Self::survey(constrained.trajectory(delta, nodes), Some(delta))
+            }
+            Kind::Entropic(entropic) => {
+                let epsilon = entropic.epsilon.map_or_else(|| conserving(entropic, nodes), Ok)?;
+                Self::survey(entropic.trajectory(epsilon, nodes), Some(epsilon))
+            }
+            Kind::Msp2(msp2) => {
+                let (births, youngest) = if let Some(degree) = msp2.birth_degree {
+                    (Births::Fixed(degree), degree)
+                } else {
+                    model.check_holds_start(nodes)?;
+                    let table = birth_table(msp2, nodes);
+                    let youngest = table.degree(nodes as f64);
+                    (Births::Tabulated(table), youngest)
+                };
+                Self::survey(msp2.trajectory(births, nodes), Some(youngest))
+            }
+        }
+    }
+
+    /// Samples the trajectory at nodes about 6% apart, for the size of the result.
+    fn survey(trajectory: impl Trajectory + 'static, resolved: Option<f64>) -> Result<Self> {
+        let nodes = trajectory.nodes();
+        let next = |&node: &u64| (node < nodes).then(|| nodes.min(node + 1 + node / 16));
+        let samples: Vec<_> = std::iter::successors(Some(1), next)
+            .map(|node| (node as f64, trajectory.degree(node as f64)))
+            .collect();
+        let max_degree = samples.iter().map(|&(_, degree)| degree).fold(0.0, f64::max);
+        if max_degree > MOST_DEGREE {
+            return Err(Error::Parameter(format!(
+                "degrees would reach {max_degree:.1e}, and the limit is {MOST_DEGREE:e}; \
+                 use fewer --nodes"
+            )));
+        }
+        let bins = samples.iter().tuple_windows().map(|(a, b)| (b.0 - a.0).min((b.1 - a.1).abs()));
+        let occupied_bins = 1.0 + bins.sum::<f64>();
+        Ok(Self { trajectory: Box::new(trajectory), resolved, max_degree, occupied_bins })
+    }
+
+    pub fn mean_real_degree(&self) -> f64 {
+        mean_real_degree(&*self.trajectory)
+    }
+}
+
+/// The epsilon at which the N nodes have mean degree 2m.
+fn conserving(model: Entropic, nodes: u64) -> Result<f64> {
+    let target = 2.0 * f64::from(model.m);
+    let shortfall = |epsilon| target - mean_real_degree(&model.trajectory(epsilon, nodes));
+    root_of_falling(shortfall, 1.0 / 16.0, Entropic::MAX_EPSILON).ok_or_else(|| {
+        Error::Parameter(format!(
+            "no epsilon gives {nodes} nodes the mean degree 2m = {target}; use more --nodes, or \
+             give --epsilon a number"
+        ))
+    })
+}

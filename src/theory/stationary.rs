@@ -1,0 +1,74 @@
+//! The self-consistent constants of `constrained` at large N.
+
+use super::rate;
+use crate::model::Constrained;
+use crate::numeric::{integrate, root_of_falling};
+
+/// The delta at which the rate equation's own variance over mean is delta.
+pub(crate) fn stationary_delta(model: Constrained) -> f64 {
+    let excess = |delta| {
+        let model = Constrained { delta: Some(delta), ..model };
+        let (mean, variance) = mean_and_variance(model, normaliser(model));
+        variance / mean - delta
+    };
+    root_of_falling(excess, model.m.into(), f64::MAX)
+        .expect("variance over mean is positive at delta = 0, and grows slower than delta")
+}
+
+/// The mu at which the mean degree is 2m, for a fixed delta.
+pub(super) fn normaliser(model: Constrained) -> f64 {
+    let excess = |mu| mean_and_variance(model, mu).0 - 2.0 * f64::from(model.m);
+    root_of_falling(excess, 2.0 * ceiling(model), f64::MAX)
+        .expect("as mu rises, the mean falls from the ceiling, which is above 2m, to m")
+}
+
+fn ceiling(model: Constrained) -> f64 {
+    model.capacity + model.delta.unwrap_or_default()
+}
+
+/// Under a far ceiling, terms past this many are smooth enough to be integrated.
+const SUMMED_TERMS: usize = 100_000;
+
+fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
+    let (m, ceiling) = (f64::from(model.m), ceiling(model));
+    let far = ceiling > 4.0 * SUMMED_TERMS as f64 + 64.0 * m;
+    let terms = if far { SUMMED_TERMS } else { (ceiling - m).ceil() as usize };
+    // Moments of the gain j = k - m, as sums of P(K >= k) and (2j - 1) P(K >= k).
+    let (mut gain, mut square, mut last) = (0.0, 0.0, 1.0);
+    for (j, (_, at_least)) in rate::rows(&model, model.m, mu).enumerate().skip(1).take(terms) {
+        gain += at_least;
+        square += (2 * j - 1) as f64 * at_least;
+        last = at_least;
+    }
+    if far {
+        // mu + k(B - k) = (k + r)(B + r - k), so P(K >= k) is a product of two ratios of gamma
+        // functions, and Gamma(x + r) / Gamma(x) is (x + (r - 1) / 2)^r to within 1 / x^2.
+        let r = 2.0 * mu / (ceiling + (ceiling * ceiling + 4.0 * mu).sqrt());
+        let odds = |k: f64| (ceiling - k + (r + 1.0) / 2.0) / (k + (r - 1.0) / 2.0);
+        let reached = m + terms as f64;
+        let at_least = |k| last * libm::pow(odds(k) / odds(reached), r);
+        gain += integrate(at_least, reached + 0.5, ceiling);
+        square += integrate(|k| (2.0 * (k - m) - 1.0) * at_least(k), reached + 0.5, ceiling);
+    }
+    (m + gain, square - gain * gain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_integrated_tail_equals_the_full_sum() {
+        let model = Constrained { m: 3, capacity: 3e6, delta: Some(0.5) };
+        let mu = normaliser(model);
+        let (mut mean, mut square) = (0.0, 0.0);
+        let rows: Vec<_> = (3..3_000_002).zip(rate::rows(&model, 3, mu)).collect();
+        for (degree, (share, _)) in rows.into_iter().rev() {
+            mean += f64::from(degree) * share;
+            square += f64::from(degree).powi(2) * share;
+        }
+        assert!((mean - 6.0).abs() < 1e-11, "{mean}");
+        let variance = mean_and_variance(model, mu).1;
+        assert!((variance / (square - mean * mean) - 1.0).abs() < 1e-9, "{variance}");
+    }
+}
