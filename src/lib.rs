@@ -38,7 +38,7 @@ pub mod report;
 pub mod sampler;
 mod theory;
 
-pub use analysis::{DegreeRange, Trace, TrackedNode, Validation, validate};
+pub use analysis::{Cohort, DegreeRange, Trace, Validation, validate};
 pub use continuum::{Backend, Devices, continuum, devices};
 pub use error::{Error, Result};
 pub use gpu::Adapter;

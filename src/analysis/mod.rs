@@ -7,5 +7,5 @@ mod validate;
 
 pub use agreement::DegreeRange;
 pub(crate) use agreement::TOLERANCE;
-pub use traces::{Trace, TrackedNode};
+pub use traces::{Cohort, Trace};
 pub use validate::{Validation, validate};

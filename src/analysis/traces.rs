@@ -1,4 +1,6 @@
-//! Single nodes' degrees, and delta, followed over time.
+//! The degrees of nodes born at a few times, and delta, followed over time.
+
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -8,7 +10,10 @@ use crate::growth::Watch;
 use crate::model::Trajectory;
 
 const TIMES_PER_DECADE: f64 = 6.0;
-const MOST_TRACKED: usize = 5;
+const MOST_COHORTS: usize = 5;
+/// A cohort is the last tenth of the nodes born up to some time, up to this many. One node alone
+/// would leave its mean degree uncertain by a tenth or more.
+const MOST_IN_COHORT: u64 = 1000;
 
 /// A quantity of exact growth at several sizes, as parallel arrays.
 #[derive(Clone, Debug, Serialize)]
@@ -18,22 +23,24 @@ pub struct Trace {
     pub time: Vec<u64>,
     /// The mean over replicas.
     pub mean: Vec<f64>,
-    /// The standard deviation between replicas, from two or more.
+    /// The standard deviation, from two or more values.
     pub sd: Option<Vec<f64>>,
     /// The standard error of the mean, from two or more replicas.
     pub stderr: Option<Vec<f64>>,
 }
 
-/// One node's exact degree over time, beside the formula.
+/// The exact degree over time of nodes born close together, beside the formula.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct TrackedNode {
-    /// The node's number, from 1, which is its birth time.
+pub struct Cohort {
+    /// The youngest one's number, from 1, which is its birth time.
     pub birth: u64,
-    /// Its degree in exact growth.
+    /// How many they are.
+    pub size: u64,
+    /// The degree of one of them in exact growth.
     #[serde(flatten)]
     pub exact: Trace,
-    /// Its degree in the continuum, at the same times.
+    /// Their mean degree in the continuum, at the same times.
     pub continuum: Vec<f64>,
 }
 
@@ -59,29 +66,32 @@ impl Trace {
 pub(super) fn watch(start: u64, nodes: u64) -> Watch {
     let powers = (1..19).map(|exponent| 10u64.pow(exponent));
     let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
-    births = births.iter().copied().step_by(births.len().div_ceil(MOST_TRACKED).max(1)).collect();
+    births = births.iter().copied().step_by(births.len().div_ceil(MOST_COHORTS).max(1)).collect();
     if births.is_empty() && start < nodes {
         births.push(start + 1);
     }
     let grid = (0..).map(|step| libm::exp10(f64::from(step) / TIMES_PER_DECADE).round() as u64);
     let inner = grid.skip_while(|&time| time < start).take_while(|&time| time < nodes);
     let times = inner.chain([start, nodes]).chain(births.iter().copied()).sorted().dedup();
-    Watch::new(times.collect(), births)
+    let cohort =
+        |&last: &u64| (last + 1 - (last / 10).clamp(1, MOST_IN_COHORT)).max(start + 1)..=last;
+    Watch::new(times.collect(), births.iter().map(cohort).collect())
 }
 
-pub(super) fn tracked_nodes(
-    watch: &Watch,
-    trajectory: &dyn Trajectory,
-    replicas: u64,
-) -> Vec<TrackedNode> {
-    let track = |(node, &birth): (usize, &u64)| {
+pub(super) fn cohorts(watch: &Watch, trajectory: &dyn Trajectory, replicas: u64) -> Vec<Cohort> {
+    let track = |(index, members): (usize, &RangeInclusive<u64>)| {
+        let (birth, size) = (*members.end(), members.clone().count() as u64);
         let alive = watch.times().iter().enumerate().filter(|&(_, &time)| time >= birth);
         let exact =
-            Trace::new(alive.map(|(i, &time)| (time, watch.degree(node, i, replicas))).collect());
-        let formula = |&time: &u64| trajectory.degree_at(birth as f64, time as f64);
-        TrackedNode { birth, continuum: exact.time.iter().map(formula).collect(), exact }
+            Trace::new(alive.map(|(i, &time)| (time, watch.degree(index, i, replicas))).collect());
+        let formula = |&time: &u64| {
+            let degrees =
+                members.clone().map(|node| trajectory.degree_at(node as f64, time as f64));
+            degrees.sum::<f64>() / size as f64
+        };
+        Cohort { birth, size, continuum: exact.time.iter().map(formula).collect(), exact }
     };
-    watch.births().iter().enumerate().map(track).collect()
+    watch.cohorts().iter().enumerate().map(track).collect()
 }
 
 pub(super) fn delta_trace(watch: &Watch, replicas: u64) -> Trace {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::agreement::{self, DegreeRange};
 use super::summary;
-use super::traces::{self, Trace, TrackedNode};
+use super::traces::{self, Cohort, Trace};
 use crate::growth::Ensemble;
 use crate::histogram::{Distance, jackknife_ks};
 use crate::model::{Kind, Scope};
@@ -50,8 +50,8 @@ pub struct Validation {
     /// The rate equation, if there is one. `run.method` says which.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Distribution>,
-    /// A few nodes' degrees over time.
-    pub trajectories: Vec<TrackedNode>,
+    /// The degrees of nodes born at a few times, over time.
+    pub trajectories: Vec<Cohort>,
     /// For `constrained`, the exact degrees' variance over their mean (Eq 9), over time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_trace: Option<Trace>,
@@ -106,7 +106,7 @@ pub fn validate(
         agreement,
         resolved_to,
         exponent: formula.trajectory.exponent(),
-        trajectories: traces::tracked_nodes(&harvest.watch, &*formula.trajectory, replicas),
+        trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, replicas),
         delta_trace: matches!(model.kind, Kind::Constrained(_))
             .then(|| traces::delta_trace(&harvest.watch, replicas)),
         continuum,

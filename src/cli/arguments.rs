@@ -2,9 +2,14 @@
 
 use std::path::PathBuf;
 
+use clap::error::ContextKind;
+use clap::error::ErrorKind::{
+    DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion, InvalidValue,
+};
 use clap::{Args, Parser, Subcommand};
+use itertools::Itertools;
 use netgrow::report::Format;
-use netgrow::{Backend, Count, Growth, Method, Monitor, Result, SamplerChoice};
+use netgrow::{Backend, Count, Error, Growth, Method, Monitor, Result, SamplerChoice};
 
 use super::model_arguments::ModelArguments;
 
@@ -19,7 +24,35 @@ const EXAMPLES: &str = "Examples:
 #[command(version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    command: Command,
+}
+
+impl Cli {
+    /// The command that the arguments ask for. If that is help, prints it and exits.
+    pub fn command_or_help() -> Result<Command> {
+        Self::try_parse().map(|cli| cli.command).map_err(|error| Error::Parameter(one_line(&error)))
+    }
+}
+
+fn one_line(error: &clap::Error) -> String {
+    let context = [ContextKind::InvalidArg, ContextKind::ValidValue, ContextKind::InvalidValue];
+    match (error.kind(), context.map(|kind| error.get(kind).map(ToString::to_string))) {
+        (DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand, _) => {
+            error.exit()
+        }
+        (InvalidValue, [Some(option), Some(valid), Some(given)]) if !valid.is_empty() => {
+            let name = option.split(' ').next().unwrap_or_default();
+            format!("{name} must be one of {valid}, not '{}'", given.escape_debug())
+        }
+        _ => {
+            // Clap's first paragraphs hold the cause and any suggestion, and the usage follows.
+            let text = error.to_string();
+            let is_usage = |part: &&str| part.starts_with("Usage:") || part.starts_with("For more");
+            let parts = text.trim_start_matches("error: ").split("\n\n");
+            let mut causes = parts.filter(|part| !is_usage(part) && !part.contains("'-- "));
+            causes.join("; ").split_whitespace().join(" ") + "; see --help"
+        }
+    }
 }
 
 #[derive(Subcommand)]

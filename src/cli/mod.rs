@@ -8,15 +8,13 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use arguments::{Cli, Command, Common};
-use clap::Parser;
 use netgrow::report::{Destination, Drawable, Format, Report};
 use netgrow::{Backend, Count, Error, Model, Monitor, Record, Result};
 use terminal::{INTERRUPTED_STATUS, Terminal};
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
     let terminal = Terminal::new();
-    let Err(error) = run(command, &terminal) else {
+    let Err(error) = Cli::command_or_help().and_then(|command| run(command, &terminal)) else {
         return ExitCode::SUCCESS;
     };
     terminal.say("error", &error.to_string());

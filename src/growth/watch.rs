@@ -1,57 +1,74 @@
 //! What an ensemble notes down while its networks grow.
 
+use std::ops::RangeInclusive;
+
 use crate::histogram::{Moments, Spread};
 use crate::model::DegreeSums;
 
 /// Delta is summed as a whole number of these parts, so that threads cannot change the sum.
 const PARTS_OF_DELTA: f64 = (1u64 << 24) as f64;
 
-/// The degrees of a few nodes, and the variance over mean of all degrees, at a few sizes.
+/// The degrees of a few cohorts of nodes, and the variance over mean of all degrees, at a few sizes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watch {
     /// The sizes, ascending.
     times: Vec<u64>,
-    /// The nodes, counted from 1.
-    births: Vec<u64>,
-    /// By time, then by birth.
-    degrees: Vec<Moments>,
+    /// Nodes are counted from 1.
+    cohorts: Vec<RangeInclusive<u64>>,
+    /// By time, then by cohort.
+    degrees: Vec<CohortDegrees>,
     deltas: Vec<Moments>,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+struct CohortDegrees {
+    /// Over every node of every replica, for the spread of a node's degree.
+    of_nodes: Moments,
+    /// Over the replicas' totals, for the error of the mean: nodes of one network are correlated.
+    of_replicas: Moments,
+}
+
 impl Watch {
-    pub fn new(times: Vec<u64>, births: Vec<u64>) -> Self {
-        let degrees = vec![Moments::default(); times.len() * births.len()];
-        Self { deltas: vec![Moments::default(); times.len()], degrees, times, births }
+    pub fn new(times: Vec<u64>, cohorts: Vec<RangeInclusive<u64>>) -> Self {
+        let degrees = vec![CohortDegrees::default(); times.len() * cohorts.len()];
+        Self { deltas: vec![Moments::default(); times.len()], degrees, times, cohorts }
     }
 
     pub fn times(&self) -> &[u64] {
         &self.times
     }
 
-    pub fn births(&self) -> &[u64] {
-        &self.births
+    pub fn cohorts(&self) -> &[RangeInclusive<u64>] {
+        &self.cohorts
     }
 
     /// Notes one replica's degrees at the time of this index.
     pub(super) fn observe(&mut self, time: usize, degrees: &[u32]) {
         let delta = DegreeSums::of(degrees).dispersion();
         self.deltas[time] += Moments::of((delta * PARTS_OF_DELTA).round() as u64);
-        let row = &mut self.degrees[time * self.births.len()..];
-        for (moments, &birth) in row.iter_mut().zip(&self.births) {
-            if let Some(&degree) = degrees.get(birth as usize - 1) {
-                *moments += Moments::of(degree.into());
-            }
+        let row = &mut self.degrees[time * self.cohorts.len()..];
+        for (sums, cohort) in row.iter_mut().zip(&self.cohorts) {
+            let members = degrees.get(*cohort.start() as usize - 1..*cohort.end() as usize);
+            let members = members.unwrap_or_default().iter().map(|&degree| u64::from(degree));
+            members.clone().for_each(|degree| sums.of_nodes += Moments::of(degree));
+            sums.of_replicas += Moments::of(members.sum());
         }
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        let ours = self.degrees.iter_mut().chain(&mut self.deltas);
-        ours.zip(other.degrees.into_iter().chain(other.deltas)).for_each(|(a, b)| *a += b);
+        for (ours, theirs) in self.degrees.iter_mut().zip(other.degrees) {
+            ours.of_nodes += theirs.of_nodes;
+            ours.of_replicas += theirs.of_replicas;
+        }
+        self.deltas.iter_mut().zip(other.deltas).for_each(|(ours, theirs)| *ours += theirs);
     }
 
-    /// The degree of a node at a time, both by index.
-    pub fn degree(&self, birth: usize, time: usize, replicas: u64) -> Spread {
-        self.degrees[time * self.births.len() + birth].spread(replicas, 1.0)
+    /// The degree of a cohort's nodes at a time, both by index.
+    pub fn degree(&self, cohort: usize, time: usize, replicas: u64) -> Spread {
+        let size = self.cohorts[cohort].clone().count() as u64;
+        let sums = self.degrees[time * self.cohorts.len() + cohort];
+        let sd = sums.of_nodes.spread(size * replicas, 1.0).sd;
+        Spread { sd, ..sums.of_replicas.spread(replicas, size as f64) }
     }
 
     pub fn delta(&self, time: usize, replicas: u64) -> Spread {

@@ -8,11 +8,14 @@ use kuva::prelude::*;
 /// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 pub(super) const BLACK: &str = "#000000";
 pub(super) const VERMILION: &str = "#D55E00";
-pub(super) const BLUE: &str = "#0072B2";
-pub(super) const SEQUENCE: [&str; 5] = [BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00"];
+pub(super) const SKY_BLUE: &str = "#56B4E9";
+pub(super) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
 
 /// Error bands are this many standard errors wide on each side.
 pub(super) const BAND_ERRORS: f64 = 2.0;
+
+/// A log axis over a smaller ratio would have hardly a tick, so a linear one takes its place.
+const NARROW: f64 = 5.0;
 
 /// A point, with the half-width of its band.
 #[derive(Clone, Copy)]
@@ -22,14 +25,15 @@ pub(super) struct Point {
     pub spread: Option<f64>,
 }
 
+/// These tell curves apart in grey too. The PNG backend does not draw dashes on a curve.
 #[derive(Clone, Copy)]
 pub(super) enum Stroke {
-    Solid,
-    Dashed,
+    Wide,
+    Thin,
     Markers,
 }
 
-/// One plot, with a logarithmic x axis.
+/// One plot. Its x axis is logarithmic, unless the range is narrow.
 pub(super) struct Panel {
     pub plots: Vec<Plot>,
     pub layout: Layout,
@@ -39,15 +43,23 @@ pub(super) struct Panel {
 
 impl Panel {
     pub fn linear((left, right): (f64, f64), (low, high): (f64, f64), labels: [&str; 2]) -> Self {
-        let (left, right) =
-            if right < 2.0 * left { (left / 1.5, right * 1.5) } else { (left / 1.1, right * 1.1) };
-        let layout = Layout::new((left, right), (low, high))
-            .with_log_x()
+        let narrow = right < NARROW * left;
+        let (left, right) = match 0.5 + 0.04 * (right - left) {
+            margin if narrow => (left - margin, right + margin),
+            _ => (left / 1.1, right * 1.1),
+        };
+        let layout = Layout::new((left, right), (low, high));
+        let layout = match narrow {
+            true => layout,
+            false => {
+                layout.with_log_x().with_x_tick_format(TickFormat::Custom(Arc::new(tick_label)))
+            }
+        };
+        let layout = layout
             .with_x_axis_min(left)
             .with_x_axis_max(right)
             .with_y_axis_min(low)
             .with_y_axis_max(high)
-            .with_x_tick_format(TickFormat::Custom(Arc::new(tick_label)))
             .with_x_label(labels[0])
             .with_y_label(labels[1])
             .with_box_axes()
@@ -56,7 +68,7 @@ impl Panel {
             .with_tick_size(15)
             .with_body_size(14)
             .with_legend_box(false)
-            .with_force_margins(78.0, 12.0);
+            .with_force_margins(88.0, 16.0);
         Self { plots: Vec::new(), layout, decades: None }
     }
 
@@ -68,7 +80,10 @@ impl Panel {
     ) -> Self {
         let (least, most) =
             values.filter(|&y| y > 0.0).minmax().into_option().unwrap_or((1.0, 1.0));
-        let high = most.log10().ceil() + 0.0;
+        if most < NARROW * least {
+            return Self::linear(x, (0.0, 1.3 * most), labels);
+        }
+        let high = most.log10().ceil();
         let span = (high - least.log10()).ceil().max(1.0);
         let step = (span / 8.0).ceil();
         let (low, high) = (high - span - 0.04 * span, high + 0.04 * span);
@@ -100,23 +115,22 @@ impl Panel {
         let visible = points.iter().filter(|p| self.decades.is_none() || p.y > 0.0);
         let data: Vec<_> = visible.map(|p| (p.x, self.height(p.y))).collect();
         let legend = legend.map(String::from);
-        let line =
-            || LinePlot::new().with_data(data.clone()).with_color(colour).with_stroke_width(2.0);
+        let line = |width| LinePlot {
+            legend_label: legend.clone(),
+            ..LinePlot::new().with_data(data.clone()).with_color(colour).with_stroke_width(width)
+        };
         self.plots.push(match stroke {
-            _ if data.is_empty() => return,
-            Stroke::Solid if data.len() > 1 => LinePlot { legend_label: legend, ..line() }.into(),
-            Stroke::Dashed if data.len() > 1 => {
-                LinePlot { legend_label: legend, ..line().with_dashed() }.into()
-            }
+            Stroke::Wide if data.len() > 1 => line(3.6).into(),
+            Stroke::Thin if data.len() > 1 => line(1.7).into(),
             _ => {
-                let markers = ScatterPlot::new().with_data(data).with_color(colour).with_size(3.0);
+                let markers = ScatterPlot::new().with_data(data).with_color(colour).with_size(2.6);
                 ScatterPlot { legend_label: legend, ..markers }.into()
             }
         });
     }
 
     pub fn rule(&mut self, y: f64, colour: &str) {
-        let line = ReferenceLine::horizontal(y).with_color(colour).with_dasharray("2 3");
+        let line = ReferenceLine::horizontal(y).with_color(colour).with_dasharray("5 5");
         self.layout.reference_lines.push(line);
     }
 
@@ -137,12 +151,11 @@ fn tick_label(value: f64) -> String {
     }
 }
 
-pub(super) fn power_of_ten(exponent: i32) -> String {
+fn power_of_ten(exponent: i32) -> String {
     const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let raise = |c: char| c.to_digit(10).map_or('⁻', |digit| DIGITS[digit as usize]);
     match exponent {
-        0 => "1".into(),
-        1 => "10".into(),
+        0..=3 => 10i32.pow(exponent as u32).to_string(),
         _ => "10".chars().chain(exponent.to_string().chars().map(raise)).collect(),
     }
 }

@@ -6,18 +6,16 @@ use itertools::Itertools;
 use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::Scene;
 
-use super::axes::{
-    BAND_ERRORS, BLACK, BLUE, Panel, Point, SEQUENCE, Stroke, VERMILION, power_of_ten,
-};
+use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION};
 use super::series::{Description, Series, degree_range, framing, sample_degrees, title};
 use crate::analysis::TOLERANCE;
 use crate::number::significant;
-use crate::{Distribution, LogBin, Record, Trace, TrackedNode, Validation};
+use crate::{Cohort, Distribution, LogBin, Record, Trace, Validation};
 
 const PANEL_SIZE: (f64, f64) = (410.0, 370.0);
-const RESIDUAL_HEIGHT: f64 = 230.0;
+const RESIDUAL_HEIGHT: f64 = 260.0;
 const CURVE_POINTS: usize = 300;
-const GREY: &str = "#555555";
+const GREY: &str = "#999999";
 
 /// A drawn result.
 pub struct Figure(Scene);
@@ -58,10 +56,10 @@ pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
 pub(super) fn validation(record: &Record<Validation>) -> Figure {
     let (series, result) = (Series::of_validation(record), &record.result);
     let mut top = vec![densities(&series), ccdfs(&series)];
-    let mut bottom = vec![
-        residuals(&series, &result.exact, density_points),
-        residuals(&series, &result.exact, ccdf_points),
-    ];
+    let residuals =
+        [density_points, ccdf_points].map(|of| Residuals::new(&series, &result.exact, of));
+    let limit = gap_limit(residuals.iter().flat_map(|one| &one.gaps).flat_map(|(_, gaps)| gaps));
+    let mut bottom = Vec::from(residuals.map(|one| one.panel(x_range(&series), limit)));
     if let Some(oldest) = result.trajectories.first() {
         top.push(trajectories(&result.trajectories, time_range(&oldest.exact)));
         bottom.push(match (&result.delta_trace, record.run.parameter("delta")) {
@@ -74,9 +72,9 @@ pub(super) fn validation(record: &Record<Validation>) -> Figure {
 
 fn look(description: Description) -> (&'static str, Stroke) {
     match description {
-        Description::Continuum => (VERMILION, Stroke::Dashed),
+        Description::Continuum => (VERMILION, Stroke::Thin),
         Description::Exact => (BLACK, Stroke::Markers),
-        Description::Rate => (BLUE, Stroke::Solid),
+        Description::Rate => (SKY_BLUE, Stroke::Wide),
     }
 }
 
@@ -116,15 +114,8 @@ fn ccdf_points(distribution: &Distribution, range: (u64, u64)) -> Vec<Point> {
 type Points = fn(&Distribution, (u64, u64)) -> Vec<Point>;
 
 fn densities(series: &[Series]) -> Panel {
-    let mut panel = overlay(series, "P(k), in log bins", density_points, true);
-    for one in series.iter().filter(|one| one.distribution.degree[0] == 0) {
-        let share = significant(one.distribution.pk[0], 3);
-        let name = if series.len() > 1 { one.key() } else { "" };
-        panel.layout = panel.layout.with_stats_entry(format!("{name} P(0) = {share}").trim());
-    }
-    panel.layout.stats_position = LegendPosition::InsideTopRight;
-    panel.layout.stats_box = false;
-    panel.with_legend(LegendPosition::InsideBottomLeft)
+    overlay(series, "P(k), in log bins", density_points, true)
+        .with_legend(LegendPosition::InsideBottomLeft)
 }
 
 fn ccdfs(series: &[Series]) -> Panel {
@@ -139,37 +130,43 @@ fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) ->
         let (points, (colour, stroke)) =
             (points_of(one.distribution, range), look(one.description));
         panel.band(&points, colour);
-        let (shown, label) = match stroke {
-            Stroke::Markers if points[..].iter().any(|point| point.spread.is_some()) => {
-                (spaced(points), format!("{} ± {BAND_ERRORS} s.e.", one.label))
-            }
-            Stroke::Markers => (spaced(points), one.label.into()),
-            _ => (points, one.label.into()),
-        };
-        panel.curve(&shown, colour, stroke, legend.then_some(&label));
+        let shown = if matches!(stroke, Stroke::Markers) { spaced(points) } else { points };
+        panel.curve(&shown, colour, stroke, legend.then(|| legend_entry(one)).as_deref());
     }
     panel
 }
 
-/// Thins markers to about 50, so that they do not hide the curves.
-fn spaced(points: Vec<Point>) -> Vec<Point> {
-    let Some((first, last)) = points.first().zip(points.last()).filter(|_| points.len() > 60)
-    else {
-        return points;
-    };
-    let gap = (last.x / first.x).ln() / 50.0;
-    points.iter().copied().dedup_by(|kept, next| (next.x / kept.x).ln() < gap).collect()
+fn legend_entry(series: &Series) -> String {
+    let mut entry = series.label.to_string();
+    if series.distribution.pk_stderr.is_some() {
+        entry += &format!(" ± {BAND_ERRORS} s.e.");
+    }
+    if series.distribution.degree[0] == 0 {
+        entry += &format!(", P(0) = {}", significant(series.distribution.pk[0], 2));
+    }
+    entry
 }
 
-/// A panel of differences in per cent, wide enough for most of `gaps`.
-fn residual_panel(x: (f64, f64), gaps: &[Vec<Point>], x_label: &str) -> Panel {
-    let sizes: Vec<_> =
-        gaps.iter().flatten().map(|p| p.y.abs()).sorted_by(f64::total_cmp).collect();
-    let typical = sizes.get(sizes.len() * 4 / 5).copied().unwrap_or(0.0);
-    let limit = [20.0, 50.0].into_iter().find(|&limit| typical < 0.8 * limit).unwrap_or(100.0);
+/// Thins markers to about 50, so that they do not hide the curves. The last one stays.
+fn spaced(points: Vec<Point>) -> Vec<Point> {
+    if points.len() <= 60 {
+        return points;
+    }
+    let gap = (points[points.len() - 1].x / points[0].x).ln() / 50.0;
+    points.into_iter().rev().dedup_by(|kept, next| (kept.x / next.x).ln() < gap).collect()
+}
+
+/// A range in per cent that holds most of the gaps.
+fn gap_limit<'a>(gaps: impl Iterator<Item = &'a Point>) -> f64 {
+    let sizes: Vec<_> = gaps.map(|gap| gap.y.abs()).sorted_by(f64::total_cmp).collect();
+    let large = sizes.get(sizes.len() * 9 / 10).copied().unwrap_or(0.0);
+    [20.0, 50.0].into_iter().find(|&limit| large < limit).unwrap_or(100.0)
+}
+
+fn residual_panel(x: (f64, f64), limit: f64, x_label: &str) -> Panel {
     let mut panel = Panel::linear(x, (-1.1 * limit, 1.1 * limit), [x_label, "gap to exact (%)"]);
     panel.layout = panel.layout.with_y_tick_step(limit / 2.0);
-    [-TOLERANCE, 0.0, TOLERANCE].into_iter().for_each(|share| panel.rule(100.0 * share, GREY));
+    [-TOLERANCE, TOLERANCE].into_iter().for_each(|share| panel.rule(100.0 * share, GREY));
     panel
 }
 
@@ -178,30 +175,39 @@ fn per_cent(value: f64, exact: f64) -> f64 {
     (100.0 * (value / exact - 1.0)).min(1e3)
 }
 
-fn residuals(series: &[Series], exact: &Distribution, points_of: Points) -> Panel {
-    let range = positive_range(series);
-    let truth = points_of(exact, range);
-    let others: Vec<_> =
-        series.iter().rev().filter(|one| one.description != Description::Exact).collect();
-    let gaps = |one: &&Series| {
-        let points = points_of(one.distribution, range);
-        // Where the other has no nodes at all, it is 100% short.
-        let value_at =
-            |x: f64| points.iter().find(|point| point.x == x).map_or(0.0, |point| point.y);
-        truth
-            .iter()
-            .map(|p| Point { x: p.x, y: per_cent(value_at(p.x), p.y), spread: None })
-            .collect()
-    };
-    let gaps: Vec<Vec<Point>> = others.iter().map(gaps).collect();
-    let mut panel = residual_panel(x_range(series), &gaps, "degree k");
-    let noise = |p: &Point| Point { x: p.x, y: 0.0, spread: p.spread.map(|s| 100.0 * s / p.y) };
-    panel.band(&truth.iter().map(noise).collect_vec(), BLACK);
-    for (one, gaps) in std::iter::zip(others, &gaps) {
-        let (colour, stroke) = look(one.description);
-        panel.curve(gaps, colour, stroke, None);
+/// Each other description against exact growth, in per cent, wherever both have nodes.
+struct Residuals {
+    gaps: Vec<(Description, Vec<Point>)>,
+    /// The error band of exact growth, around zero.
+    noise: Vec<Point>,
+}
+
+impl Residuals {
+    fn new(series: &[Series], exact: &Distribution, points_of: Points) -> Self {
+        let range = positive_range(series);
+        let truth = points_of(exact, range);
+        let gaps = |one: &Series| {
+            let points = points_of(one.distribution, range);
+            let gap = |p: &Point| {
+                let value = points.iter().find(|point| point.x == p.x)?.y;
+                Some(Point { x: p.x, y: per_cent(value, p.y), spread: None })
+            };
+            (one.description, truth.iter().filter_map(gap).collect())
+        };
+        let others = series.iter().rev().filter(|one| one.description != Description::Exact);
+        let noise = |p: &Point| Point { x: p.x, y: 0.0, spread: p.spread.map(|s| 100.0 * s / p.y) };
+        Self { gaps: others.map(gaps).collect(), noise: truth.iter().map(noise).collect() }
     }
-    panel
+
+    fn panel(&self, x: (f64, f64), limit: f64) -> Panel {
+        let mut panel = residual_panel(x, limit, "degree k");
+        panel.band(&self.noise, BLACK);
+        for (description, gaps) in &self.gaps {
+            let (colour, stroke) = look(*description);
+            panel.curve(gaps, colour, stroke, None);
+        }
+        panel
+    }
 }
 
 fn time_range(trace: &Trace) -> (f64, f64) {
@@ -217,45 +223,43 @@ fn trace_points(trace: &Trace, values: &[f64], spread: Option<&[f64]>, widths: f
     std::iter::zip(&trace.time, values).enumerate().map(point).collect()
 }
 
-fn trajectories(nodes: &[TrackedNode], times: (f64, f64)) -> Panel {
-    let degrees = nodes.iter().flat_map(|node| node.exact.mean.iter().chain(&node.continuum));
-    let labels = ["time t", "one node's degree, mean ± s.d."];
+fn trajectories(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
+    let degrees =
+        cohorts.iter().flat_map(|cohort| cohort.exact.mean.iter().chain(&cohort.continuum));
+    let labels = ["time t", "degree, by birth time"];
     let mut panel = Panel::logarithmic(times, degrees.copied(), labels);
-    for (node, colour) in std::iter::zip(nodes, SEQUENCE) {
-        let exact = trace_points(&node.exact, &node.exact.mean, node.exact.sd.as_deref(), 1.0);
-        let birth = if node.birth < 10_000 {
-            node.birth.to_string()
-        } else {
-            power_of_ten(node.birth.ilog10() as i32)
-        };
+    for (cohort, colour) in std::iter::zip(cohorts, SEQUENCE) {
+        let exact =
+            trace_points(&cohort.exact, &cohort.exact.mean, cohort.exact.sd.as_deref(), 1.0);
+        let formula = trace_points(&cohort.exact, &cohort.continuum, None, 0.0);
+        let legend = |label| (colour == SEQUENCE[0]).then_some(label);
         panel.band(&exact, colour);
-        panel.curve(&exact, colour, Stroke::Markers, Some(&format!("born at {birth}")));
-        panel.curve(
-            &trace_points(&node.exact, &node.continuum, None, 0.0),
-            colour,
-            Stroke::Dashed,
-            None,
-        );
+        panel.curve(&exact, colour, Stroke::Markers, legend("exact mean ± s.d."));
+        panel.curve(&formula, colour, Stroke::Thin, legend("continuum"));
     }
     panel.with_legend(LegendPosition::InsideTopLeft)
 }
 
-fn trajectory_residuals(nodes: &[TrackedNode], times: (f64, f64)) -> Panel {
-    let gaps = |node: &TrackedNode| {
-        let exact =
-            trace_points(&node.exact, &node.exact.mean, node.exact.stderr.as_deref(), BAND_ERRORS);
+fn trajectory_residuals(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
+    let gaps = |cohort: &Cohort| {
+        let exact = trace_points(
+            &cohort.exact,
+            &cohort.exact.mean,
+            cohort.exact.stderr.as_deref(),
+            BAND_ERRORS,
+        );
         let gap = |(p, &formula): (Point, &f64)| Point {
             x: p.x,
             y: per_cent(formula, p.y),
             spread: p.spread.map(|spread| 100.0 * spread * formula / (p.y * p.y)),
         };
-        std::iter::zip(exact, &node.continuum).filter(|(p, _)| p.y > 0.0).map(gap).collect()
+        std::iter::zip(exact, &cohort.continuum).filter(|(p, _)| p.y > 0.0).map(gap).collect()
     };
-    let gaps: Vec<Vec<Point>> = nodes.iter().map(gaps).collect();
-    let mut panel = residual_panel(times, &gaps, "time t");
+    let gaps: Vec<Vec<Point>> = cohorts.iter().map(gaps).collect();
+    let mut panel = residual_panel(times, gap_limit(gaps.iter().flatten()), "time t");
     for (gaps, colour) in std::iter::zip(&gaps, SEQUENCE) {
         panel.band(gaps, colour);
-        panel.curve(gaps, colour, Stroke::Dashed, None);
+        panel.curve(gaps, colour, Stroke::Thin, None);
     }
     panel
 }
@@ -263,12 +267,12 @@ fn trajectory_residuals(nodes: &[TrackedNode], times: (f64, f64)) -> Panel {
 fn delta_trace(trace: &Trace, delta: f64, times: (f64, f64)) -> Panel {
     let exact = trace_points(trace, &trace.mean, trace.stderr.as_deref(), BAND_ERRORS);
     let top = trace.mean.iter().copied().fold(delta, f64::max).max(1e-3);
-    let mut panel = Panel::linear(times, (0.0, 1.2 * top), ["time t", "variance / mean"]);
+    let mut panel = Panel::linear(times, (0.0, 1.5 * top), ["time t", "variance / mean"]);
     panel.layout = panel.layout.with_ticks(4);
     panel.band(&exact, BLACK);
     panel.curve(&exact, BLACK, Stroke::Markers, Some("exact growth"));
     let constant = [times.0, times.1].map(|x| Point { x, y: delta, spread: None });
     let label = format!("δ = {}", significant(delta, 4));
-    panel.curve(&constant, VERMILION, Stroke::Dashed, Some(&label));
-    panel.with_legend(LegendPosition::InsideBottomRight)
+    panel.curve(&constant, VERMILION, Stroke::Thin, Some(&label));
+    panel.with_legend(LegendPosition::InsideTopRight)
 }

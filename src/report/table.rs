@@ -83,7 +83,7 @@ pub(super) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io
         Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
         Some(ccdfs_side_by_side(&series, result)),
         sketch::ccdfs(&series),
-        tracked_nodes(result),
+        cohorts(result),
         result.delta_trace.as_ref().map(delta_over_time),
         Some(align(findings(record), 2)),
         Some(textwrap::fill(&result.summary, LINE_WIDTH)),
@@ -114,16 +114,24 @@ fn gap(formula: f64, exact: f64) -> String {
     if exact == 0.0 { "-".into() } else { format!("{:+.1}%", 100.0 * (formula / exact - 1.0)) }
 }
 
-fn tracked_nodes(result: &Validation) -> Option<String> {
-    let rows = result.trajectories.iter().map(|node| {
-        let (exact, formula) = (node.exact.last(), node.continuum[node.continuum.len() - 1]);
+fn cohorts(result: &Validation) -> Option<String> {
+    let rows = result.trajectories.iter().map(|cohort| {
+        let (exact, formula) = (cohort.exact.last(), cohort.continuum[cohort.continuum.len() - 1]);
         let sd = exact.sd.map_or("-".into(), |sd| significant(sd, 3));
         let mean = with_error(exact.mean, exact.stderr);
-        row![short_whole(node.birth), significant(formula, 4), mean, sd, gap(formula, exact.mean)]
+        row![
+            short_whole(cohort.birth),
+            cohort.size,
+            significant(formula, 4),
+            mean,
+            sd,
+            gap(formula, exact.mean)
+        ]
     });
-    let rows = std::iter::once(row!["born at", "continuum", "exact mean", "sd", "gap"]).chain(rows);
+    let rows = std::iter::once(row!["born by", "nodes", "continuum", "exact mean", "sd", "gap"])
+        .chain(rows);
     (!result.trajectories.is_empty())
-        .then(|| format!("  Final degree of single nodes:\n{}", align(rows, 0)))
+        .then(|| format!("  Final degree of nodes born close together:\n{}", align(rows, 0)))
 }
 
 fn delta_over_time(trace: &Trace) -> String {

@@ -8,15 +8,26 @@ use crate::model::Msp2;
 use crate::model::msp2::{BirthTable, MeanField};
 use crate::numeric::root_of_falling;
 
-/// The trapezoid rule at two spacings, extrapolated to an error of fourth order.
+/// Romberg's method on the trapezoid rule at three spacings. What error is left, a few parts in 1e8,
+/// is mostly that of interpolating the table.
 pub(super) fn birth_table(model: Msp2, nodes: u64) -> BirthTable {
-    let entries = BirthTable::entries(nodes);
-    let (coarse, fine) = rayon::join(
-        || by_trapezoids(model, BirthTable::SPACING, entries),
-        || by_trapezoids(model, BirthTable::SPACING / 2.0, 2 * entries - 1),
-    );
-    let pairs = std::iter::zip(coarse, fine.into_iter().step_by(2));
-    BirthTable::new(pairs.map(|(coarse, fine)| fine + (fine - coarse) / 3.0).collect())
+    let (spacing, cells) = (BirthTable::SPACING, BirthTable::entries(nodes).div_ceil(2));
+    let solve =
+        |split: usize| by_trapezoids(model, 2.0 * spacing / split as f64, split * cells + 1);
+    let ((coarse, middle), fine) = rayon::join(|| (solve(1), solve(2)), || solve(4));
+    let fourth_order = |coarse: &[f64], fine: &[f64], entry: usize| {
+        fine[2 * entry] + (fine[2 * entry] - coarse[entry]) / 3.0
+    };
+    let correction = |even: usize| {
+        (fourth_order(&middle, &fine, even) - fourth_order(&coarse, &middle, even / 2)) / 15.0
+    };
+    // The coarse grid has only the even entries. The correction is small and smooth, so an odd
+    // entry takes the mean of its neighbours'.
+    let entry = |index: usize| {
+        let (below, above) = (index - index % 2, index + index % 2);
+        fourth_order(&middle, &fine, index) + (correction(below) + correction(above)) / 2.0
+    };
+    BirthTable::new((0..=2 * cells).map(entry).collect())
 }
 
 fn by_trapezoids(model: Msp2, spacing: f64, entries: usize) -> Vec<f64> {

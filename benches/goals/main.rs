@@ -1,0 +1,21 @@
+//! The speed goals, each measured beside its baseline in one run.
+//!
+//! `cargo bench` runs all, and `cargo bench -- sampler` those whose name matches. A table of the
+//! ratios against their goals follows criterion's own report.
+
+mod continuum;
+mod growth;
+mod sampler;
+mod scoreboard;
+
+use scoreboard::Scoreboard;
+
+fn main() {
+    let mut board = Scoreboard::new();
+    continuum::against_scalar_loops(&mut board);
+    continuum::thread_scaling(&mut board);
+    sampler::against_rand_distr(&mut board);
+    growth::cost_against_size(&mut board);
+    growth::thread_scaling(&mut board);
+    board.print();
+}

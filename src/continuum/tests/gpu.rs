@@ -1,0 +1,185 @@
+use std::mem::offset_of;
+use std::sync::{Arc, Mutex};
+
+use fearless_simd::Level;
+use wgpu::naga;
+
+use super::gpu_gate::gpu_test_may_run;
+use super::*;
+use crate::Monitor;
+use crate::continuum::backend::Job;
+use crate::continuum::gpu::{Batcher, shader_source};
+use crate::continuum::plan::Kernel;
+use crate::gpu::{Gpu, adapters};
+
+const ONE_OF_EACH: [&str; 4] = [
+    "ba --m 3",
+    "constrained --m 3 --capacity 41",
+    "entropic --m 5 --epsilon 0.1",
+    "msp2 --beta 0.15 --alpha 3.8 --b 0.05",
+];
+
+/// A device of the test's own, which it is free to break.
+fn own_gpu() -> Option<Arc<Gpu>> {
+    gpu_test_may_run(!adapters().is_empty()).then(|| Arc::new(Gpu::open().unwrap()))
+}
+
+fn on_gpu(gpu: &Gpu, trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
+    let mut job = Job::new(trajectory, nodes, &Silent);
+    job.on_gpu(gpu, false).unwrap();
+    job.tally.counts.finish()
+}
+
+fn on_cpu(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
+    crate::continuum::cpu::tally(trajectory, nodes, Level::new(), &Silent).unwrap().counts.finish()
+}
+
+/// One batch of the shader with a fault put into its source.
+fn with_fault(gpu: &Gpu, nodes: Range<u64>, sound: &str, faulty: &str) -> crate::Result<Histogram> {
+    let trajectory = trajectory("ba --m 3", 100_000_000);
+    let source = shader_source(&*trajectory);
+    assert!(source.contains(sound));
+    let (tally, end) =
+        Batcher::new(gpu, &*trajectory, source.replace(sound, faulty))?.run(nodes.clone())?;
+    assert_eq!(end, nodes.end);
+    Ok(tally.counts.finish())
+}
+
+#[test]
+fn shader_structs_have_the_host_s_layout() {
+    for model in ONE_OF_EACH {
+        let module = naga::front::wgsl::parse_str(&shader_source(&*trajectory(model, 10))).unwrap();
+        let layout = |name: &str| {
+            let (_, found) =
+                module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+            let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name}") };
+            let offsets = members.iter().map(|m| (m.name.clone().unwrap(), m.offset as usize));
+            (offsets.collect::<Vec<_>>(), *span as usize)
+        };
+        macro_rules! offsets {
+            ($($field:ident),*) => { vec![$((stringify!($field).into(), offset_of!(Kernel, $field))),*] };
+        }
+        let kernel = offsets![constants, start, step, margin, nodes, lowest, highest, span];
+        assert_eq!(layout("Kernel"), (kernel, size_of::<Kernel>()));
+        let tile = vec![("kernel".into(), 0), ("window".into(), size_of::<Kernel>())];
+        assert_eq!(layout("Tile"), (tile, size_of::<Kernel>() + 4));
+        assert_eq!(layout("Doubts").0, [("count".into(), 0), ("list".into(), 8)]);
+    }
+}
+
+#[test]
+fn counts_match_the_expected_values() {
+    if gpu_test_may_run(!adapters().is_empty()) {
+        assert_expected_counts(Backend::Gpu);
+    }
+}
+
+#[test]
+fn the_shader_gives_the_cpu_s_histogram() {
+    let Some(gpu) = own_gpu() else { return };
+    proptest!(seeded(400), |((model, nodes, window) in any_window(300_000))| {
+        let trajectory = accepted(&model, nodes)?;
+        prop_assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), on_cpu(&*trajectory, window));
+    });
+}
+
+/// Here f32 could not tell millions of neighbours apart by their degree alone.
+#[test]
+fn a_bin_s_edge_is_placed_to_the_node_in_the_largest_networks() {
+    let Some(gpu) = own_gpu() else { return };
+    for (model, nodes) in itertools::iproduct!(ONE_OF_EACH, [10u64.pow(12), 10u64.pow(15)]) {
+        let trajectory = trajectory(model, nodes);
+        let bin = trajectory.bin(nodes / 2) + 1;
+        let excess = |birth| trajectory.degree(birth) - bin as f64;
+        let edge = crate::numeric::root_between(excess, 1e6, nodes as f64).unwrap() as u64;
+        let window = edge - 700_000..edge + 700_000;
+        let truth = judged(&*trajectory, window.clone());
+        assert_eq!(truth.bins().len(), 2);
+        assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), truth, "{model}");
+        assert_eq!(on_cpu(&*trajectory, window), truth, "{model}");
+    }
+}
+
+#[test]
+fn dense_bins_and_hard_ends_give_the_cpu_s_histogram() {
+    let Some(gpu) = own_gpu() else { return };
+    for (model, nodes) in [
+        ("entropic --m 5 --epsilon 0.5", 20_000_000),
+        ("constrained --m 64 --capacity 129 --delta 0", 20_000_000),
+        ("ba --m 2", 16_777_300),
+        ("ba --m 2", 1),
+    ] {
+        let trajectory = trajectory(model, nodes);
+        assert_eq!(on_gpu(&gpu, &*trajectory, 1..nodes + 1), on_cpu(&*trajectory, 1..nodes + 1));
+    }
+}
+
+#[test]
+fn a_batch_that_loses_nodes_is_an_error() {
+    let Some(gpu) = own_gpu() else { return };
+    let error = with_fault(&gpu, 1..1_000_000, "node < end;", "node + 8u < end;").unwrap_err();
+    assert!(error.to_string().contains("nodes came back with"), "{error}");
+}
+
+#[test]
+fn counts_in_another_tile_s_window_are_an_error() {
+    let Some(gpu) = own_gpu() else { return };
+    let error = with_fault(&gpu, 1..1_000_000, "tile.window + ", "").unwrap_err();
+    assert!(error.to_string().contains("do not sum to its nodes"), "{error}");
+}
+
+#[test]
+fn a_shader_that_does_not_compile_is_an_error_of_one_line() {
+    let Some(gpu) = own_gpu() else { return };
+    let error = with_fault(&gpu, 1..1_000_000, "fn flush", "fn").unwrap_err().to_string();
+    assert!(error.contains("failed") && !error.contains('\n'), "{error}");
+}
+
+#[test]
+fn more_doubts_than_the_list_holds_are_still_settled() {
+    let Some(gpu) = own_gpu() else { return };
+    let doubting = with_fault(&gpu, 1..2_000_000, "abs(bin) > kernel.span", "true").unwrap();
+    assert_eq!(doubting, judged(&*trajectory("ba --m 3", 100_000_000), 1..2_000_000));
+}
+
+/// Destroys the device after the first batch, and keeps the notes.
+struct Saboteur {
+    gpu: Arc<Gpu>,
+    notes: Mutex<Vec<String>>,
+}
+
+impl Monitor for Saboteur {
+    fn advance(&self, _: u64) {
+        self.gpu.device.destroy();
+    }
+
+    fn note(&self, message: &str) {
+        self.notes.lock().unwrap().push(message.into());
+    }
+}
+
+#[test]
+fn after_a_lost_device_auto_finishes_on_the_cpu() {
+    let Some(gpu) = own_gpu() else { return };
+    let (trajectory, nodes) = (trajectory(ONE_OF_EACH[1], 200_000_000), 1..200_000_001);
+    let saboteur = Saboteur { gpu: gpu.clone(), notes: Mutex::default() };
+    let mut job = Job::new(&*trajectory, nodes.clone(), &saboteur);
+    assert!(job.try_gpu(Ok(gpu)).unwrap().is_none());
+    assert!((1..200_000_000).contains(&job.on_cpu(u64::MAX).unwrap()));
+    assert_eq!(job.tally.counts.finish(), on_cpu(&*trajectory, nodes));
+    let notes = saboteur.notes.into_inner().unwrap();
+    assert!(
+        notes.len() == 1 && notes[0].contains("failed") && notes[0].ends_with("the CPU takes over")
+    );
+}
+
+/// Which side wins depends on the machine. The counts must not.
+#[test]
+fn the_race_with_the_cpu_keeps_every_node() {
+    let Some(gpu) = own_gpu() else { return };
+    let (trajectory, nodes) = (trajectory(ONE_OF_EACH[0], 1_500_000_000), 1..1_500_000_001);
+    let mut job = Job::new(&*trajectory, nodes.clone(), &Silent);
+    let finished_on_gpu = job.try_gpu(Ok(gpu)).unwrap().is_some();
+    assert_eq!(job.on_cpu(u64::MAX).unwrap() == 0, finished_on_gpu);
+    assert_eq!(job.tally.counts.finish(), on_cpu(&*trajectory, nodes));
+}

@@ -1,0 +1,119 @@
+//! Tables, CSV, figures and files.
+
+use netgrow::report::{Destination, Drawable, Format, Report};
+use netgrow::{Error, Method, Monitor, Silent};
+
+use crate::support::{continuum, theory, validate};
+
+fn text(report: &dyn Report, format: Format) -> String {
+    let mut bytes = Vec::new();
+    report.write(format, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn a_validation_s_csv_has_every_description_at_every_degree() {
+    let record = validate("ba --m 2", 300, 3);
+    let (csv, result) = (text(&record, Format::Csv), &record.result);
+    let mut lines = csv.lines();
+    assert_eq!(
+        lines.next().unwrap(),
+        "degree,continuum_count,continuum_pk,continuum_ccdf,exact_count,exact_pk,exact_pk_stderr,\
+         exact_ccdf,exact_ccdf_stderr,rate_pk,rate_ccdf"
+    );
+    let rows: Vec<Vec<f64>> =
+        lines.map(|line| line.split(',').map(|x| x.parse().unwrap()).collect()).collect();
+    let rate = result.rate.as_ref().unwrap();
+    assert_eq!(rows.len(), rate.degree.len());
+    assert_eq!(
+        [1, 4].map(|column| rows.iter().map(|row| row[column]).sum::<f64>()),
+        [300.0, 900.0]
+    );
+    for row in rows {
+        let k = row[0] as u64;
+        for (description, pk, ccdf) in
+            [(&result.continuum, 2, 3), (&result.exact, 5, 7), (rate, 9, 10)]
+        {
+            assert_eq!((row[pk], row[ccdf]), (description.pk_at(k), description.ccdf_at(k)));
+        }
+    }
+}
+
+#[test]
+fn a_deep_tail_keeps_falling_and_has_ticks() {
+    let record = theory("ba --m 2", 100, Method::Rate);
+    assert!(record.result.log_bins.last().unwrap().density < 1e-13);
+    let svg = record.figure().svg();
+    assert!(svg.contains(">10⁻¹²<") && svg.contains(">10⁻¹⁴<"));
+    // The first blue line is P(k), and SVG's y grows downward.
+    let line = svg.split("<path d=\"").find(|path| path.contains("stroke=\"#56b4e9\"")).unwrap();
+    let numbers =
+        line.split('"').next().unwrap().split([' ', 'M', 'L']).filter_map(|x| x.parse().ok());
+    let heights: Vec<f64> = numbers.skip(1).step_by(2).collect();
+    assert_eq!(heights.len(), record.result.log_bins.len());
+    assert!(heights.windows(2).all(|pair| pair[0] < pair[1]));
+}
+
+#[test]
+fn degree_zero_is_reported_beside_the_log_bins() {
+    let record = validate("msp2 --beta 0.9 --alpha 0.5 --b 1", 1000, 4);
+    let exact = &record.result.exact;
+    let binned: f64 =
+        exact.log_bins.iter().map(|bin| bin.density * (bin.to - bin.from + 1) as f64).sum();
+    assert!((binned + exact.pk_at(0) - 1.0).abs() < 1e-12);
+    assert!(record.figure().svg().contains(&format!("s.e., P(0) = {:.2}", exact.pk_at(0))));
+}
+
+#[test]
+fn degenerate_results_are_still_shown_and_drawn() {
+    let reports: Vec<Box<dyn Drawable>> = vec![
+        Box::new(continuum("ba --m 1", 1)),
+        Box::new(continuum("msp2 --beta 1 --alpha 0 --b 0 --birth-degree 0", 10)),
+        Box::new(continuum("msp2 --beta 1 --alpha 0 --b 0 --birth-degree 1e9", 1000)),
+        Box::new(theory("msp2 --beta 0 --alpha 0 --b 0 --birth-degree 0", 10, Method::Continuum)),
+        Box::new(validate("ba --m 3", 4, 1)),
+        Box::new(validate("ba --m 3", 5, 2)),
+        Box::new(validate("constrained --m 1 --capacity 2.001 --delta 0", 50, 2)),
+        Box::new(validate("entropic --m 1 --epsilon 1e-9", 1, 2)),
+        Box::new(validate("msp2 --beta 1 --alpha 0 --b 1e6 --birth-degree 0", 200, 3)),
+    ];
+    for report in reports {
+        let (table, figure) = (text(&*report, Format::Table), report.figure());
+        assert!(table.contains("mean degree") && figure.svg().contains("degree k"));
+        for output in [table, figure.svg()] {
+            assert!(!output.contains("NaN") && !output.contains("inf"), "{output}");
+        }
+        assert!(figure.png().unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn an_interrupted_save_leaves_the_old_file_and_no_other() {
+    struct Stop;
+    impl Monitor for Stop {
+        fn interrupted(&self) -> bool {
+            true
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("result.CSV");
+    std::fs::write(&path, "old").unwrap();
+    let (file, record) = (Destination::data(&path).unwrap(), continuum("ba --m 1", 4));
+    assert!(matches!(file.save(&record, &Stop), Err(Error::Interrupted)));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    file.save(&record, &Silent).unwrap();
+    let saved = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(saved, "degree,count,pk,ccdf\n1,3,0.75,1.0\n2,1,0.25,0.25\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_goes_through_a_symbolic_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [target, link] = ["target.csv", "link.csv"].map(|name| folder.path().join(name));
+    std::fs::write(&target, "old").unwrap();
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    Destination::data(&link).unwrap().save(&continuum("ba --m 1", 4), &Silent).unwrap();
+    assert!(link.is_symlink() && std::fs::read_to_string(target).unwrap().starts_with("degree"));
+}

@@ -1,0 +1,89 @@
+//! The statistical check that the tests of exact growth share, and proof that it has teeth.
+
+use netgrow::Distribution;
+use rand::distr::weighted::WeightedIndex;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::support::expected;
+
+/// The chance that one call of [`check_means`] rejects a right answer, if the means are normal.
+pub const FALSE_ALARM: f64 = 1e-5;
+
+/// A mean over replicas, and what it should be.
+#[derive(Debug)]
+pub struct Claim {
+    pub mean: f64,
+    pub stderr: f64,
+    pub truth: f64,
+}
+
+/// Two-sided t tests, with the false-alarm rate shared out among the claims.
+pub fn check_means(claims: &[Claim], replicas: u64) -> Result<(), String> {
+    assert!(!claims.is_empty());
+    let student = StudentsT::new(0.0, 1.0, (replicas - 1).min(100_000) as f64).unwrap();
+    let limit = -student.inverse_cdf(FALSE_ALARM / 2.0 / claims.len() as f64);
+    let holds = |claim: &Claim| (claim.mean - claim.truth).abs() <= limit * claim.stderr + 1e-12;
+    match claims.iter().position(|claim| !holds(claim)) {
+        None => Ok(()),
+        Some(index) => {
+            Err(format!("claim {index}, {:?}, is past {limit:.2} errors", claims[index]))
+        }
+    }
+}
+
+/// Claims that an ensemble has these shares of each degree.
+pub fn share_claims(
+    exact: &Distribution,
+    shares: impl IntoIterator<Item = (u64, f64)>,
+) -> Vec<Claim> {
+    let claim = |(degree, truth)| {
+        let index = exact.degree.binary_search(&degree).expect("the degree occurs");
+        Claim { mean: exact.pk[index], stderr: exact.pk_stderr.as_ref().unwrap()[index], truth }
+    };
+    shares.into_iter().map(claim).collect()
+}
+
+pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
+    let n = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / n;
+    (mean, (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (n - 1.0)).sqrt())
+}
+
+/// Growth with m = 2 and weight k + offset, by the book and with none of the library's code.
+fn literal_degrees(offset: u32, nodes: usize, rng: &mut Pcg64) -> Vec<u32> {
+    let mut degrees = vec![2; 3];
+    while degrees.len() < nodes {
+        let mut weights: Vec<_> = degrees.iter().map(|degree| degree + offset).collect();
+        for _ in 0..2 {
+            let target = rng.sample(WeightedIndex::new(&weights).unwrap());
+            weights[target] = 0;
+            degrees[target] += 1;
+        }
+        degrees.push(2);
+    }
+    degrees
+}
+
+#[test]
+fn the_check_accepts_weight_k_and_rejects_k_plus_one() {
+    const REPLICAS: u64 = 20_000;
+    let case = expected("expected nodes of each degree, from every possible history").remove(0);
+    assert_eq!((&*case.model, case.nodes), ("ba --m 2", 9));
+    let verdict = |offset| {
+        let mut rng = Pcg64::seed_from_u64(1);
+        let networks: Vec<_> =
+            (0..REPLICAS).map(|_| literal_degrees(offset, 9, &mut rng)).collect();
+        let claim = |(degree, truth): (u64, f64)| {
+            let count =
+                |network: &Vec<u32>| network.iter().filter(|&&k| k == degree as u32).count();
+            let counts: Vec<_> = networks.iter().map(|network| count(network) as f64).collect();
+            let (mean, sd) = mean_and_sd(&counts);
+            Claim { mean, stderr: sd / (REPLICAS as f64).sqrt(), truth }
+        };
+        check_means(&case.by_degree().into_iter().map(claim).collect::<Vec<_>>(), REPLICAS)
+    };
+    assert_eq!(verdict(0), Ok(()));
+    assert!(verdict(1).is_err());
+}

@@ -1,0 +1,67 @@
+//! Short ways to run jobs, and the independently computed values in `expected.json`.
+
+use netgrow::{Backend, Distribution, Growth, Method, Model, Record, Silent, Validation};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+pub fn model(text: &str) -> Model {
+    text.parse().unwrap()
+}
+
+pub fn growth(nodes: u64, replicas: u64) -> Growth {
+    Growth { nodes, replicas, seed: Some(1), ..Growth::default() }
+}
+
+pub fn continuum(text: &str, nodes: u64) -> Record<Distribution> {
+    netgrow::continuum(&model(text), nodes, Backend::Cpu, &Silent).unwrap()
+}
+
+pub fn ensemble(text: &str, nodes: u64, replicas: u64) -> Distribution {
+    netgrow::ensemble(&model(text), &growth(nodes, replicas), &Silent).unwrap().result
+}
+
+pub fn theory(text: &str, nodes: u64, method: Method) -> Record<Distribution> {
+    netgrow::theory(&model(text), nodes, method, &Silent).unwrap()
+}
+
+pub fn validate(text: &str, nodes: u64, replicas: u64) -> Record<Validation> {
+    netgrow::validate(&model(text), &growth(nodes, replicas), Backend::Cpu, &Silent).unwrap()
+}
+
+pub fn nodes_of_at_least(distribution: &Distribution, degree: u64) -> u64 {
+    let bins = distribution.degree.iter().zip(distribution.count.as_ref().unwrap());
+    bins.filter(|&(&k, _)| k >= degree).map(|(_, count)| count).sum()
+}
+
+#[track_caller]
+pub fn assert_close(actual: f64, expected: f64, relative: f64) {
+    assert!((actual - expected).abs() <= relative * expected.abs(), "{actual} is not {expected}");
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// One entry of `expected.json`.
+pub struct Case {
+    pub model: String,
+    /// 0 where the entry holds for any size.
+    pub nodes: u64,
+    pub value: Value,
+}
+
+impl Case {
+    pub fn by_degree(&self) -> Vec<(u64, f64)> {
+        let entries = self.value.as_object().unwrap().iter();
+        entries.map(|(key, value)| (key.parse().unwrap(), value.as_f64().unwrap())).collect()
+    }
+}
+
+pub fn expected(section: &str) -> Vec<Case> {
+    let all: Value = serde_json::from_str(include_str!("expected.json")).unwrap();
+    let case = |(command, value): (&String, &Value)| {
+        let (model, nodes) = command.split_once(" --nodes ").unwrap_or((command, "0"));
+        Case { model: model.into(), nodes: nodes.parse().unwrap(), value: value.clone() }
+    };
+    all[section].as_object().unwrap().iter().map(case).collect()
+}
