@@ -17,7 +17,8 @@ fn plain_loop(degree: impl Fn(f64, f64) -> f64) -> Vec<u64> {
     let nodes = black_box(NODES);
     let mut counts = vec![0; degree(1.0, nodes as f64) as usize + 2];
     for node in 1..=nodes as i64 {
-        counts[degree(node as f64, nodes as f64) as usize] += 1;
+        // The saturating cast to usize would cost more than the cheapest formula does.
+        counts[degree(node as f64, nodes as f64) as u32 as usize] += 1;
     }
     counts
 }

@@ -14,9 +14,9 @@ use crate::theory::{Continuum, RateEquation};
 use crate::{Backend, Distribution, Growth, Method, Model, Monitor, Record, Result, Run, Timing};
 
 /// The finite-N equation is affordable up to this many bin updates, which take a few seconds...
-const FREE_UPDATES: f64 = 4e9;
-/// ...or up to this many for each node grown, which cost about as much as the growth does.
-const UPDATES_PER_NODE: f64 = 500.0;
+const FREE_UPDATES: f64 = 1e10;
+/// ...or up to this many for each edge grown, which cost about as much as the growth does.
+const UPDATES_PER_EDGE: f64 = 100.0;
 
 /// A model's descriptions, and the gaps between them.
 #[derive(Clone, Debug, Serialize)]
@@ -128,7 +128,8 @@ fn rate_equation(
     let Ok(equation) = RateEquation::new(model, growth.nodes) else {
         return Ok(None);
     };
-    let budget = FREE_UPDATES + UPDATES_PER_NODE * (growth.nodes * growth.replicas) as f64;
+    let edges = f64::from(equation.m) * (growth.nodes * growth.replicas) as f64;
+    let budget = FREE_UPDATES + UPDATES_PER_EDGE * edges;
     let method = if equation.finite_updates() <= budget.min(RateEquation::MOST_UPDATES) {
         Method::Finite
     } else if equation.has_limit() {

@@ -4,10 +4,10 @@ use super::entropic::FixedEpsilon;
 use super::msp2::TwoMechanisms;
 use super::preferential::Preferential;
 use super::stream::Stream;
-use crate::model::{Constrained, DegreeSums, Entropic, Kind, Weight};
+use crate::model::{DegreeSums, Entropic, Kind, Weight};
 use crate::number::short_whole;
 use crate::sampler::{Fenwick, Sampler};
-use crate::theory::stationary_delta;
+use crate::theory::delta_of;
 use crate::{Count, Model, Result, memory};
 
 /// One network as it grows. Nodes are numbered by birth, from 0.
@@ -51,9 +51,8 @@ impl Nursery {
     fn with<S: Sampler + 'static>(model: &Model, nodes: u64) -> Self {
         match model.kind {
             Kind::Ba(ba) => Self::preferential::<_, S>(ba, 1.0, ba.m, nodes),
-            Kind::Constrained(model @ Constrained { m, capacity, delta }) => {
-                let ceiling = capacity + delta.unwrap_or_else(|| stationary_delta(model));
-                Self::preferential::<_, S>(model, ceiling, m, nodes)
+            Kind::Constrained(model) => {
+                Self::preferential::<_, S>(model, model.capacity + delta_of(model), model.m, nodes)
             }
             Kind::Entropic(model @ Entropic { m, epsilon: None, .. }) => {
                 let last_level = model.level(&DegreeSums::grown(m, nodes));

@@ -21,9 +21,7 @@ pub(crate) struct Term {
 impl Term {
     #[inline(always)]
     pub fn weight(self, level: f64) -> f64 {
-        let weight = self.factor * (level - self.threshold);
-        // Unlike `max`, this is one vector instruction.
-        if weight > 0.0 { weight } else { 0.0 }
+        (self.factor * (level - self.threshold)).max(0.0)
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::hint::select_unpredictable;
 
+use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
 use super::Sampler;
+use super::zeroed::Zeroed;
 
-/// A sampler with O(log n) draws and updates, O(1) amortised pushes, and 8 bytes an item.
+/// A sampler with O(log n) draws and updates, and 8 bytes an item.
 ///
 /// ```
 /// use netgrow::sampler::{Fenwick, Sampler};
@@ -18,54 +20,100 @@ use super::Sampler;
 /// tree.set(0, 0);
 /// assert_eq!(tree.draw(&mut rand_pcg::Pcg64Dxsm::seed_from_u64(1)), 1);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Fenwick {
-    /// Node i, from 1, holds the weights of the last `lowest_bit(i)` items up to item i - 1. The
-    /// node after the last one is a stop that no search passes.
-    nodes: Vec<u64>,
+    /// A Fenwick tree's node holds the first half of a range of items. Stored by number, the nodes of
+    /// one search would lie in twenty pages. So each [`Block`] of six levels is stored together, and
+    /// a tier is the blocks of the same six levels.
+    nodes: Zeroed,
+    /// The nodes to skip so that blocks start on cache lines.
+    skew: usize,
+    /// The first block of each tier, from the items up.
+    tiers: Vec<usize>,
+    /// The levels in use, which span every item.
+    height: usize,
     len: usize,
+    capacity: usize,
     total: u64,
 }
 
-const STOP: u64 = u64::MAX;
+const LEVELS: usize = 6;
+const FAN: usize = 1 << LEVELS;
+/// Nodes in a cache line.
+const LINE: usize = 8;
 
-/// Where a node is stored. Without the holes, the nodes near the root lie a power of two apart and
-/// evict each other from one cache set.
-#[inline(always)]
-fn slot(node: usize) -> usize {
-    node + (node >> 7) + (node >> 14)
-}
+/// Entry 0 is the block's total and entry 1 its root. The halves of entry i are 2i and 2i + 1, so
+/// that the block's leaves would be entries `FAN` and up.
+type Block = [u64; FAN];
 
+/// Takes each search down the lowest `levels` levels of its block, and returns the leaves.
 #[inline(always)]
-fn lowest_bit(node: usize) -> usize {
-    node & node.wrapping_neg()
+fn descend<const N: usize>(
+    blocks: [&Block; N],
+    points: &mut [u64; N],
+    levels: usize,
+) -> [usize; N] {
+    let mut nodes = [FAN >> levels; N];
+    for _ in 0..levels {
+        for lane in 0..N {
+            let (rest, within) = points[lane].overflowing_sub(blocks[lane][nodes[lane] % FAN]);
+            points[lane] = select_unpredictable(within, points[lane], rest);
+            nodes[lane] = 2 * nodes[lane] + usize::from(!within);
+        }
+    }
+    nodes.map(|node| node - FAN)
 }
 
 impl Fenwick {
-    /// The part of a node's sum that is not its own item.
-    #[inline]
-    fn children(&self, node: usize) -> u64 {
-        (0..node.trailing_zeros()).map(|level| self.nodes[slot(node - (1 << level))]).sum()
+    #[inline(always)]
+    fn blocks(&self) -> &[Block] {
+        self.nodes[self.skew..].as_chunks().0
+    }
+
+    /// Adds to every node that holds the item.
+    #[inline(always)]
+    fn add(&mut self, item: usize, change: u64) {
+        self.total = self.total.wrapping_add(change);
+        let blocks: &mut [Block] = self.nodes[self.skew..].as_chunks_mut().0;
+        let mut position = item;
+        for &tier in &self.tiers {
+            let block = &mut blocks[tier + position / FAN];
+            block[0] = block[0].wrapping_add(change);
+            let mut node = FAN + position % FAN;
+            for _ in 0..LEVELS {
+                let in_first_half = select_unpredictable(node % 2 == 0, change, 0);
+                node /= 2;
+                block[node] = block[node].wrapping_add(in_first_half);
+            }
+            position /= FAN;
+        }
+    }
+
+    #[inline(always)]
+    fn weight(&self, item: usize) -> u64 {
+        let (block, leaf) = (&self.blocks()[item / FAN], FAN + item % FAN);
+        (0..LEVELS).rev().fold(block[0], |range, level| {
+            let first_half = block[leaf >> (level + 1)];
+            select_unpredictable((leaf >> level) % 2 == 0, first_half, range - first_half)
+        })
     }
 
     /// Finds the items that hold these points of the running sum. The searches go in lockstep and
     /// without branches, so that their cache misses overlap.
     #[inline(always)]
     fn locate<const N: usize>(&self, mut points: [u64; N]) -> [usize; N] {
-        let stop = self.len + 1;
-        let mut passed = [0; N];
-        let mut stride = 1 << self.len.ilog2();
-        while stride > 0 {
-            for (point, passed) in points.iter_mut().zip(&mut passed) {
-                let next = *passed + stride;
-                let sum = self.nodes[slot(next.min(stop))];
-                let beyond = sum <= *point;
-                *point = select_unpredictable(beyond, point.wrapping_sub(sum), *point);
-                *passed = select_unpredictable(beyond, next, *passed);
+        let (blocks, top) = (self.blocks(), (self.height - 1) / LEVELS);
+        let root = &blocks[self.tiers[top]];
+        let mut positions = descend([root; N], &mut points, self.height - top * LEVELS);
+        for &tier in self.tiers[..top].iter().rev() {
+            let below = positions.map(|position| &blocks[tier + position]);
+            for block in below {
+                (LINE..FAN).step_by(LINE).for_each(|node| prefetch_index(block, node));
             }
-            stride /= 2;
+            let leaves = descend(below, &mut points, LEVELS);
+            positions = std::array::from_fn(|lane| FAN * positions[lane] + leaves[lane]);
         }
-        passed
+        positions
     }
 
     #[inline(always)]
@@ -73,40 +121,47 @@ impl Fenwick {
         let points = std::array::from_fn(|_| rng.random_range(0..self.total));
         items.copy_from_slice(&self.locate::<N>(points));
     }
+
+    /// Moves to a tree of twice the capacity.
+    #[cold]
+    fn enlarge(&mut self) {
+        let mut larger = Self::with_capacity(2 * self.capacity);
+        (0..self.len).for_each(|item| larger.push(self.weight(item)));
+        *self = larger;
+    }
 }
 
 impl Sampler for Fenwick {
     const NAME: &'static str = "fenwick";
 
     fn with_capacity(items: usize) -> Self {
-        let mut nodes = Vec::with_capacity(slot(items + 1) + 1);
-        nodes.resize(slot(1) + 1, STOP);
-        Self { nodes, len: 0, total: 0 }
+        let capacity = items.max(1).next_multiple_of(FAN);
+        let above = |&blocks: &usize| (blocks > 1).then(|| blocks.div_ceil(FAN));
+        let sizes = std::iter::successors(Some(capacity / FAN), above);
+        let nodes = Zeroed::new(FAN * sizes.clone().sum::<usize>() + LINE);
+        let skew = nodes.as_ptr().align_offset(LINE * size_of::<u64>()) % LINE;
+        let tiers = sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect();
+        Self { nodes, skew, tiers, height: 1, len: 0, capacity, total: 0 }
     }
 
     fn bytes(items: u64) -> u64 {
-        8 * (items + items / 126 + 2)
+        8 * (items + items / (FAN as u64 - 1) + 16 * FAN as u64)
     }
 
     #[inline]
     fn push(&mut self, weight: u64) {
+        if self.len == self.capacity {
+            self.enlarge();
+        }
+        self.height += usize::from(self.len == 1 << self.height);
+        self.add(self.len, weight);
         self.len += 1;
-        self.nodes[slot(self.len)] = weight + self.children(self.len);
-        self.nodes.resize(slot(self.len + 1) + 1, STOP);
-        self.total += weight;
     }
 
     #[inline]
     fn set(&mut self, item: usize, weight: u64) {
         assert!(item < self.len, "item {item} of {} does not exist", self.len);
-        let mut node = item + 1;
-        let change = weight.wrapping_sub(self.nodes[slot(node)] - self.children(node));
-        self.total = self.total.wrapping_add(change);
-        while node <= self.len {
-            let sum = &mut self.nodes[slot(node)];
-            *sum = sum.wrapping_add(change);
-            node += lowest_bit(node);
-        }
+        self.add(item, weight.wrapping_sub(self.weight(item)));
     }
 
     fn total(&self) -> u64 {
@@ -155,7 +210,7 @@ mod tests {
                 assert_matches(&tree, &weights);
             }
         }
-        assert!(Fenwick::bytes(40_000) >= 8 * tree.nodes.len() as u64);
+        assert!(Fenwick::bytes(tree.capacity as u64) >= 8 * tree.nodes.len() as u64);
     }
 
     #[test]

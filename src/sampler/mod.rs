@@ -1,6 +1,7 @@
 //! Weighted sampling from a growing set whose weights change.
 
 mod fenwick;
+mod zeroed;
 
 pub use fenwick::Fenwick;
 use rand::Rng;

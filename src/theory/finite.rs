@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 
-use crate::model::{DegreeSums, Term, Weight};
+use crate::model::{DegreeSums, Weight};
 use crate::{Distribution, Monitor, Result};
 
-/// The last bin only collects, until it holds this many nodes and another is opened past it.
+/// More bins are opened once the last holds this many nodes. What left it before then is dropped.
 const FRONT: f64 = 1e-20;
-/// The last bins feel that delay, so those with fewer nodes than this are not listed.
+/// The last bins feel that loss, so those with fewer nodes than this are not listed.
 const LEAST_LISTED: f64 = 1e-14;
-/// Partial sums. A fixed number, so that the result does not depend on the vector width.
+/// Bins stepped at once. A fixed number, so that sums do not depend on the machine's vector width.
 const LANES: usize = 8;
 /// Bin updates between two reports of progress.
 const UPDATES_PER_TICK: usize = 1 << 22;
@@ -25,29 +25,27 @@ pub(super) fn solve(
     times: Range<u64>,
     monitor: &dyn Monitor,
 ) -> Result<Distribution> {
+    let level_at = |nodes| match epsilon {
+        None => weight.level(&DegreeSums::grown(m, nodes)),
+        Some(_) => weight.level(&DegreeSums { nodes, ..DegreeSums::default() }),
+    };
     let mut bins = Bins::default();
-    let open = |bins: &mut Bins| bins.open(|offset| weight.term(f64::from(m) + offset as f64));
-    open(&mut bins);
+    bins.open(weight, m);
     bins.counts[0] = times.start as f64;
+    let mut level = level_at(times.start);
+    let mut total_weight = bins.counts[0] * weight.term(m.into()).weight(level);
 
-    let simd = Level::new();
+    let simd_level = Level::new();
     monitor.begin("rate equation", times.end - times.start);
     let (mut steps, mut updates) = (0, 0);
     for nodes in times {
-        let sums = match epsilon {
-            None => DegreeSums::grown(m, nodes),
-            Some(_) => DegreeSums { nodes, ..DegreeSums::default() },
-        };
-        let level = weight.level(&sums);
-        dispatch!(simd, _simd => {
-            let chance_per_weight = match epsilon {
-                None => f64::from(m) / bins.total_weight(level),
-                Some(epsilon) => epsilon / nodes as f64,
-            };
-            bins.step(level, chance_per_weight);
-        });
+        let per_weight = epsilon.map_or(f64::from(m) / total_weight, |e| e / nodes as f64);
+        let next_level = level_at(nodes + 1);
+        total_weight =
+            dispatch!(simd_level, simd => bins.step(simd, per_weight, level, next_level));
+        level = next_level;
         if bins.counts[bins.counts.len() - 1] > FRONT {
-            open(&mut bins);
+            bins.open(weight, m);
         }
         (steps, updates) = (steps + 1, updates + bins.counts.len());
         if updates >= UPDATES_PER_TICK {
@@ -65,50 +63,44 @@ struct Bins {
     counts: Vec<f64>,
     factors: Vec<f64>,
     thresholds: Vec<f64>,
-    /// What each bin receives in a step: the newcomer, then what leaves the bin before it.
-    arrivals: Vec<f64>,
 }
 
 impl Bins {
-    fn open(&mut self, term: impl Fn(usize) -> Term) {
-        let (old, new) = (self.counts.len(), self.counts.len() + LANES);
-        self.factors.extend((old..new).map(|offset| term(offset).factor));
-        self.thresholds.extend((old..new).map(|offset| term(offset).threshold));
-        self.counts.resize(new, 0.0);
-        self.arrivals.resize(new + 1, 1.0);
+    fn open(&mut self, weight: &dyn Weight, m: u32) {
+        for _ in 0..LANES {
+            let term = weight.term(f64::from(m) + self.counts.len() as f64);
+            self.counts.push(0.0);
+            self.factors.push(term.factor);
+            self.thresholds.push(term.threshold);
+        }
     }
 
+    /// Adds one node, and returns the total weight at the next level.
     #[inline(always)]
-    fn total_weight(&self, level: f64) -> f64 {
-        let columns = itertools::izip!(
-            self.counts.as_chunks::<LANES>().0,
-            self.factors.as_chunks::<LANES>().0,
-            self.thresholds.as_chunks::<LANES>().0
+    fn step<S: Simd>(&mut self, simd: S, per_weight: f64, level: f64, next_level: f64) -> f64 {
+        let groups = itertools::izip!(
+            self.counts.as_chunks_mut::<LANES>().0,
+            self.factors.as_chunks().0,
+            self.thresholds.as_chunks().0
         );
-        let mut sums = [0.0; LANES];
-        for (counts, factors, thresholds) in columns {
-            for lane in 0..LANES {
-                let term = Term { factor: factors[lane], threshold: thresholds[lane] };
-                sums[lane] += counts[lane] * term.weight(level);
-            }
+        let mut total = f64x8::splat(simd, 0.0);
+        // What leaves the bins before this group. For the first, that is the newcomer.
+        let mut left_before = f64x8::splat(simd, 1.0);
+        for (stored, &factors, &thresholds) in groups {
+            let (factors, thresholds) =
+                (f64x8::load_array(simd, factors), f64x8::load_array(simd, thresholds));
+            let counts = f64x8::load_array(simd, *stored);
+            let leaving = counts * (weights(factors, thresholds, level) * per_weight).min(1.0);
+            let counts = counts - leaving + left_before.slide::<{ LANES - 1 }>(leaving);
+            total += counts * weights(factors, thresholds, next_level);
+            (*stored, left_before) = (counts.to_array(), leaving);
         }
-        sums.iter().sum()
+        total.iter().sum()
     }
+}
 
-    #[inline(always)]
-    fn step(&mut self, level: f64, chance_per_weight: f64) {
-        let len = self.counts.len();
-        let (counts, factors) = (&mut self.counts[..len], &self.factors[..len]);
-        let (thresholds, leaving) = (&self.thresholds[..len], &mut self.arrivals[1..=len]);
-        for i in 0..len {
-            let term = Term { factor: factors[i], threshold: thresholds[i] };
-            let chance = chance_per_weight * term.weight(level);
-            leaving[i] = counts[i] * if chance < 1.0 { chance } else { 1.0 };
-        }
-        leaving[len - 1] = 0.0;
-        let (arriving, leaving) = (&self.arrivals[..len], &self.arrivals[1..=len]);
-        for i in 0..len {
-            counts[i] = counts[i] - leaving[i] + arriving[i];
-        }
-    }
+/// `Term::weight` for a group of bins.
+#[inline(always)]
+fn weights<S: Simd>(factors: f64x8<S>, thresholds: f64x8<S>, level: f64) -> f64x8<S> {
+    (factors * (-thresholds + level)).max(0.0)
 }

@@ -1,6 +1,8 @@
 //! A continuum's distribution from its inverted trajectory: P(K >= k) is the share of birth times
 //! that reach degree k. Birth time is continuous here, so no count is rounded.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -45,15 +47,11 @@ fn by_search(trajectory: &dyn Trajectory, monitor: &dyn Monitor) -> Result<Distr
     monitor.begin("inverting", crossings);
     for (&a, &b) in ends.iter().tuple_windows() {
         let ((low_birth, low), (high_birth, high)) = if a.1 <= b.1 { (a, b) } else { (b, a) };
-        // The birth time at which the trajectory enters a bin, coming from the low end.
-        let entry = |bin: u64| match bin {
-            _ if bin == low => low_birth,
-            _ if bin > high => high_birth,
-            _ => birth_with_degree(trajectory, bin as f64, a.0, b.0).unwrap_or(high_birth),
-        };
+        let births = [low_birth, high_birth];
         let stretch = &mut masses[(low - first) as usize..=(high - first) as usize];
         stretch.par_chunks_mut(DEGREES_PER_TICK).enumerate().try_for_each(|(index, chunk)| {
-            let entries = (low + (index * DEGREES_PER_TICK) as u64..).map(entry);
+            let entries =
+                entries(trajectory, births, low..=high, low + (index * DEGREES_PER_TICK) as u64);
             for (mass, (from, to)) in chunk.iter_mut().zip(entries.tuple_windows()) {
                 *mass += (to - from).abs();
             }
@@ -63,11 +61,32 @@ fn by_search(trajectory: &dyn Trajectory, monitor: &dyn Monitor) -> Result<Distr
     Ok(Distribution::of_masses(first, masses, 0.0))
 }
 
-/// Searches in logarithms, where a trajectory is nearly straight.
-fn birth_with_degree(trajectory: &dyn Trajectory, degree: f64, from: f64, to: f64) -> Option<f64> {
-    let birth = |log: f64| libm::exp(log).clamp(from, to);
-    let excess = |log| libm::log((1.0 + trajectory.degree(birth(log))) / (1.0 + degree));
-    root_between(excess, libm::log(from) - 1e-9, libm::log(to) + 1e-9).map(birth)
+/// The birth times at which a monotone stretch enters bin `first` and each higher one. Its degree
+/// rises through `bins` from one of `births` to the other.
+fn entries(
+    trajectory: &dyn Trajectory,
+    [low_birth, high_birth]: [f64; 2],
+    bins: RangeInclusive<u64>,
+    first: u64,
+) -> impl Iterator<Item = f64> {
+    let (earliest, latest) = (low_birth.min(high_birth), low_birth.max(high_birth));
+    (first..).scan([low_birth; 2], move |[before, last], bin| {
+        let solve = |a: f64, b: f64| {
+            root_between(|birth| trajectory.degree(birth) - bin as f64, a.min(b), a.max(b))
+        };
+        let entry = match bin {
+            _ if bin == *bins.start() => low_birth,
+            _ if bin > *bins.end() => high_birth,
+            // The last two entries mostly bracket the next one closely.
+            _ => {
+                let ahead = |gaps: f64| (*last + gaps * (*last - *before)).clamp(earliest, latest);
+                let near = solve(ahead(0.99), ahead(1.01));
+                near.or_else(|| solve(*last, high_birth)).unwrap_or(high_birth)
+            }
+        };
+        (*before, *last) = (*last, entry);
+        Some(entry)
+    })
 }
 
 /// The birth times, ascending, at which degree turns from rising to falling or back.

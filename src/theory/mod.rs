@@ -12,9 +12,9 @@ mod stationary;
 use std::time::Instant;
 
 pub(crate) use resolve::Continuum;
-pub(crate) use stationary::stationary_delta;
+pub(crate) use stationary::delta_of;
 
-use crate::model::{Constrained, Kind, Scope};
+use crate::model::{Ba, Constrained, Entropic, Kind, Scope};
 use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing};
 
 /// How [`theory`] gets its distribution.
@@ -76,24 +76,23 @@ pub fn theory(
 pub(crate) struct RateEquation<'a> {
     model: &'a Model,
     nodes: u64,
+    pub m: u32,
     /// The constant delta that `constrained` takes.
     delta: Option<f64>,
 }
 
 impl<'a> RateEquation<'a> {
-    /// The most bin updates that the finite-N equation may take: a few hours' work.
+    /// The most bin updates that the finite-N equation may take: about an hour's work.
     pub const MOST_UPDATES: f64 = 1e13;
 
     /// Fails for a model that has no rate equation.
     pub fn new(model: &'a Model, nodes: u64) -> Result<Self> {
-        let delta = match model.kind {
+        let (m, delta) = match model.kind {
+            Kind::Ba(Ba { m }) | Kind::Entropic(Entropic { m, .. }) => (m, None),
+            Kind::Constrained(model) => (model.m, Some(delta_of(model))),
             Kind::Msp2(_) => return Err(Self::missing()),
-            Kind::Constrained(model) => {
-                Some(model.delta.unwrap_or_else(|| stationary_delta(model)))
-            }
-            _ => None,
         };
-        Ok(Self { model, nodes, delta })
+        Ok(Self { model, nodes, m, delta })
     }
 
     fn missing() -> Error {
@@ -107,14 +106,18 @@ impl<'a> RateEquation<'a> {
 
     /// About how many bin updates the finite-N equation takes.
     pub fn finite_updates(&self) -> f64 {
-        // The bins reach a few times the oldest node's degree, and rise by at most one a step.
-        let nodes = self.nodes as f64;
-        let oldest = Continuum::new(self.model, self.nodes).map_or(nodes, |c| c.max_degree);
+        let (nodes, m) = (self.nodes as f64, f64::from(self.m));
+        let start = self.model.start_nodes().min(self.nodes) as f64;
+        let hub =
+            Continuum::new(self.model, self.nodes).map_or(nodes, |c| c.trajectory.degree(start));
+        // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
+        let reach = hub * (1.0 + 11.0 / m.sqrt());
         let ceiling = match (self.model.kind, self.delta) {
             (Kind::Constrained(model), Some(delta)) => model.capacity + delta,
-            _ => nodes,
+            _ => f64::INFINITY,
         };
-        nodes * ((4.0 * oldest).min(ceiling).min(nodes) + 32.0)
+        // Besides its bins, a step costs about as much as 64 of them.
+        nodes * ((reach.min(ceiling) - m).min(nodes) + 64.0)
     }
 
     /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::births::birth_table;
+use super::delta_of;
 use super::mean::mean_real_degree;
-use super::stationary_delta;
 use crate::model::msp2::Births;
 use crate::model::{Entropic, Kind, Trajectory};
 use crate::numeric::root_of_falling;
@@ -29,7 +29,7 @@ impl Continuum {
         match model.kind {
             Kind::Ba(ba) => Self::survey(ba.trajectory(nodes), None),
             Kind::Constrained(constrained) => {
-                let delta = constrained.delta.unwrap_or_else(|| stationary_delta(constrained));
+                let delta = delta_of(constrained);
                 Self::survey(constrained.trajectory(delta, nodes), Some(delta))
             }
             Kind::Entropic(entropic) => {

@@ -4,8 +4,13 @@ use super::rate;
 use crate::model::Constrained;
 use crate::numeric::{integrate, root_of_falling};
 
+/// The constant that stands for delta: the fixed one, or else the stationary one.
+pub(crate) fn delta_of(model: Constrained) -> f64 {
+    model.delta.unwrap_or_else(|| stationary_delta(model))
+}
+
 /// The delta at which the rate equation's own variance over mean is delta.
-pub(crate) fn stationary_delta(model: Constrained) -> f64 {
+fn stationary_delta(model: Constrained) -> f64 {
     let excess = |delta| {
         let model = Constrained { delta: Some(delta), ..model };
         let (mean, variance) = mean_and_variance(model, normaliser(model));

@@ -128,7 +128,7 @@ fn what_does_not_exist_is_left_out() {
 
 #[test]
 fn an_unaffordable_finite_equation_gives_way_to_the_limit() {
-    let record = validate("ba --m 1", 2_000_000, 1);
+    let record = validate("ba --m 1", 3_000_000, 1);
     assert_eq!(record.run.method, Some("rate"));
     assert_close(record.result.rate.unwrap().pk_at(1), 2.0 / 3.0, 1e-12);
 }
