@@ -81,7 +81,7 @@ impl Fenwick {
             block[0] = block[0].wrapping_add(change);
             let mut node = FAN + position % FAN;
             for _ in 0..LEVELS {
-                let in_first_half = select_unpredictable(node % 2 == 0, change, 0);
+                let in_first_half = select_unpredictable(node.is_multiple_of(2), change, 0);
                 node /= 2;
                 block[node] = block[node].wrapping_add(in_first_half);
             }

@@ -11,7 +11,7 @@ pub fn gpu_test_may_run(adapter_found: bool) -> bool {
         let thread = std::thread::current();
         // Written directly, since the harness hides `eprintln!` of a test that passes.
         let name = thread.name().unwrap_or("a GPU test");
-        writeln!(std::io::stderr(), "SKIPPED {name}: no GPU adapter was found").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {name}: no GPU adapter was found");
     }
     adapter_found
 }
