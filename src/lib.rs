@@ -23,9 +23,11 @@
 #![forbid(unsafe_code)]
 
 mod analysis;
+mod buffer;
 mod continuum;
 mod error;
 mod gpu;
+mod graph;
 mod growth;
 mod histogram;
 mod memory;
@@ -38,12 +40,15 @@ pub mod report;
 pub mod sampler;
 mod theory;
 
-pub use analysis::{Cohort, DegreeRange, Trace, Validation, validate};
+pub use analysis::{
+    Cohort, DegreeRange, Race, RaceEntry, Trace, Unserved, Validation, samplers, validate,
+};
 pub use continuum::{Backend, Devices, continuum, devices};
 pub use error::{Error, Result};
 pub use gpu::Adapter;
-pub use growth::{Growth, SamplerChoice, ensemble, for_each_edge};
-pub use histogram::{Distance, Distribution, LogBin, Spread};
+pub use graph::{Graph, GraphFormat};
+pub use growth::{Growth, SamplerChoice, ensemble, grow};
+pub use histogram::{Distance, Distribution, LogBin, Snapshot, Spread};
 pub use model::{MODELS, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
 pub use number::Count;

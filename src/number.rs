@@ -41,6 +41,11 @@ impl Count {
         self.check(parse_whole(text).ok_or_else(|| self.refusal(text))?)
     }
 
+    /// Reads values that are apart by commas.
+    pub fn parse_list(&self, text: &str) -> Result<Vec<u64>> {
+        text.split(',').map(|value| self.parse(value)).collect()
+    }
+
     pub(crate) fn check(&self, value: u64) -> Result<u64> {
         if (self.least..=self.most).contains(&value) {
             return Ok(value);

@@ -50,6 +50,9 @@ pub struct Run {
     pub nodes: u64,
     /// The networks grown exactly.
     pub replicas: Option<u64>,
+    /// The smaller sizes at which they were also counted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub snapshots: Vec<u64>,
     /// The seed of exact growth.
     pub seed: Option<u64>,
     /// The sampler of exact growth.
@@ -74,6 +77,7 @@ impl Run {
             parameters,
             nodes,
             replicas: None,
+            snapshots: Vec::new(),
             seed: None,
             sampler: None,
             method: None,
@@ -109,11 +113,19 @@ impl Run {
         for (name, value) in self.parameters.iter().filter(|(name, _)| !self.auto.contains(name)) {
             line += &format!(" --{name} {value}");
         }
-        line += &format!(" --nodes {}", short_whole(self.nodes));
-        if let (Some(replicas), Some(seed)) = (self.replicas, self.seed) {
-            line += &format!(" --replicas {} --seed {seed}", short_whole(replicas));
-        } else if let Some(method) = self.method {
-            line += &format!(" --method {method}");
+        let list = |sizes: &[u64]| {
+            sizes.iter().map(|&size| short_whole(size)).collect::<Vec<_>>().join(",")
+        };
+        let options = [
+            ("nodes", Some(short_whole(self.nodes))),
+            ("snapshots", (!self.snapshots.is_empty()).then(|| list(&self.snapshots))),
+            ("replicas", self.replicas.map(short_whole)),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("sampler", self.sampler.map(String::from)),
+            ("method", self.method.filter(|_| self.command == "theory").map(String::from)),
+        ];
+        for (name, value) in options {
+            line.extend(value.map(|value| format!(" --{name} {value}")));
         }
         line
     }
@@ -147,6 +159,12 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// For a job that is all exact growth.
+    pub(crate) fn of_growth(start: Instant) -> Self {
+        let timing = Self::since(start);
+        Self { growth_seconds: Some(timing.total_seconds), ..timing }
+    }
+
     pub(crate) fn since(start: Instant) -> Self {
         Self {
             total_seconds: start.elapsed().as_secs_f64(),

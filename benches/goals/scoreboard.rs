@@ -14,6 +14,7 @@ pub struct Scoreboard {
 pub enum Goal {
     AtLeast(f64),
     AtMost(f64),
+    None,
 }
 
 pub fn pool(threads: usize) -> ThreadPool {
@@ -59,11 +60,12 @@ impl Scoreboard {
     pub fn compare(&mut self, name: &str, first: Option<f64>, second: Option<f64>, goal: Goal) {
         let Some((first, second)) = first.zip(second) else { return };
         let ratio = first / second;
-        let (goal, met) = match goal {
-            Goal::AtLeast(bound) => (format!(">= {bound}"), ratio >= bound),
-            Goal::AtMost(bound) => (format!("<= {bound}"), ratio <= bound),
+        let verdict = |met| if met { "met" } else { "MISSED" };
+        let (goal, verdict) = match goal {
+            Goal::AtLeast(bound) => (format!(">= {bound}"), verdict(ratio >= bound)),
+            Goal::AtMost(bound) => (format!("<= {bound}"), verdict(ratio <= bound)),
+            Goal::None => (String::new(), ""),
         };
-        let verdict = if met { "met" } else { "MISSED" };
         self.rows.push(format!(
             "{name:<80} {first:>8.3} {second:>8.3} {ratio:>6.2} {goal:>7}  {verdict}"
         ));

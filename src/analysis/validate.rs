@@ -75,7 +75,7 @@ pub fn validate(
     monitor: &dyn Monitor,
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
-    let Growth { nodes, replicas, .. } = *growth;
+    let (nodes, replicas) = (growth.nodes, growth.replicas);
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?;
     let formula = Continuum::new(model, nodes)?;
@@ -90,7 +90,7 @@ pub fn validate(
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model.start_nodes(), nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
-    let exact = harvest.histograms.distribution();
+    let exact = harvest.distribution();
 
     let distance = Distance::between(&continuum, &exact);
     let resolved_to = agreement::resolved_to(&exact);

@@ -6,7 +6,7 @@ use clap::error::ContextKind;
 use clap::error::ErrorKind::{
     DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion, InvalidValue,
 };
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use itertools::Itertools;
 use netgrow::report::Format;
 use netgrow::{Backend, Count, Error, Growth, Method, Monitor, Result, SamplerChoice};
@@ -17,7 +17,9 @@ const EXAMPLES: &str = "Examples:
   netgrow validate constrained --m 3 --capacity 41 --nodes 1e6 --replicas 32 --plot gap.svg
   netgrow continuum entropic --m 5 --epsilon 0.1 --nodes 1e10 -o eq26.csv
   netgrow ensemble msp2 --beta 0.15 --alpha 3.8 --b 0.05 --nodes 8638 --replicas 1000
-  netgrow theory ba --m 2 --method rate";
+  netgrow theory ba --m 2 --method rate
+  netgrow grow ba --m 5 --nodes 1e7 -o ba.npy
+  netgrow samplers ba --m 5 --nodes 1e3,1e4,1e5 --plot cost.svg";
 
 /// Simulates growing networks, and shows where their continuum approximation holds.
 #[derive(Parser)]
@@ -83,8 +85,37 @@ pub enum Command {
         common: Common,
         #[command(flatten)]
         exact: Exact,
-        #[arg(long, value_enum, default_value_t, hide = true)]
-        backend: Backend,
+        /// Smaller sizes at which to count the same networks too, as in 1e3,1e4
+        #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+        snapshots: Option<String>,
+        #[command(flatten)]
+        cpu: CpuOnly,
+    },
+    /// Grow one network, and write it as a graph file
+    Grow {
+        #[command(flatten)]
+        size: Size,
+        #[command(flatten)]
+        seed: Seed,
+        /// How targets are drawn
+        #[arg(long, value_enum, default_value_t)]
+        sampler: SamplerChoice,
+        /// Save the graph as .txt, .csv, .mtx, .graphml or .npy, with .gz to compress it
+        #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+        output: Vec<PathBuf>,
+        /// The form of standard output, which is the graph, or with -o a summary of it
+        #[arg(long, value_enum, help_heading = "Output")]
+        format: Option<GrowFormat>,
+        #[command(flatten)]
+        cpu: CpuOnly,
+    },
+    /// Time every sampler on a model, and test each one's distribution
+    #[command(mut_arg("nodes", |nodes| nodes.value_name("LIST").help("One or more sizes, as in 1e4,1e5,1e6")))]
+    Samplers {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        replicas: Replicas,
     },
     /// Give a distribution with no per-node work
     Theory {
@@ -104,8 +135,27 @@ pub enum Command {
     },
 }
 
+/// What `grow` prints.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GrowFormat {
+    /// An edge on each line, which is the default
+    Edges,
+    /// Edges under the header source,target, or with -o a summary
+    Csv,
+    /// Matrix Market
+    Mtx,
+    /// GraphML
+    Graphml,
+    /// A NumPy array of shape (E, 2)
+    Npy,
+    /// With -o, a summary for reading, which is then the default
+    Table,
+    /// With -o, a summary with the run's description
+    Json,
+}
+
 #[derive(Args)]
-pub struct Common {
+pub struct Size {
     #[command(flatten)]
     pub model: ModelArguments,
     /// Nodes in a network, written as 1000000, 1_000_000 or 1e6
@@ -114,6 +164,12 @@ pub struct Common {
     /// Threads to use [default: all]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub threads: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    pub size: Size,
     /// The form of standard output
     #[arg(long, value_enum, default_value_t, help_heading = "Output")]
     pub format: Format,
@@ -126,26 +182,76 @@ pub struct Common {
 }
 
 #[derive(Args)]
-pub struct Exact {
-    /// Networks to grow
-    #[arg(long, value_name = "N", default_value = "32", allow_hyphen_values = true)]
-    replicas: String,
+pub struct Seed {
     /// Seed of exact growth [default: drawn and reported]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     seed: Option<String>,
+}
+
+impl Seed {
+    pub fn parse(&self) -> Result<Option<u64>> {
+        self.seed.as_deref().map(|text| Count::SEED.parse(text)).transpose()
+    }
+}
+
+#[derive(Args)]
+pub struct Replicas {
+    /// Networks to grow
+    #[arg(long, value_name = "N", default_value = "32", allow_hyphen_values = true)]
+    replicas: String,
+    #[command(flatten)]
+    pub seed: Seed,
+}
+
+impl Replicas {
+    pub fn parse(&self) -> Result<u64> {
+        Count::REPLICAS.parse(&self.replicas)
+    }
+}
+
+#[derive(Args)]
+pub struct Exact {
+    #[command(flatten)]
+    replicas: Replicas,
     /// How exact growth draws its targets
     #[arg(long, value_enum, default_value_t)]
     sampler: SamplerChoice,
 }
 
 impl Exact {
-    pub fn growth(&self, common: &Common) -> Result<Growth> {
+    pub fn growth(&self, size: &Size, snapshots: Option<&str>) -> Result<Growth> {
+        const SNAPSHOTS: Count = Count { name: "snapshots", ..Count::NODES };
         Ok(Growth {
-            nodes: Count::NODES.parse(&common.nodes)?,
-            replicas: Count::REPLICAS.parse(&self.replicas)?,
-            seed: self.seed.as_deref().map(|text| Count::SEED.parse(text)).transpose()?,
+            nodes: size.nodes()?,
+            replicas: self.replicas.parse()?,
+            seed: self.replicas.seed.parse()?,
             sampler: self.sampler,
+            snapshots: snapshots.map_or(Ok(Vec::new()), |list| SNAPSHOTS.parse_list(list))?,
         })
+    }
+}
+
+impl Size {
+    pub fn nodes(&self) -> Result<u64> {
+        Count::NODES.parse(&self.nodes)
+    }
+}
+
+/// Lets a script pass `--backend cpu` to every command.
+#[derive(Args)]
+pub struct CpuOnly {
+    #[arg(long, value_enum, default_value_t, hide = true)]
+    backend: Backend,
+}
+
+impl CpuOnly {
+    pub fn check(&self) -> Result<()> {
+        if self.backend != Backend::Gpu {
+            return Ok(());
+        }
+        Err(Error::Parameter(
+            "--backend must be auto or cpu here: exact growth runs on the CPU".into(),
+        ))
     }
 }
 

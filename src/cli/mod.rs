@@ -1,6 +1,7 @@
 //! Arguments in, one library call, a report out.
 
 mod arguments;
+mod grow;
 mod model_arguments;
 mod terminal;
 
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command, Common};
 use netgrow::report::{Destination, Drawable, Format, Report};
-use netgrow::{Backend, Count, Error, Model, Monitor, Record, Result};
+use netgrow::{Count, Error, Model, Monitor, Record, Result};
 use terminal::{INTERRUPTED_STATUS, Terminal};
 
 pub fn main() -> ExitCode {
@@ -28,27 +29,34 @@ pub fn main() -> ExitCode {
 fn run(command: Command, terminal: &Terminal) -> Result<()> {
     match command {
         Command::Validate { common, exact, backend } => {
-            let growth = exact.growth(&common)?;
-            job(&common, terminal, |model, _| netgrow::validate(model, &growth, backend, terminal))
+            let growth = exact.growth(&common.size, None)?;
+            job(&common, terminal, |model| netgrow::validate(model, &growth, backend, terminal))
         }
         Command::Continuum { common, backend, unused } => {
-            unused.check(terminal)?;
-            job(&common, terminal, |model, nodes| {
-                netgrow::continuum(model, nodes, backend, terminal)
-            })
+            let nodes = unused.check(terminal).and(common.size.nodes())?;
+            job(&common, terminal, |model| netgrow::continuum(model, nodes, backend, terminal))
         }
-        Command::Ensemble { backend: Backend::Gpu, .. } => Err(Error::Parameter(
-            "--backend must be auto or cpu here: exact growth runs on the CPU".into(),
-        )),
-        Command::Ensemble { common, exact, .. } => {
-            let growth = exact.growth(&common)?;
-            job(&common, terminal, |model, _| netgrow::ensemble(model, &growth, terminal))
+        Command::Ensemble { common, exact, snapshots, cpu } => {
+            let growth = cpu.check().and(exact.growth(&common.size, snapshots.as_deref()))?;
+            job(&common, terminal, |model| netgrow::ensemble(model, &growth, terminal))
         }
         Command::Theory { common, method, unused } => {
-            unused.check(terminal)?;
-            job(&common, terminal, |model, nodes| netgrow::theory(model, nodes, method, terminal))
+            let nodes = unused.check(terminal).and(common.size.nodes())?;
+            job(&common, terminal, |model| netgrow::theory(model, nodes, method, terminal))
         }
-        Command::Devices { format } => print(&netgrow::devices(), format),
+        Command::Samplers { common, replicas } => {
+            let sizes = Count::NODES.parse_list(&common.size.nodes)?;
+            let (seed, replicas) = (replicas.seed.parse()?, replicas.parse()?);
+            job(&common, terminal, |model| {
+                netgrow::samplers(model, &sizes, replicas, seed, terminal)
+            })
+        }
+        Command::Grow { size, seed, sampler, output, format, cpu } => {
+            let (nodes, seed) = (cpu.check().and(size.nodes())?, seed.parse()?);
+            let call = |model: &Model| netgrow::grow(model, nodes, seed, sampler, terminal);
+            grow::job(&size, &output, format, terminal, call)
+        }
+        Command::Devices { format } => print(|out| netgrow::devices().write(format, out)),
     }
 }
 
@@ -56,18 +64,18 @@ fn run(command: Command, terminal: &Terminal) -> Result<()> {
 fn job<T>(
     common: &Common,
     terminal: &Terminal,
-    call: impl FnOnce(&Model, u64) -> Result<Record<T>>,
+    call: impl FnOnce(&Model) -> Result<Record<T>>,
 ) -> Result<()>
 where
     Record<T>: Drawable,
 {
-    let (model, nodes) = (common.model.build()?, Count::NODES.parse(&common.nodes)?);
-    start_threads(common.threads.as_deref())?;
+    let model = common.size.model.build()?;
+    start_threads(common.size.threads.as_deref())?;
     let data = common.output.iter().map(Destination::data);
     let files: Vec<_> =
         data.chain(common.plot.iter().map(Destination::figure)).collect::<Result<_>>()?;
 
-    let record = call(&model, nodes)?;
+    let record = call(&model)?;
     terminal.finish();
     // The table says these things itself, and CSV has no place for them.
     if common.format != Format::Table {
@@ -81,7 +89,7 @@ where
     // One output failing must not cost the others.
     let saved: Vec<_> =
         files.iter().map(|file| terminal.saving(|| file.save(&record, terminal))).collect();
-    let printed = print(&record, common.format);
+    let printed = print(|out| record.write(common.format, out));
     saved.into_iter().chain([printed]).collect()
 }
 
@@ -94,9 +102,9 @@ fn start_threads(threads: Option<&str>) -> Result<()> {
     })
 }
 
-fn print(report: &dyn Report, format: Format) -> Result<()> {
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match report.write(format, &mut out).and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(source) if source.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Write { target: "standard output".into(), source })
         }

@@ -3,23 +3,27 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use rand::TryRng;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::process::{Nursery, Process, SamplerChoice};
-use super::stream::{Stream, StreamKey};
+use super::SamplerChoice;
+use super::nursery::Nursery;
+use super::replica::{Pace, Replica};
+use super::stream::{StreamKey, seed_or_fresh};
 use super::watch::Watch;
 use crate::histogram::{Histogram, ReplicaHistograms};
 use crate::model::Scope;
-use crate::{Count, Distribution, Model, Monitor, Record, Result, Run, Timing};
+use crate::number::short_whole;
+use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Snapshot, Timing};
 
 /// Replicas are dealt out, and left out by the jackknife, in at most this many groups.
 const MOST_GROUPS: u64 = 1024;
-/// Steps and links between two reports of progress.
-const WORK_PER_TICK: usize = 1 << 17;
+/// The nodes of all replicas together, so that their counts fit 64 bits.
+const MOST_NODES: u64 = 1_000_000_000_000_000_000;
+const MOST_SNAPSHOTS: usize = 1000;
 
 /// The size and seed of an ensemble.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Growth {
     /// Nodes in each network, the start graph included.
     pub nodes: u64,
@@ -29,11 +33,19 @@ pub struct Growth {
     pub seed: Option<u64>,
     /// How targets are drawn.
     pub sampler: SamplerChoice,
+    /// Smaller sizes at which the same networks are also counted. They change no draw.
+    pub snapshots: Vec<u64>,
 }
 
 impl Default for Growth {
     fn default() -> Self {
-        Self { nodes: 100_000, replicas: 32, seed: None, sampler: SamplerChoice::Auto }
+        Self {
+            nodes: 100_000,
+            replicas: 32,
+            seed: None,
+            sampler: SamplerChoice::Auto,
+            snapshots: Vec::new(),
+        }
     }
 }
 
@@ -58,13 +70,8 @@ pub fn ensemble(
     let ensemble = Ensemble::new(model, growth)?;
     let mut run = Run::new("ensemble", model, Scope::Process, growth.nodes);
     ensemble.describe(&mut run);
-    let distribution = ensemble.grow(None, monitor)?.histograms.distribution();
-    let timing = Timing::since(start);
-    Ok(Record::new(
-        run,
-        distribution,
-        Timing { growth_seconds: Some(timing.total_seconds), ..timing },
-    ))
+    let distribution = ensemble.grow(None, monitor)?.distribution();
+    Ok(Record::new(run, distribution, Timing::of_growth(start)))
 }
 
 /// An ensemble that has passed its checks.
@@ -72,119 +79,170 @@ pub(crate) struct Ensemble {
     nursery: Nursery,
     key: StreamKey,
     seed: u64,
-    nodes: u64,
+    start_nodes: u64,
+    /// The sizes at which networks are counted, ascending. The last is the full one.
+    sizes: Vec<u64>,
     replicas: u64,
     /// The networks that grow at once.
     workers: usize,
 }
 
 /// What some or all of the replicas came to.
-#[derive(Default)]
 pub(crate) struct Harvest {
-    pub histograms: ReplicaHistograms,
+    by_size: Vec<(u64, ReplicaHistograms)>,
     pub watch: Watch,
     /// Each group's number and pooled histogram, kept only under a watch.
     groups: Vec<(u64, Histogram)>,
 }
 
 impl Harvest {
+    pub fn distribution(&self) -> Distribution {
+        let snapshot = |(nodes, histograms): &(u64, ReplicaHistograms)| Snapshot {
+            nodes: *nodes,
+            distribution: histograms.distribution(),
+        };
+        let mut snapshots: Vec<_> = self.by_size.iter().map(snapshot).collect();
+        let full = snapshots.pop().expect("the full size is counted").distribution;
+        Distribution { snapshots, ..full }
+    }
+
     pub fn take_groups(&mut self) -> Vec<Histogram> {
         self.groups.sort_unstable_by_key(|&(group, _)| group);
         self.groups.drain(..).map(|(_, histogram)| histogram).collect()
     }
 
+    /// Grows a replica through its pauses, and returns its last histogram.
+    fn gather(
+        &mut self,
+        mut replica: Replica,
+        pauses: &[(u64, Pause)],
+        pace: &mut Pace,
+    ) -> Result<Histogram> {
+        let mut histogram = Histogram::default();
+        for &(nodes, pause) in pauses {
+            replica.grow_to(nodes, None, pace)?;
+            match pause {
+                Pause::Watch(index) => self.watch.observe(index, &mut *replica.process),
+                Pause::Count(index) => {
+                    histogram = replica.process.histogram();
+                    self.by_size[index].1.add(&histogram);
+                }
+            }
+        }
+        Ok(histogram)
+    }
+
     fn merge(mut self, other: Self) -> Self {
-        self.histograms.merge(other.histograms);
+        self.by_size
+            .iter_mut()
+            .zip(other.by_size)
+            .for_each(|(ours, theirs)| ours.1.merge(theirs.1));
         self.watch.merge(other.watch);
         self.groups.extend(other.groups);
         self
     }
 }
 
+/// Where a replica pauses, and why.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Pause {
+    /// The watch's time of this index.
+    Watch(usize),
+    /// The size of this index.
+    Count(usize),
+}
+
 impl Ensemble {
     pub fn new(model: &Model, growth: &Growth) -> Result<Self> {
-        let replicas = Count::REPLICAS.check(growth.replicas)?;
-        let nursery = Nursery::new(model, growth.nodes, growth.sampler)?;
-        let workers = nursery.admit(rayon::current_num_threads().min(replicas as usize))?;
-        let seed = growth.seed.unwrap_or_else(|| {
-            rand::rngs::SysRng.try_next_u64().expect("the system has a source of randomness") >> 11
-        });
-        let key = StreamKey::new(model, seed);
-        Ok(Self { nursery, key, seed, nodes: growth.nodes, replicas, workers })
+        let (nodes, replicas) = (growth.nodes, Count::REPLICAS.check(growth.replicas)?);
+        let nursery = Nursery::new(model, nodes, growth.sampler, false)?;
+        let workers = nursery.admit(rayon::current_num_threads().min(replicas as usize), 0.0)?;
+        Count { most: MOST_NODES / nodes, ..Count::REPLICAS }.check(replicas)?;
+
+        let start_nodes = model.start_nodes();
+        let allowed = Count { name: "snapshots", least: start_nodes, most: nodes };
+        let sizes = growth.snapshots.iter().chain([&nodes]).sorted().dedup();
+        let sizes: Vec<_> = sizes.map(|&size| allowed.check(size)).try_collect()?;
+        if sizes.len() > MOST_SNAPSHOTS + 1 {
+            let most = short_whole(MOST_SNAPSHOTS as u64);
+            return Err(Error::Parameter(format!("--snapshots takes at most {most} sizes")));
+        }
+        let seed = seed_or_fresh(growth.seed);
+        Ok(Self {
+            nursery,
+            key: StreamKey::new(model, seed),
+            seed,
+            start_nodes,
+            sizes,
+            replicas,
+            workers,
+        })
+    }
+
+    fn nodes(&self) -> u64 {
+        self.sizes[self.sizes.len() - 1]
+    }
+
+    pub fn sampler(&self) -> SamplerChoice {
+        self.nursery.sampler
     }
 
     pub fn describe(&self, run: &mut Run) {
         run.replicas = Some(self.replicas);
+        run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.seed = Some(self.seed);
-        run.sampler = Some(self.nursery.sampler);
+        run.sampler = Some(self.nursery.sampler.name());
     }
 
     pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
-        monitor.begin("exact growth", self.nodes * self.replicas);
+        monitor.begin("exact growth", self.nodes() * self.replicas);
+        let no_watch = Watch::default();
+        let (keep_groups, watch) = (watch.is_some(), watch.unwrap_or(&no_watch));
+        let watched =
+            watch.times().iter().enumerate().map(|(index, &time)| (time, Pause::Watch(index)));
+        let counted =
+            self.sizes.iter().enumerate().map(|(index, &size)| (size, Pause::Count(index)));
+        let (pauses, followed) = (watched.merge(counted).collect_vec(), watch.followed());
+
         let groups = self.replicas.min(MOST_GROUPS);
         let next_group = AtomicU64::new(0);
-        let work = |_| {
-            let mut harvest =
-                Harvest { watch: watch.cloned().unwrap_or_default(), ..Harvest::default() };
-            let mut pace = Pace { monitor, nodes: 0, work: 0 };
+        let work = || {
+            let by_size =
+                self.sizes.iter().map(|&size| (size, ReplicaHistograms::default())).collect();
+            let mut harvest = Harvest { by_size, watch: watch.clone(), groups: Vec::new() };
+            let mut pace = Pace::new(monitor);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
                 if group >= groups {
-                    return monitor.tick(pace.nodes).map(|()| harvest);
+                    return pace.report().map(|()| harvest);
                 }
                 let mut pooled = Histogram::default();
-                for replica in (group..self.replicas).step_by(groups as usize) {
-                    let histogram = self
-                        .grow_one(replica, &mut harvest.watch, &mut pace)
-                        .inspect_err(|_| next_group.store(groups, Relaxed))?;
-                    harvest.histograms.add(&histogram);
-                    if watch.is_some() {
+                for number in (group..self.replicas).step_by(groups as usize) {
+                    let mut replica = self.start(number, &mut pace)?;
+                    replica.process.follow(&followed);
+                    let histogram = harvest.gather(replica, &pauses, &mut pace)?;
+                    if keep_groups {
                         pooled.merge(&histogram);
                     }
                 }
                 harvest.groups.push((group, pooled));
             }
         };
-        let harvests = (0..self.workers).into_par_iter().with_max_len(1).map(work);
+        let until_one_fails = |_| work().inspect_err(|_| next_group.store(groups, Relaxed));
+        let harvests = (0..self.workers).into_par_iter().with_max_len(1).map(until_one_fails);
         harvests.try_reduce_with(|a, b| Ok(a.merge(b))).expect("at least one worker is admitted")
     }
 
-    fn grow_one(&self, replica: u64, watch: &mut Watch, pace: &mut Pace) -> Result<Histogram> {
-        let (mut process, mut rng) = (self.nursery.start(), self.key.stream(replica));
-        let start = process.degrees().len();
-        pace.add(start as u64, start)?;
-        for index in 0..watch.times().len() {
-            pace.grow_to(watch.times()[index], &mut *process, &mut rng)?;
-            watch.observe(index, process.degrees());
-        }
-        pace.grow_to(self.nodes, &mut *process, &mut rng)?;
-        Ok(Histogram::of_degrees(process.degrees()))
-    }
-}
-
-/// Reports progress by the work done, since a step can make one link or a million.
-struct Pace<'a> {
-    monitor: &'a dyn Monitor,
-    nodes: u64,
-    work: usize,
-}
-
-impl Pace<'_> {
-    fn grow_to(&mut self, nodes: u64, process: &mut dyn Process, rng: &mut Stream) -> Result<()> {
-        (process.degrees().len() as u64..nodes).try_for_each(|_| {
-            let links = process.step(rng)?.len();
-            self.add(1, 1 + links)
-        })
+    fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica> {
+        Replica::new(self.nursery.start(), self.key.stream(number), self.start_nodes, pace)
     }
 
-    #[inline]
-    fn add(&mut self, nodes: u64, work: usize) -> Result<()> {
-        self.nodes += nodes;
-        self.work += work;
-        if self.work < WORK_PER_TICK {
-            return Ok(());
-        }
-        self.work = 0;
-        self.monitor.tick(std::mem::take(&mut self.nodes))
+    /// Grows the replica of any number on this thread. Returns its histogram and its memory.
+    pub fn grow_one(&self, number: u64, monitor: &dyn Monitor) -> Result<(Histogram, usize)> {
+        let mut pace = Pace::new(monitor);
+        let mut replica = self.start(number, &mut pace)?;
+        replica.grow_to(self.nodes(), None, &mut pace)?;
+        pace.report()?;
+        Ok((replica.process.histogram(), replica.process.bytes()))
     }
 }

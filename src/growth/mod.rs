@@ -1,21 +1,22 @@
 //! Exact growth: the random processes, and ensembles of them.
 //!
-//! A seed gives the same counts on every machine, so this code uses only the basic operations of
-//! f64 and the `libm` crate.
+//! A seed gives the same counts on every machine, so this code and the samplers use only the basic
+//! operations of f64 and the `libm` crate.
 
+mod choice;
 mod ensemble;
-mod entropic;
-mod envelope;
-mod graph;
-mod independent;
+mod grow;
 mod msp2;
-mod preferential;
+mod neighbours;
+mod nursery;
 mod process;
+mod replica;
 mod stream;
 mod watch;
 
+pub use choice::SamplerChoice;
 pub(crate) use ensemble::Ensemble;
 pub use ensemble::{Growth, ensemble};
-pub use graph::for_each_edge;
-pub use process::SamplerChoice;
+pub use grow::grow;
+pub(crate) use stream::seed_or_fresh;
 pub(crate) use watch::Watch;

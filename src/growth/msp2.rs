@@ -1,105 +1,170 @@
 //! MSP-2, link by link. A step costs about its links and the neighbours that it looks at.
 
+use prefetch_index::prefetch_index;
 use rand::RngExt;
 
-use super::independent::Trials;
+use super::neighbours::Neighbours;
 use super::process::Process;
 use super::stream::Stream;
+use crate::histogram::Histogram;
 use crate::model::Msp2;
-use crate::sampler::Sampler;
+use crate::sampler::trials::Trials;
 use crate::{Result, memory};
 
-/// A neighbour list's header and its smallest allocation.
-const BYTES_PER_LIST: f64 = 56.0;
-/// Four bytes, in lists that are two thirds full on average.
-const BYTES_PER_LINK_END: f64 = 6.0;
+/// Steps whose mechanism and uniform node are drawn early. Neither depends on the graph, and knowing
+/// them lets each link of the chain from node to list to neighbours be fetched before it is needed.
+const AHEAD: usize = 16;
 
-pub(super) struct TwoMechanisms<S> {
+pub(super) struct TwoMechanisms<T> {
     model: Msp2,
-    self_aging: Trials<Msp2, S>,
+    self_aging: T,
     /// Kept only if local copying can pick a neighbour.
-    neighbours: Option<Vec<Vec<u32>>>,
+    neighbours: Option<Neighbours>,
+    /// By newcomer, the node that it copies from, or nothing if it joins by self-aging.
+    upcoming: [Option<u32>; AHEAD],
+    /// The first newcomer that has no entry there yet.
+    planned: usize,
     targets: Vec<u32>,
-    link_ends: u64,
+    /// The memory in use at which to ask again whether there is more.
+    check_at: usize,
 }
 
-fn needs_neighbours(model: Msp2) -> bool {
-    model.beta < 1.0 && model.alpha > 0.0
+/// The memory for neighbour lists, if they are needed.
+pub(super) fn neighbour_bytes(model: Msp2, nodes: u64) -> f64 {
+    let needed = model.beta < 1.0 && model.alpha > 0.0;
+    if needed {
+        Neighbours::bytes_bound(nodes as f64, mean_degree_bound(model, nodes))
+    } else {
+        0.0
+    }
 }
 
-impl<S: Sampler> TwoMechanisms<S> {
-    pub fn new(model: Msp2, nodes: u64) -> Self {
-        let neighbours = needs_neighbours(model).then(|| {
-            let mut lists = Vec::with_capacity(nodes as usize);
-            lists.extend([vec![1], vec![0]]);
-            lists
-        });
-        let self_aging = Trials::new(model, 1.0, &[1, 1], nodes);
-        Self { model, self_aging, neighbours, targets: Vec::new(), link_ends: 2 }
+impl<T: Trials> TwoMechanisms<T> {
+    /// Starts from one edge.
+    pub fn new(model: Msp2, nodes: u64, mut self_aging: T) -> Self {
+        let bytes = neighbour_bytes(model, nodes) as usize;
+        let mut neighbours = (bytes > 0).then(|| Neighbours::with_capacity(nodes as usize, bytes));
+        for other in [1, 0] {
+            self_aging.add_node(1);
+            neighbours.iter_mut().for_each(|lists| lists.add_node(&[other]));
+        }
+        let (upcoming, targets) = ([None; AHEAD], Vec::new());
+        Self {
+            model,
+            self_aging,
+            neighbours,
+            upcoming,
+            planned: 2,
+            targets,
+            check_at: bytes.max(1 << 26),
+        }
     }
 
-    pub fn bytes(model: Msp2, nodes: u64) -> f64 {
-        let per_node = BYTES_PER_LIST + BYTES_PER_LINK_END * mean_degree_bound(model, nodes);
-        let lists = if needs_neighbours(model) { per_node * nodes as f64 } else { 0.0 };
-        Trials::<Msp2, S>::bytes(nodes) + lists
-    }
-
-    fn copy_locally(&mut self, rng: &mut Stream) {
+    #[inline(always)]
+    fn look_ahead(&mut self, newcomer: usize, rng: &mut Stream) {
         let degrees = self.self_aging.degrees();
-        let chosen = rng.random_range(0..degrees.len() as u32);
-        self.targets.push(chosen);
-        if let Some(neighbours) = &self.neighbours {
-            self.targets.extend(neighbours[chosen as usize].iter().filter(|&&neighbour| {
-                rng.random::<f64>() * f64::from(degrees[neighbour as usize]) < self.model.alpha
-            }));
+        while self.planned < newcomer + AHEAD {
+            let copies = rng.random::<f64>() >= self.model.beta;
+            let chosen = rng.random_range(0..self.planned as u32);
+            self.upcoming[self.planned % AHEAD] = copies.then_some(chosen);
+            self.planned += 1;
+            prefetch_index(degrees, chosen as usize);
+            self.neighbours.iter().for_each(|lists| lists.prefetch_start(chosen));
+        }
+        let Some(lists) = &self.neighbours else { return };
+        let chosen_in = |steps: usize| {
+            self.upcoming[(newcomer + steps) % AHEAD].filter(|&node| (node as usize) < newcomer)
+        };
+        if let Some(node) = chosen_in(AHEAD / 2) {
+            lists.prefetch_list(node);
+        }
+        if let Some(node) = chosen_in(2) {
+            for &neighbour in lists.of(node, degrees[node as usize]).iter().take(32) {
+                prefetch_index(degrees, neighbour as usize);
+                lists.prefetch_start(neighbour);
+            }
         }
     }
 
-    fn record_links(&mut self) -> Result<()> {
-        let Some(neighbours) = &mut self.neighbours else {
-            return Ok(());
-        };
-        let newcomer = neighbours.len() as u32;
-        self.targets.iter().for_each(|&target| neighbours[target as usize].push(newcomer));
-        neighbours.push(self.targets.clone());
-        // One replica can far outgrow the mean that the job was admitted on.
-        const CHECK_EVERY: u64 = 1 << 24;
-        let before = self.link_ends;
-        self.link_ends += 2 * self.targets.len() as u64;
-        if before / CHECK_EVERY == self.link_ends / CHECK_EVERY {
+    #[inline(always)]
+    fn copy_locally(&mut self, chosen: u32, rng: &mut Stream) {
+        let degrees = self.self_aging.degrees();
+        let candidates = self
+            .neighbours
+            .as_ref()
+            .map_or(&[][..], |lists| lists.of(chosen, degrees[chosen as usize]));
+        // Each is written and then kept or not, since a branch on a coin cannot be predicted.
+        self.targets.resize(candidates.len() + 1, chosen);
+        let mut kept = 1;
+        for &neighbour in candidates {
+            self.targets[kept] = neighbour;
+            kept += usize::from(
+                rng.random::<f64>() * f64::from(degrees[neighbour as usize]) < self.model.alpha,
+            );
+        }
+        self.targets.truncate(kept);
+    }
+
+    /// One replica can far outgrow the mean that the job was admitted on.
+    #[cold]
+    fn check_memory(&mut self) -> Result<()> {
+        let (nodes, bytes) = (self.self_aging.degrees().len(), self.bytes());
+        if bytes < self.check_at {
             return Ok(());
         }
-        memory::require(BYTES_PER_LINK_END * CHECK_EVERY as f64, || {
-            format!("growing on from {newcomer} nodes and {} edges", before / 2)
-        })
+        self.check_at = bytes + bytes / 2;
+        memory::require(1.5 * bytes as f64, || format!("growing on from {nodes} nodes"))
     }
 }
 
-impl<S: Sampler> Process for TwoMechanisms<S> {
-    fn step(&mut self, rng: &mut Stream) -> Result<&[u32]> {
+impl<T: Trials> Process for TwoMechanisms<T> {
+    #[inline]
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        let newcomer = self.self_aging.degrees().len();
+        self.look_ahead(newcomer, rng);
         self.targets.clear();
-        if rng.random::<f64>() < self.model.beta {
-            self.self_aging.run(rng, &mut self.targets);
-        } else {
-            self.copy_locally(rng);
+        match self.upcoming[newcomer % AHEAD] {
+            Some(chosen) => self.copy_locally(chosen, rng),
+            None => self.self_aging.run(rng, &mut self.targets),
+        }
+        if let Some(lists) = &mut self.neighbours {
+            let degrees = self.self_aging.degrees();
+            for &target in &self.targets {
+                lists.append(target, degrees[target as usize], newcomer as u32);
+            }
+            lists.add_node(&self.targets);
         }
         self.targets.iter().for_each(|&target| self.self_aging.raise(target));
         self.self_aging.add_node(self.targets.len() as u32);
-        self.record_links()?;
-        Ok(&self.targets)
+        if newcomer.is_multiple_of(1024) {
+            self.check_memory()?;
+        }
+        Ok(self.targets.len())
     }
 
-    fn degrees(&self) -> &[u32] {
-        self.self_aging.degrees()
+    fn targets(&self) -> &[u32] {
+        &self.targets
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_degrees(self.self_aging.degrees())
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.self_aging.degrees().get(node as usize).copied()
+    }
+
+    fn bytes(&self) -> usize {
+        self.self_aging.bytes() + self.neighbours.as_ref().map_or(0, Neighbours::bytes)
     }
 }
 
 /// About the most that the expected mean degree can be. Both mechanisms' links are concave in
 /// degree, so they are greatest if every node has the mean.
-fn mean_degree_bound(model: Msp2, nodes: u64) -> f64 {
+pub(super) fn mean_degree_bound(model: Msp2, nodes: u64) -> f64 {
     let (mut size, mut link_ends) = (2, 2.0);
     while size < nodes {
-        let (mean, newcomers) = (link_ends / size as f64, (1 + size / 256).min(nodes - size));
+        let (mean, newcomers) = (link_ends / size as f64, (1 + size / 16).min(nodes - size));
         let local = (1.0 - model.beta) * (1.0 + model.alpha.min(mean));
         link_ends += 2.0 * newcomers as f64 * (model.beta * model.appeal(mean) + local);
         size += newcomers;

@@ -1,103 +1,179 @@
-//! The exact process of each model, behind one interface.
+//! The exact processes, behind one interface.
 
-use super::entropic::FixedEpsilon;
-use super::msp2::TwoMechanisms;
-use super::preferential::Preferential;
 use super::stream::Stream;
-use crate::model::{DegreeSums, Entropic, Kind, Weight};
-use crate::number::short_whole;
-use crate::sampler::{Fenwick, Sampler};
-use crate::theory::delta_of;
-use crate::{Count, Model, Result, memory};
+use crate::Result;
+use crate::graph::Graph;
+use crate::histogram::Histogram;
+use crate::model::Entropic;
+use crate::sampler::trials::Trials;
+use crate::sampler::{DegreeClasses, Sampler};
+
+/// Nodes and links that one call of [`Process::advance`] makes, at about a millisecond's work.
+const STRIDE: usize = 1 << 17;
 
 /// One network as it grows. Nodes are numbered by birth, from 0.
 pub(super) trait Process {
-    /// Adds a node, and returns the older nodes that gained a link.
-    fn step(&mut self, rng: &mut Stream) -> Result<&[u32]>;
+    /// Adds a node, and returns how many older ones gained a link.
+    fn step(&mut self, rng: &mut Stream) -> Result<usize>;
 
-    fn degrees(&self) -> &[u32];
-}
+    /// Those older nodes, if the process names them.
+    fn targets(&self) -> &[u32];
 
-/// The sampler of exact growth. All draw from the same law.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum SamplerChoice {
-    /// The fastest that serves the job
-    #[default]
-    Auto,
-    /// A Fenwick tree over the nodes
-    Fenwick,
-}
+    fn histogram(&mut self) -> Histogram;
 
-/// Starts any number of networks of one model and size.
-pub(super) struct Nursery {
-    pub sampler: &'static str,
-    /// The memory that one network takes.
-    bytes: f64,
-    nodes: u64,
-    start: Box<dyn Fn() -> Box<dyn Process> + Send + Sync>,
-}
+    /// See [`Sampler::follow`].
+    fn follow(&mut self, _nodes: &[u64]) {}
 
-impl Nursery {
-    /// Node numbers and degrees take 31 bits.
-    const NODES: Count = Count { most: 2_000_000_000, ..Count::NODES };
+    /// The degree of a node that exists and is followed.
+    fn degree(&mut self, node: u64) -> Option<u32>;
 
-    pub fn new(model: &Model, nodes: u64, sampler: SamplerChoice) -> Result<Self> {
-        model.check_holds_start(Count::NODES.check(nodes)?)?;
-        Ok(match sampler {
-            SamplerChoice::Auto | SamplerChoice::Fenwick => Self::with::<Fenwick>(model, nodes),
-        })
-    }
+    /// The memory that its arrays take.
+    fn bytes(&self) -> usize;
 
-    fn with<S: Sampler + 'static>(model: &Model, nodes: u64) -> Self {
-        match model.kind {
-            Kind::Ba(ba) => Self::preferential::<_, S>(ba, 1.0, ba.m, nodes),
-            Kind::Constrained(model) => {
-                Self::preferential::<_, S>(model, model.capacity + delta_of(model), model.m, nodes)
+    /// Makes up to `steps` steps, and fewer if they make many links. Returns the steps and the links.
+    fn advance(
+        &mut self,
+        steps: u64,
+        mut graph: Option<&mut Graph>,
+        rng: &mut Stream,
+    ) -> Result<(u64, usize)> {
+        let (mut made, mut links) = (0, 0);
+        while made < steps && made as usize + links < STRIDE {
+            links += self.step(rng)?;
+            made += 1;
+            if let Some(graph) = &mut graph {
+                graph.add_node(self.targets());
             }
-            Kind::Entropic(model @ Entropic { m, epsilon: None, .. }) => {
-                let last_level = model.level(&DegreeSums::grown(m, nodes));
-                Self::preferential::<_, S>(model, last_level, m, nodes)
-            }
-            Kind::Entropic(model @ Entropic { epsilon: Some(epsilon), .. }) => Self {
-                sampler: S::NAME,
-                bytes: FixedEpsilon::<S>::bytes(nodes),
-                nodes,
-                start: Box::new(move || Box::new(FixedEpsilon::<S>::new(model, epsilon, nodes))),
-            },
-            Kind::Msp2(model) => Self {
-                sampler: S::NAME,
-                bytes: TwoMechanisms::<S>::bytes(model, nodes),
-                nodes,
-                start: Box::new(move || Box::new(TwoMechanisms::<S>::new(model, nodes))),
-            },
         }
+        Ok((made, links))
+    }
+}
+
+/// Each newcomer picks m distinct targets in proportion to their weights.
+pub(super) struct Preferential<S> {
+    m: u32,
+    sampler: S,
+}
+
+impl<S: Sampler> Preferential<S> {
+    /// Starts from the complete graph on m + 1 nodes.
+    pub fn new(m: u32, mut sampler: S) -> Self {
+        (0..=m).for_each(|_| sampler.add_node(m));
+        Self { m, sampler }
+    }
+}
+
+impl<S: Sampler> Process for Preferential<S> {
+    #[inline]
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        self.sampler.link(self.m as usize, rng)?;
+        self.sampler.add_node(self.m);
+        Ok(self.m as usize)
     }
 
-    fn preferential<W, S>(weight: W, level: f64, m: u32, nodes: u64) -> Self
-    where
-        W: Weight + Copy + Send + 'static,
-        S: Sampler + 'static,
-    {
-        let complete = vec![m; m as usize + 1];
-        Self {
-            sampler: S::NAME,
-            bytes: Preferential::<W, S>::bytes(nodes),
-            nodes,
-            start: Box::new(move || {
-                Box::new(Preferential::<W, S>::new(weight, level, m, &complete, nodes))
-            }),
-        }
+    fn targets(&self) -> &[u32] {
+        self.sampler.targets()
     }
 
-    /// How many of `wanted` networks can grow at once. None is an error.
-    pub fn admit(&self, wanted: usize) -> Result<usize> {
-        let job = || format!("growing a network of {} nodes", short_whole(self.nodes));
-        let admitted = memory::copies_that_fit(wanted, self.bytes, job)?;
-        Self::NODES.check(self.nodes)?;
-        Ok(admitted)
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_bins(self.sampler.degree_counts())
     }
 
-    pub fn start(&self) -> Box<dyn Process> {
-        (self.start)()
+    fn follow(&mut self, nodes: &[u64]) {
+        self.sampler.follow(nodes);
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.sampler.degree(node)
+    }
+
+    fn bytes(&self) -> usize {
+        self.sampler.bytes()
+    }
+}
+
+/// `entropic` with a fixed epsilon, node by node: degrees that grow independently.
+pub(super) struct IndependentNodes<T> {
+    m: u32,
+    trials: T,
+    gainers: Vec<u32>,
+}
+
+impl<T: Trials> IndependentNodes<T> {
+    pub fn new(m: u32, mut trials: T) -> Self {
+        trials.add_node(m);
+        Self { m, trials, gainers: Vec::new() }
+    }
+}
+
+impl<T: Trials> Process for IndependentNodes<T> {
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        self.gainers.clear();
+        self.trials.run(rng, &mut self.gainers);
+        self.gainers.iter().for_each(|&node| self.trials.raise(node));
+        self.trials.add_node(self.m);
+        Ok(self.gainers.len())
+    }
+
+    fn targets(&self) -> &[u32] {
+        &self.gainers
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_degrees(self.trials.degrees())
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.trials.degrees().get(node as usize).copied()
+    }
+
+    fn bytes(&self) -> usize {
+        self.trials.bytes()
+    }
+}
+
+/// The same process on counts of degrees.
+pub(super) struct IndependentClasses {
+    /// Only its bookkeeping is used, since the step differs.
+    counts: Preferential<DegreeClasses<Entropic>>,
+    epsilon: f64,
+    nodes: f64,
+}
+
+impl IndependentClasses {
+    pub fn new(model: Entropic, epsilon: f64) -> Self {
+        let mut sampler = DegreeClasses::new(model, model.m);
+        sampler.add_node(model.m);
+        Self { counts: Preferential { m: model.m, sampler }, epsilon, nodes: 1.0 }
+    }
+}
+
+impl Process for IndependentClasses {
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        let Preferential { m, sampler } = &mut self.counts;
+        let links = sampler.link_each(self.epsilon / self.nodes, rng);
+        sampler.add_node(*m);
+        self.nodes += 1.0;
+        Ok(links)
+    }
+
+    fn targets(&self) -> &[u32] {
+        &[]
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        self.counts.histogram()
+    }
+
+    fn follow(&mut self, nodes: &[u64]) {
+        self.counts.follow(nodes);
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.counts.degree(node)
+    }
+
+    fn bytes(&self) -> usize {
+        self.counts.bytes()
     }
 }

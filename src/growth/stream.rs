@@ -1,5 +1,7 @@
 //! One random stream for each replica.
 
+use rand::TryRng;
+use rand::rngs::SysRng;
 use rand_pcg::Pcg64Dxsm;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
@@ -32,6 +34,13 @@ impl StreamKey {
         bytes[16..].copy_from_slice(&replica.to_le_bytes());
         Stream::new(xxh3_128_with_seed(&bytes, 0), xxh3_128_with_seed(&bytes, 1))
     }
+}
+
+/// The caller's seed, or else a fresh one that JSON and spreadsheets hold exactly.
+pub(crate) fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        SysRng.try_next_u64().expect("the system has a source of randomness") >> 11
+    })
 }
 
 #[cfg(test)]

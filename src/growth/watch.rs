@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::process::Process;
 use crate::histogram::{Moments, Spread};
 use crate::model::DegreeSums;
 
@@ -42,16 +43,28 @@ impl Watch {
         &self.cohorts
     }
 
+    /// The cohorts' nodes, counted from 0.
+    pub(super) fn followed(&self) -> Vec<u64> {
+        self.cohorts.iter().cloned().flatten().map(|node| node - 1).collect()
+    }
+
     /// Notes one replica's degrees at the time of this index.
-    pub(super) fn observe(&mut self, time: usize, degrees: &[u32]) {
-        let delta = DegreeSums::of(degrees).dispersion();
+    pub(super) fn observe(&mut self, time: usize, process: &mut dyn Process) {
+        let delta = DegreeSums::of(process.histogram().bins()).dispersion();
         self.deltas[time] += Moments::of((delta * PARTS_OF_DELTA).round() as u64);
         let row = &mut self.degrees[time * self.cohorts.len()..];
-        for (sums, cohort) in row.iter_mut().zip(&self.cohorts) {
-            let members = degrees.get(*cohort.start() as usize - 1..*cohort.end() as usize);
-            let members = members.unwrap_or_default().iter().map(|&degree| u64::from(degree));
-            members.clone().for_each(|degree| sums.of_nodes += Moments::of(degree));
-            sums.of_replicas += Moments::of(members.sum());
+        let born = row
+            .iter_mut()
+            .zip(&self.cohorts)
+            .filter(|(_, cohort)| *cohort.end() <= self.times[time]);
+        for (sums, cohort) in born {
+            let mut total = 0;
+            for node in cohort.clone() {
+                let degree = u64::from(process.degree(node - 1).expect("the node is followed"));
+                sums.of_nodes += Moments::of(degree);
+                total += degree;
+            }
+            sums.of_replicas += Moments::of(total);
         }
     }
 

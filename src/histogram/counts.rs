@@ -53,6 +53,15 @@ impl Histogram {
         &self.bins
     }
 
+    pub fn into_bins(self) -> Vec<(u64, u64)> {
+        self.bins
+    }
+
+    /// From bins that ascend and are not empty.
+    pub fn of_bins(bins: Vec<(u64, u64)>) -> Self {
+        Self { bins }
+    }
+
     pub fn nodes(&self) -> u64 {
         self.bins.iter().map(|&(_, count)| count).sum()
     }

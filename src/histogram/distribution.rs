@@ -40,6 +40,19 @@ pub struct Distribution {
     pub edges: Option<Spread>,
     /// P(k) in logarithmic bins, without degree 0.
     pub log_bins: Vec<LogBin>,
+    /// An ensemble's distribution at smaller sizes of the same networks, ascending.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// An ensemble on the way to its full size.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Snapshot {
+    /// The size of each network at that time.
+    pub nodes: u64,
+    /// Their degrees.
+    #[serde(flatten)]
+    pub distribution: Distribution,
 }
 
 impl Distribution {

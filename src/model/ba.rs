@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, prelude::*};
 use super::lanes::{self, Change, SMALL};
 use super::parameter::{M, Spec};
 use super::trajectory::Stretch;
-use super::{Constants, DegreeSums, Kind, Term, Trajectory, Weight};
+use super::{Constants, Kind, Term, Trajectory, Weight};
 
 pub(super) static SPEC: Spec = Spec {
     name: "ba",
@@ -22,12 +22,9 @@ pub(crate) struct Ba {
 }
 
 impl Weight for Ba {
+    #[inline]
     fn term(&self, degree: f64) -> Term {
         Term { factor: degree, threshold: 0.0 }
-    }
-
-    fn level(&self, _: &DegreeSums) -> f64 {
-        1.0
     }
 }
 

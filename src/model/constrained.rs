@@ -55,10 +55,12 @@ pub(crate) struct Constrained {
 }
 
 impl Weight for Constrained {
+    #[inline]
     fn term(&self, degree: f64) -> Term {
         Term { factor: degree, threshold: degree }
     }
 
+    #[inline]
     fn level(&self, sums: &DegreeSums) -> f64 {
         self.capacity + self.delta.unwrap_or_else(|| sums.dispersion())
     }

@@ -51,16 +51,23 @@ pub(crate) struct Entropic {
 }
 
 impl Weight for Entropic {
+    #[inline]
     fn term(&self, degree: f64) -> Term {
         Term { factor: degree, threshold: libm::log(degree.max(1.0)) }
     }
 
+    #[inline]
     fn level(&self, sums: &DegreeSums) -> f64 {
         let link_ends = match self.epsilon {
             None => sums.degrees as f64,
             Some(_) => 2.0 * f64::from(self.m) * sums.nodes as f64,
         };
         libm::log(link_ends) - 0.5
+    }
+
+    #[inline]
+    fn follows_size(&self) -> bool {
+        true
     }
 }
 

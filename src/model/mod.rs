@@ -16,7 +16,7 @@ pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use msp2::Msp2;
 pub use parameter::{Parameter, Scope, Spec, Value};
 pub(crate) use trajectory::{Constants, Trajectory};
-pub(crate) use weight::{DegreeSums, Term, Weight};
+pub use weight::{DegreeSums, Term, Weight};
 
 use crate::{Error, Result};
 

@@ -3,64 +3,89 @@
 /// A weight of the form `max(0, factor(k) * (level - threshold(k)))`.
 ///
 /// Only the level changes with time, so the terms are tabulated once per degree.
-pub(crate) trait Weight: Sync {
-    /// The parts that depend on degree alone. The factor is at most `degree`, and neither part is
-    /// negative, which lets growth bound the total weight in advance.
+pub trait Weight: Sync {
+    /// The parts that depend on degree alone. The factor must be at most `degree`, and neither part
+    /// negative, which lets a sampler bound the total weight in advance.
     fn term(&self, degree: f64) -> Term;
 
-    /// The level in a network with these sums.
-    fn level(&self, sums: &DegreeSums) -> f64;
+    /// The level in a network with these sums. A weight that does not drift keeps the default of 1.
+    fn level(&self, _sums: &DegreeSums) -> f64 {
+        1.0
+    }
+
+    /// Whether the level depends only on the nodes and the sum of degrees, and never falls with them.
+    /// A sampler can then bound it in advance, and need not compute it at every step.
+    fn follows_size(&self) -> bool {
+        false
+    }
 }
 
+/// The parts of a [`Weight`] at one degree.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Term {
+pub struct Term {
+    /// What the weight is proportional to.
     pub factor: f64,
+    /// The level at which the weight is 0.
     pub threshold: f64,
 }
 
 impl Term {
     #[inline(always)]
-    pub fn weight(self, level: f64) -> f64 {
-        (self.factor * (level - self.threshold)).max(0.0)
+    pub(crate) fn weight(self, level: f64) -> f64 {
+        let weight = self.factor * (level - self.threshold);
+        // Unlike `max`, this is one instruction.
+        if weight > 0.0 { weight } else { 0.0 }
     }
 }
 
 /// The sums of k^0, k and k^2 over a network's nodes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct DegreeSums {
+pub struct DegreeSums {
+    /// The nodes.
     pub nodes: u64,
+    /// The sum of their degrees.
     pub degrees: u64,
+    /// The sum of the squares.
     pub squares: u128,
 }
 
 impl DegreeSums {
-    pub fn of(degrees: &[u32]) -> Self {
-        let mut sums = Self::default();
-        degrees.iter().for_each(|&degree| sums.add_node(degree));
-        sums
+    pub(crate) fn of(counts: &[(u64, u64)]) -> Self {
+        counts.iter().fold(Self::default(), |sums, &(degree, count)| Self {
+            nodes: sums.nodes + count,
+            degrees: sums.degrees + count * degree,
+            squares: sums.squares + u128::from(count * degree) * u128::from(degree),
+        })
     }
 
     /// The sums that are certain in a network grown from the complete graph on m + 1 nodes.
-    pub fn grown(m: u32, nodes: u64) -> Self {
+    #[inline]
+    pub(crate) fn grown(m: u32, nodes: u64) -> Self {
         let m = u64::from(m);
         Self { nodes, degrees: m * (2 * nodes - m - 1), squares: 0 }
     }
 
-    pub fn add_node(&mut self, degree: u32) {
+    #[inline]
+    pub(crate) fn add_node(&mut self, degree: u32) {
         self.nodes += 1;
         self.degrees += u64::from(degree);
         self.squares += u128::from(u64::from(degree).pow(2));
     }
 
-    /// A node of this degree gains a link.
-    pub fn raise(&mut self, degree: u32) {
-        self.degrees += 1;
-        self.squares += u128::from(2 * u64::from(degree) + 1);
+    /// Distinct nodes gain a link each. `degree_sum` is the sum of their degrees before that.
+    #[inline]
+    pub(crate) fn raise(&mut self, nodes: u64, degree_sum: u64) {
+        self.degrees += nodes;
+        self.squares += u128::from(2 * degree_sum + nodes);
     }
 
     /// The variance of the degrees over their mean: the delta of Eq 9.
+    #[inline]
     pub fn dispersion(&self) -> f64 {
         let excess = u128::from(self.nodes) * self.squares - u128::from(self.degrees).pow(2);
-        excess as f64 / (self.nodes as f64 * self.degrees as f64)
+        // In two parts, since converting a u128 is a slow library call.
+        let excess =
+            (excess >> 63) as i64 as f64 * (1u64 << 63) as f64 + (excess as i64 & i64::MAX) as f64;
+        excess / (self.nodes as i64 as f64 * self.degrees as i64 as f64)
     }
 }

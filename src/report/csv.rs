@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Series;
-use crate::{Devices, Distribution};
+use super::series::{Series, by_size};
+use crate::{Devices, Distribution, Record};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -46,41 +46,72 @@ fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
     all.into_iter().filter_map(|(name, column)| Some((name, column?))).collect()
 }
 
+type Writer<'a> = csv::Writer<&'a mut dyn Write>;
+
 /// Several distributions share the rows, and their keys prefix the columns.
 pub(super) fn distributions(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
-    let columns: Vec<_> = series.iter().map(|one| columns(one.distribution)).collect();
-    let mut header = vec!["degree".to_string()];
-    for (one, columns) in std::iter::zip(series, &columns) {
+    let names = |one: &Series| {
         let prefix = if series.len() > 1 { format!("{}_", one.key()) } else { String::new() };
-        header.extend(columns.iter().map(|(name, _)| format!("{prefix}{name}")));
-    }
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    writer.write_record(header).map_err(unwrap_io)?;
+        columns(one.distribution)
+            .into_iter()
+            .map(|(name, _)| format!("{prefix}{name}"))
+            .collect_vec()
+    };
+    let mut writer =
+        with_header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
+    rows(&series.iter().map(|one| one.distribution).collect_vec(), None, &mut writer)?;
+    writer.flush()
+}
 
-    let (mut next, mut row) = (vec![0; series.len()], Vec::new());
-    for &degree in series.iter().map(|one| &one.distribution.degree).kmerge().dedup() {
+/// One size after another, with the size in the first column.
+pub(super) fn snapshots(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+    let names = ["nodes", "degree"]
+        .into_iter()
+        .chain(columns(&record.result).into_iter().map(|(name, _)| name));
+    let mut writer = with_header(names.map(String::from), out)?;
+    by_size(record)
+        .try_for_each(|(nodes, distribution)| rows(&[distribution], Some(nodes), &mut writer))?;
+    writer.flush()
+}
+
+fn with_header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<Writer<'_>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    writer.write_record(names).map_err(unwrap_io)?;
+    Ok(writer)
+}
+
+fn rows(
+    distributions: &[&Distribution],
+    nodes: Option<u64>,
+    writer: &mut Writer,
+) -> io::Result<()> {
+    let columns: Vec<_> = distributions.iter().map(|one| columns(one)).collect();
+    let (mut next, mut row) = (vec![0; distributions.len()], Vec::new());
+    for &degree in distributions.iter().map(|one| &one.degree).kmerge().dedup() {
         row.clear();
-        row.push(Cell::Whole(degree));
-        for (one, columns, next) in itertools::izip!(series, &columns, &mut next) {
-            let occurs = one.distribution.degree.get(*next) == Some(&degree);
+        row.extend(nodes.into_iter().chain([degree]).map(Cell::Whole));
+        for (one, columns, next) in itertools::izip!(distributions, &columns, &mut next) {
+            let occurs = one.degree.get(*next) == Some(&degree);
             row.extend(columns.iter().map(|(_, column)| column.cell(*next, occurs)));
             *next += usize::from(occurs);
         }
         writer.serialize(&row).map_err(unwrap_io)?;
     }
+    Ok(())
+}
+
+/// One row for each record, under its fields' names.
+pub(super) fn records(records: &[impl Serialize], out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    records.iter().try_for_each(|record| writer.serialize(record)).map_err(unwrap_io)?;
     writer.flush()
 }
 
 pub(super) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
     let threads = format!("{} threads", devices.threads);
     let rows = [["name", "kind", "api", "driver"], ["CPU", "cpu", devices.simd, &threads]];
     let adapters = devices.adapters.iter().map(|one| [&*one.name, one.kind, one.api, &one.driver]);
-    rows.into_iter()
-        .chain(adapters)
-        .try_for_each(|row| writer.write_record(row))
-        .map_err(unwrap_io)?;
-    writer.flush()
+    records(&rows.into_iter().chain(adapters).collect_vec(), out)
 }
 
 /// The crate's own conversion hides the kind, by which a closed pipe is known.

@@ -1,18 +1,19 @@
-//! A file to save a result in. It appears whole or not at all.
+//! Files to save results in, by their extensions. Make one before a long job, so that a slip in its
+//! name does not cost the result. Each appears whole or not at all.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
+use super::atomic::AtomicPath;
 use super::{Drawable, Format};
-use crate::{Error, Monitor, Result};
+use crate::{Error, Graph, GraphFormat, Monitor, Result};
 
-/// A path whose extension is known and whose folder takes files. Make it before a long job, so that
-/// a slip in the name does not cost the result.
+/// A file for a result's numbers or its figure.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    path: PathBuf,
+    path: AtomicPath,
     content: Content,
 }
 
@@ -21,6 +22,15 @@ enum Content {
     Text(Format),
     Svg,
     Png,
+}
+
+fn by_extension<T: Copy>(path: &Path, kinds: &[(&str, T)]) -> Option<T> {
+    let extension = path.extension()?;
+    kinds.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, kind)| kind)
+}
+
+fn refusal(rule: &str, path: &Path) -> Error {
+    Error::Parameter(format!("{rule}, not {path:?}"))
 }
 
 impl Destination {
@@ -38,61 +48,61 @@ impl Destination {
     }
 
     fn new(path: &Path, rule: &str, kinds: &[(&str, Content)]) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default();
-        let Some(&(_, content)) =
-            kinds.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))
-        else {
-            return Err(Error::Parameter(format!("{rule}, not {path:?}")));
-        };
-        // Renaming onto a symbolic link would replace the link, and leave its target stale.
-        let resolved = if path.is_symlink() { path.canonicalize().ok() } else { None };
-        let destination = Self { path: resolved.unwrap_or_else(|| path.into()), content };
-        destination.probe().map_err(|error| destination.failure(error))?;
-        Ok(destination)
+        let content = by_extension(path, kinds).ok_or_else(|| refusal(rule, path))?;
+        Ok(Self { path: AtomicPath::new(path)?, content })
     }
 
-    fn probe(&self) -> io::Result<()> {
-        if self.path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        AtomicWriteFile::open(&self.path)?.discard()
-    }
-
-    /// Writes the result. On failure or interruption, any earlier file of that name is untouched.
+    /// Writes the result.
     pub fn save(&self, result: &dyn Drawable, monitor: &dyn Monitor) -> Result<()> {
-        let write = || {
-            let mut file = Interruptible { file: AtomicWriteFile::open(&self.path)?, monitor };
-            let mut out = io::BufWriter::with_capacity(1 << 16, &mut file);
-            match self.content {
-                Content::Text(format) => result.write(format, &mut out)?,
-                Content::Svg => out.write_all(result.figure().svg().as_bytes())?,
-                Content::Png => out.write_all(&result.figure().png()?)?,
-            }
-            out.into_inner()?;
-            file.file.commit()
-        };
-        write().map_err(|error| {
-            if monitor.interrupted() { Error::Interrupted } else { self.failure(error) }
+        self.path.write(monitor, |out| match self.content {
+            Content::Text(format) => result.write(format, out),
+            Content::Svg => out.write_all(result.figure().svg().as_bytes()),
+            Content::Png => out.write_all(&result.figure().png()?),
         })
     }
-
-    fn failure(&self, source: io::Error) -> Error {
-        Error::Write { target: format!("{:?}", self.path), source }
-    }
 }
 
-struct Interruptible<'a> {
-    file: AtomicWriteFile,
-    monitor: &'a dyn Monitor,
+/// A file for a graph.
+#[derive(Clone, Debug)]
+pub struct GraphFile {
+    path: AtomicPath,
+    format: GraphFormat,
+    gzip: bool,
 }
 
-impl Write for Interruptible<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.monitor.tick(0).map_err(io::Error::other)?;
-        self.file.write(bytes)
+impl GraphFile {
+    /// A `.txt`, `.edges`, `.edgelist`, `.csv`, `.mtx`, `.graphml` or `.npy` file. A further `.gz`
+    /// compresses it, and `.gz` alone is an edge list.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        use GraphFormat::*;
+        const RULE: &str =
+            "-o must end in .txt, .edges, .edgelist, .csv, .mtx, .graphml or .npy, and may add .gz";
+        let path = path.as_ref();
+        let lists = [("txt", Edges), ("edges", Edges), ("edgelist", Edges)];
+        let kinds = [&lists[..], &[("csv", Csv), ("mtx", Mtx), ("graphml", Graphml), ("npy", Npy)]]
+            .concat();
+        let gzip = by_extension(path, &[("gz", ())]).is_some();
+        let format = match path.with_extension("") {
+            inner if gzip && inner.extension().is_none() => Some(Edges),
+            inner if gzip => by_extension(&inner, &kinds),
+            _ => by_extension(path, &kinds),
+        };
+        let format = format.ok_or_else(|| refusal(RULE, path))?;
+        Ok(Self { path: AtomicPath::new(path)?, format, gzip })
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+    /// Writes the graph, and notes anything about it that the format hides.
+    pub fn save(&self, graph: &Graph, monitor: &dyn Monitor) -> Result<()> {
+        self.path.write(monitor, |out| {
+            if !self.gzip {
+                return self.format.write(graph, out);
+            }
+            // Random digits hardly compress further at the slower levels.
+            let mut compressed = GzEncoder::new(out, Compression::new(2));
+            self.format.write(graph, &mut compressed)?;
+            compressed.finish().map(drop)
+        })?;
+        self.format.caveat(graph).inspect(|caveat| monitor.note(caveat));
+        Ok(())
     }
 }

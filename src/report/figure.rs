@@ -7,9 +7,9 @@ use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::Scene;
 
 use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION};
-use super::series::{Description, Series, degree_range, framing, sample_degrees, title};
+use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
 use crate::analysis::TOLERANCE;
-use crate::number::significant;
+use crate::number::{short_whole, significant};
 use crate::{Cohort, Distribution, LogBin, Record, Trace, Validation};
 
 const PANEL_SIZE: (f64, f64) = (410.0, 370.0);
@@ -31,7 +31,7 @@ impl Figure {
         PngBackend::new().with_scale(2.5).render_scene(&self.0).map_err(io::Error::other)
     }
 
-    fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
+    pub(super) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
         let rows = panels.len() / columns;
         let (plots, layouts) = panels.into_iter().map(|panel| (panel.plots, panel.layout)).unzip();
         let mut figure = kuva::prelude::Figure::new(rows, columns)
@@ -49,7 +49,18 @@ impl Figure {
 }
 
 pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
-    let series = [Series::of_record(record)];
+    let mut series = vec![Series::of_record(record)];
+    if !record.result.snapshots.is_empty() {
+        // As many sizes as there are colours, the full one among them.
+        let sizes = by_size(record).collect_vec();
+        let shown = sizes.iter().rev().step_by(sizes.len().div_ceil(SEQUENCE.len()));
+        let one = |(&(nodes, distribution), colour)| Series {
+            snapshot: Some((nodes, colour)),
+            distribution,
+            ..series[0]
+        };
+        series = shown.zip(SEQUENCE).map(one).collect();
+    }
     Figure::new(title(&record.run), 2, vec![densities(&series), ccdfs(&series)])
 }
 
@@ -129,6 +140,7 @@ fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) ->
     for one in series.iter().rev() {
         let (points, (colour, stroke)) =
             (points_of(one.distribution, range), look(one.description));
+        let colour = one.snapshot.map_or(colour, |(_, colour)| colour);
         panel.band(&points, colour);
         let shown = if matches!(stroke, Stroke::Markers) { spaced(points) } else { points };
         panel.curve(&shown, colour, stroke, legend.then(|| legend_entry(one)).as_deref());
@@ -137,8 +149,10 @@ fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) ->
 }
 
 fn legend_entry(series: &Series) -> String {
-    let mut entry = series.label.to_string();
-    if series.distribution.pk_stderr.is_some() {
+    let mut entry = series
+        .snapshot
+        .map_or(series.label.into(), |(nodes, _)| format!("N = {}", short_whole(nodes)));
+    if series.distribution.pk_stderr.is_some() && series.snapshot.is_none() {
         entry += &format!(" ± {BAND_ERRORS} s.e.");
     }
     if series.distribution.degree[0] == 0 {

@@ -11,23 +11,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atomic;
 mod axes;
 mod columns;
 mod csv;
 mod destination;
 mod figure;
+mod race;
 mod series;
 mod sketch;
 mod table;
 
 use std::io::{self, Write};
 
-pub use destination::Destination;
+pub use destination::{Destination, GraphFile};
 pub use figure::Figure;
 use serde::Serialize;
 use series::Series;
 
-use crate::{Devices, Distribution, FORMAT_VERSION, Record, Validation};
+use crate::{Devices, Distribution, FORMAT_VERSION, Graph, Record, Validation};
 
 /// A form of text output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -58,6 +60,7 @@ impl Report for Record<Distribution> {
         match format {
             Format::Table => table::distribution(self, out),
             Format::Json => json(self, out),
+            Format::Csv if !self.result.snapshots.is_empty() => csv::snapshots(self, out),
             Format::Csv => csv::distributions(&[Series::of_record(self)], out),
         }
     }
@@ -82,6 +85,17 @@ impl Report for Record<Validation> {
 impl Drawable for Record<Validation> {
     fn figure(&self) -> Figure {
         figure::validation(self)
+    }
+}
+
+/// A summary of the graph. [`GraphFile`] and [`GraphFormat`](crate::GraphFormat) write its edges.
+impl Report for Record<Graph> {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Table => table::graph(self, out),
+            Format::Json => json(self, out),
+            Format::Csv => csv::records(&[&self.result], out),
+        }
     }
 }
 

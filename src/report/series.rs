@@ -16,6 +16,8 @@ pub(super) enum Description {
 pub(super) struct Series<'a> {
     pub description: Description,
     pub label: &'static str,
+    /// The size and colour that tell it from other snapshots of one ensemble.
+    pub snapshot: Option<(u64, &'static str)>,
     pub distribution: &'a Distribution,
 }
 
@@ -27,7 +29,7 @@ impl<'a> Series<'a> {
             Description::Rate if run.method == Some("finite") => "finite-N rate equation",
             Description::Rate => "large-N rate equation",
         };
-        Self { description, label, distribution }
+        Self { description, label, snapshot: None, distribution }
     }
 
     pub fn of_record(record: &'a Record<Distribution>) -> Self {
@@ -59,6 +61,12 @@ impl<'a> Series<'a> {
             Description::Rate => "rate",
         }
     }
+}
+
+/// An ensemble's snapshots and then its full size.
+pub(super) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u64, &Distribution)> {
+    let snapshots = record.result.snapshots.iter().map(|one| (one.nodes, &one.distribution));
+    snapshots.chain([(record.run.nodes, &record.result)])
 }
 
 /// The series that set the range of a table or plot. Beside counts, a rate equation does not: its

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::columns::{align, row};
-use super::series::{Series, degree_range, sample_degrees, title};
+use super::series::{Series, by_size, degree_range, sample_degrees, title};
 use super::sketch;
 use crate::number::{short_whole, significant, with_error};
-use crate::{Devices, Distribution, Record, Run, Spread, Timing, Trace, Validation};
+use crate::{Devices, Distribution, Graph, Record, Run, Spread, Timing, Trace, Validation};
 
 const MOST_ROWS: usize = 16;
 const LINE_WIDTH: usize = 92;
@@ -44,9 +44,33 @@ pub(super) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -
         Some(heading),
         Some(rows_by_degree(result)),
         sketch::ccdfs(&[series]),
+        snapshots(record),
         Some(align(facts, 2)),
     ];
     write_sections(sections, out)
+}
+
+fn snapshots(record: &Record<Distribution>) -> Option<String> {
+    let line = |(nodes, one): (u64, &Distribution)| {
+        let [largest, edges] =
+            [one.max_degree, one.edges].map(|spread| spread.map(per_replica).unwrap_or_default());
+        row![short_whole(nodes), significant(one.mean_degree, 5), largest, edges]
+    };
+    let rows = std::iter::once(row!["N", "mean degree", "largest degree", "edges"])
+        .chain(by_size(record).map(line));
+    (!record.result.snapshots.is_empty()).then(|| format!("  Snapshots:\n{}", align(rows, 0)))
+}
+
+pub(super) fn graph(
+    Record { run, result, timing, .. }: &Record<Graph>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let facts =
+        [row!["edges", result.edge_count()], row!["nodes with no edge", result.isolated_count()]];
+    write_sections(
+        [format!("{}\n{}", title(run), provenance(run, timing)), align(facts, 2)].map(Some),
+        out,
+    )
 }
 
 fn rows_by_degree(result: &Distribution) -> String {

@@ -1,42 +1,82 @@
-//! Weighted sampling from a growing set whose weights change.
+//! Exact weighted sampling of a growing network's nodes.
+//!
+//! Every [`Sampler`] draws from the same law, and they differ only in cost:
+//!
+//! | sampler | a link costs | memory | serves |
+//! |---|---|---|---|
+//! | [`PerNode`] on [`Fenwick`] | O(log N) | 12 bytes a node | any weight |
+//! | [`PerNode`] on [`WideTree`] | O(log N), in a third of the levels | 13 bytes a node | any weight |
+//! | [`PerNode`] on [`Rejection`] | O(1) | about 35 bytes a node | any weight |
+//! | [`EdgeArray`] | O(1) | 4 bytes an edge | weight k |
+//! | [`DegreeClasses`] | O(1) | follows the distinct degrees | any weight, but names no node |
+//!
+//! The three kinds of [`WeightedIndex`] also work alone, on any items.
+//!
+//! ```
+//! use netgrow::sampler::{DegreeClasses, Sampler, Term, Weight};
+//! use rand::SeedableRng;
+//!
+//! struct SquareRoot;
+//!
+//! impl Weight for SquareRoot {
+//!     fn term(&self, degree: f64) -> Term {
+//!         Term { factor: degree.sqrt(), threshold: 0.0 }
+//!     }
+//! }
+//!
+//! let mut rng = rand_pcg::Pcg64Dxsm::seed_from_u64(1);
+//! let mut network = DegreeClasses::new(SquareRoot, 2);
+//! (0..3).for_each(|_| network.add_node(2));
+//! for _ in 3..100_000 {
+//!     network.link(2, &mut rng)?;
+//!     network.add_node(2);
+//! }
+//! let (degree, count) = network.degree_counts()[0];
+//! assert!(degree == 2 && count.abs_diff(40_211) < 1000);
+//! # Ok::<(), netgrow::Error>(())
+//! ```
 
-mod fenwick;
-mod zeroed;
+mod classes;
+mod edge_array;
+mod envelope;
+mod index;
+mod per_node;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trials;
 
-pub use fenwick::Fenwick;
+pub use classes::DegreeClasses;
+pub use edge_array::EdgeArray;
+pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
+pub use per_node::PerNode;
 use rand::Rng;
 
-/// Draws items in proportion to whole-number weights.
-///
-/// Whole numbers make every sum exact, so no run of updates can bias a draw or revive an item of
-/// weight 0. Real weights are served exactly by storing upper bounds and rejecting the excess.
-/// The weights must sum to less than 2^63.
+use crate::Result;
+pub use crate::model::{DegreeSums, Term, Weight};
+
+/// The nodes of a growing network, which can be drawn by weight. They are numbered from 0.
 pub trait Sampler {
-    /// The name that `--sampler` takes.
-    const NAME: &'static str;
+    /// Adds a node.
+    fn add_node(&mut self, degree: u32);
 
-    /// An empty sampler with room for `items`.
-    fn with_capacity(items: usize) -> Self;
+    /// Picks `count` distinct nodes in turn, each in proportion to its weight among those not yet
+    /// picked, and then gives each one more link. If too few have any weight, that is an error, and
+    /// the sampler is of no further use.
+    fn link<R: Rng>(&mut self, count: usize, rng: &mut R) -> Result<()>;
 
-    /// The memory that `items` take.
-    fn bytes(items: u64) -> u64;
+    /// The nodes that were linked last. It is empty if the sampler names no node.
+    fn targets(&self) -> &[u32];
 
-    /// Adds an item, numbered from 0 in order of arrival.
-    fn push(&mut self, weight: u64);
+    /// `(degree, nodes)` for the degrees that occur, ascending.
+    fn degree_counts(&mut self) -> Vec<(u64, u64)>;
 
-    /// Changes an item's weight.
-    fn set(&mut self, item: usize, weight: u64);
+    /// Asks that [`degree`](Self::degree) know these nodes, which ascend and are yet to be added.
+    /// It changes no draw.
+    fn follow(&mut self, _nodes: &[u64]) {}
 
-    /// The sum of the weights.
-    fn total(&self) -> u64;
+    /// A node's degree, if the sampler knows the node.
+    fn degree(&mut self, node: u64) -> Option<u32>;
 
-    /// Fills `items` with independent draws. Panics if it is not empty and the total is 0.
-    fn draw_many<R: Rng>(&mut self, rng: &mut R, items: &mut [usize]);
-
-    /// One draw. Panics if the total is 0.
-    fn draw<R: Rng>(&mut self, rng: &mut R) -> usize {
-        let mut item = [0];
-        self.draw_many(rng, &mut item);
-        item[0]
-    }
+    /// The memory that its arrays take.
+    fn bytes(&self) -> usize;
 }

@@ -85,6 +85,46 @@ fn json_has_the_documented_keys() {
 }
 
 #[test]
+fn samplers_reports_each_size_and_what_did_not_run() {
+    let race = json_of("samplers constrained --m 2 --capacity 9 --nodes 2e3,100 --replicas 3");
+    let entries = race["samplers"].as_array().unwrap();
+    let listed: Vec<_> =
+        entries.iter().map(|e| json!([e["nodes"], e["name"], e["auto"]])).collect();
+    assert_eq!(listed[0], json!([100, "fenwick", true]));
+    assert_eq!(listed[7..], [json!([2000, "classes", true])]);
+    let number = |entry: usize, key: &str| entries[entry][key].as_f64().unwrap();
+    assert!(number(7, "bytes") < number(4, "bytes") && number(4, "bytes") >= 12.0 * 2000.0);
+    assert_eq!(
+        number(7, "speed_over_fenwick"),
+        number(4, "ns_per_edge") / number(7, "ns_per_edge")
+    );
+    assert_eq!(race["unserved"][0]["name"], "edge-array");
+}
+
+#[test]
+fn grow_prints_the_graph_or_saves_it_and_prints_a_summary() {
+    let printed = netgrow("grow ba --m 2 --nodes 3 --seed 1").output().unwrap();
+    assert_eq!(text(&printed.stdout), "1 0\n2 0\n2 1\n");
+    assert!(text(&printed.stderr).contains("grow ba --m 2 --nodes 3 --seed 1"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("graph.csv");
+    let mut command =
+        netgrow("grow msp2 --beta 1 --alpha 0 --b 1e6 --nodes 4 --seed 1 --format json -o");
+    let saved = command.arg(&path).output().unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "# Nodes: 4 Edges: 1\nsource,target\n1,0\n");
+    assert!(
+        text(&saved.stderr).contains("2 of the 4 nodes have no edge")
+            && text(&saved.stderr).contains("GraphML")
+    );
+    let summary: Value = serde_json::from_slice(&saved.stdout).unwrap();
+    assert_eq!(
+        json!([summary["edges"], summary["isolated"], summary["run"]["seed"]]),
+        json!([1, 2, 1])
+    );
+}
+
+#[test]
 fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
     for (arguments, message) in [
         ("ensemble ba", "ba needs --m, a whole number from 1 to 1e5"),
@@ -105,7 +145,7 @@ fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
         ("ensemble ba --m 3 --threads 0", "--threads must be a whole number from 1 to 1024"),
         (
             "ensemble ba --m 3 --sampler alias",
-            "--sampler must be one of auto, fenwick, not 'alias'",
+            "--sampler must be one of auto, fenwick, simd-tree, rejection",
         ),
         ("ensemble ba --m 3 --backend gpu", "exact growth runs on the CPU"),
         ("ensemble ba --m 3 --colour red", "unexpected argument '--colour'"),
@@ -142,7 +182,32 @@ fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
         ),
         ("continuum ba --m 3 -o result.xlsx", "-o must end in .json, .csv or .txt"),
         ("continuum ba --m 3 --plot figure", "--plot must end in .svg or .png"),
-        ("validate ba --m 3 --nodes 1e14", "would need about 1.1 PiB of memory"),
+        ("validate ba --m 3 --nodes 1e14 --sampler fenwick", "would need about 1.1 PiB of memory"),
+        ("ensemble ba --m 3 --nodes 1e14", "--nodes must be a whole number from 1 to 1e12"),
+        (
+            "ensemble ba --m 3 --nodes 1e12 --replicas 1e7",
+            "--replicas must be a whole number from 1 to 1e6",
+        ),
+        ("grow ba --m 1000 --nodes 1e12", "PiB of memory"),
+        (
+            "grow ba --m 3 --sampler classes",
+            "--sampler classes cannot grow ba here: it keeps no graph",
+        ),
+        (
+            "ensemble entropic --m 3 --sampler edge-array",
+            "in proportion to degree, and this weight",
+        ),
+        ("ensemble msp2 --beta 1 --alpha 1 --b 0 --sampler uniform", "with b above 0"),
+        (
+            "ensemble ba --m 3 --nodes 50 --snapshots 10,60",
+            "--snapshots must be a whole number from 4 to 50",
+        ),
+        ("ensemble ba --m 3 --snapshots 10,,20", "--snapshots must be a whole number"),
+        ("samplers ba --m 3 --nodes 1e8,2", "--nodes must be at least 4"),
+        ("grow entropic --m 3 --epsilon 0.1", "degrees but no graph"),
+        ("grow ba --m 3 -o graph.json.gz", "-o must end in .txt, .edges"),
+        ("grow ba --m 3 --format json", "the graph needs -o FILE"),
+        ("grow ba --m 3 --format mtx -o graph.txt", "the extension sets the graph's format"),
         ("ensemble msp2 --beta 0.9 --alpha 1 --b 0 --nodes 1e9", "PiB of memory"),
         ("theory entropic --m 5 --epsilon 1 --nodes 1e14", "PiB of memory"),
     ] {

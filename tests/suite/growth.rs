@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use netgrow::{Error, Growth, Method, Monitor, Silent};
+use netgrow::{Error, Growth, Method, Monitor, SamplerChoice, Silent};
 use proptest::prelude::*;
 
-use crate::statistics::{Claim, check_means, mean_and_sd, share_claims};
-use crate::support::{ensemble, expected, growth, model, seeded, theory};
+use crate::statistics::{Claim, check_means, literal_degrees, mean_and_sd, share_claims};
+use crate::support::{
+    ensemble, ensemble_by, expected, graph_samplers_of, growth, model, samplers_of, seeded, theory,
+};
 
 const ONE_OF_EACH_PROCESS: [&str; 6] = [
     "ba --m 2",
@@ -19,71 +21,157 @@ const ONE_OF_EACH_PROCESS: [&str; 6] = [
 ];
 
 /// Each node's neighbours. Fails on a loop, a repeated edge, or an edge out of order.
-fn simple_graph(text: &str, nodes: u64, seed: u64) -> Vec<BTreeSet<u32>> {
+fn simple_graph(sampler: SamplerChoice, text: &str, nodes: u64, seed: u64) -> Vec<BTreeSet<u32>> {
+    let graph = netgrow::grow(&model(text), nodes, Some(seed), sampler, &Silent).unwrap().result;
     let mut neighbours = vec![BTreeSet::new(); nodes as usize];
-    let mut latest = 0;
-    netgrow::for_each_edge(&model(text), nodes, seed, |newer, older| {
-        assert!(older < newer && newer >= latest);
-        latest = newer;
+    assert!(graph.edges().is_sorted_by_key(|[newer, _]| newer));
+    for [newer, older] in graph.edges() {
+        assert!(older < newer);
         assert!(
             neighbours[newer as usize].insert(older) && neighbours[older as usize].insert(newer)
         );
-    })
-    .unwrap();
+    }
+    let isolated = neighbours.iter().filter(|set| set.is_empty()).count() as u64;
+    assert_eq!((graph.node_count(), graph.isolated_count()), (nodes, isolated));
     neighbours
 }
 
 #[test]
 fn small_networks_match_every_possible_history() {
-    // Enough for the rarest degree to occur about 150 times.
-    const REPLICAS: u64 = 2_000_000;
     for case in expected("expected nodes of each degree, from every possible history") {
-        let exact = ensemble(&case.model, case.nodes, REPLICAS);
         let (degrees, counts): (Vec<_>, Vec<_>) = case.by_degree().into_iter().unzip();
-        assert_eq!(exact.degree, degrees, "{}", case.model);
-        let shares = degrees.into_iter().zip(counts.iter().map(|count| count / case.nodes as f64));
-        assert_eq!(check_means(&share_claims(&exact, shares), REPLICAS), Ok(()), "{}", case.model);
+        // Enough for the rarest degree to occur 100 times.
+        let replicas = counts.iter().map(|count| (100.0 / count) as u64).fold(400_000, u64::max);
+        for sampler in samplers_of(&case.model) {
+            let exact = ensemble_by(sampler, &case.model, case.nodes, replicas);
+            assert_eq!(exact.degree, degrees, "{} {sampler:?}", case.model);
+            let shares =
+                degrees.iter().zip(&counts).map(|(&k, count)| (k, count / case.nodes as f64));
+            assert_eq!(
+                check_means(&share_claims(&exact, shares), replicas),
+                Ok(()),
+                "{} {sampler:?}",
+                case.model
+            );
+        }
     }
 }
 
-/// The equation is exact for the first three. For the others its error is of order 1 / N, far under
-/// the noise here.
+/// Each sampler's P(k), where a replica has 30 nodes of a degree, and its CCDF, as far as all replicas
+/// together have 1000 nodes. Rarer counts are too far from normal.
+fn assert_matches_rate_equation(
+    text: &str,
+    nodes: u64,
+    replicas: u64,
+    samplers: Vec<SamplerChoice>,
+) {
+    let rate = theory(text, nodes, Method::Finite).result;
+    for sampler in samplers {
+        let exact = ensemble_by(sampler, text, nodes, replicas);
+        let shares = rate.degree.iter().map(|&k| (k, rate.pk_at(k)));
+        let mut claims = share_claims(&exact, shares.filter(|(_, p)| p * nodes as f64 > 30.0));
+        let ladder = rate.log_bins.iter().map(|bin| (bin.from, rate.ccdf_at(bin.from)));
+        for (k, truth) in
+            ladder.filter(|&(_, share)| share.min(1.0 - share) * (nodes * replicas) as f64 > 1000.0)
+        {
+            claims.push(Claim {
+                mean: exact.ccdf_at(k),
+                stderr: exact.ccdf_stderr_at(k).unwrap(),
+                truth,
+            });
+        }
+        assert_eq!(check_means(&claims, replicas), Ok(()), "{text} {sampler:?}");
+    }
+}
+
+/// The equation is exact here, so many replicas test it past the typical largest degree. With
+/// epsilon = 0.6, old nodes gain at every step.
+#[test]
+fn the_far_tail_matches_the_exact_rate_equation() {
+    for (text, nodes, replicas) in [
+        ("ba --m 1", 1000, 20_000),
+        ("entropic --m 2 --epsilon 0.05", 2000, 4000),
+        ("entropic --m 1 --epsilon 0.2", 1000, 4000),
+        ("entropic --m 5 --epsilon 0.6", 300, 2000),
+    ] {
+        assert_matches_rate_equation(text, nodes, replicas, samplers_of(text));
+    }
+}
+
+/// The equation's error is of order 1 / N, far under the noise here.
 #[test]
 fn large_networks_match_the_finite_rate_equation() {
-    const REPLICAS: u64 = 48;
-    for (text, nodes) in [
-        ("ba --m 1", 50_000),
-        ("entropic --m 2 --epsilon 0.05", 50_000),
-        ("entropic --m 1 --epsilon 0.2", 5_000),
-        ("ba --m 3", 50_000),
-        ("constrained --m 3 --capacity 41", 50_000),
-        ("constrained --m 2 --capacity 7.5 --delta 0.25", 50_000),
-        ("entropic --m 3", 50_000),
+    for text in [
+        "ba --m 3",
+        "constrained --m 3 --capacity 41",
+        "constrained --m 2 --capacity 7.5 --delta 0.25",
+        "entropic --m 3",
+        "entropic --m 2 --epsilon 0.05",
     ] {
-        let (exact, rate) =
-            (ensemble(text, nodes, REPLICAS), theory(text, nodes, Method::Finite).result);
-        // Rarer degrees are too far from normal.
-        let shares = rate.degree.into_iter().zip(rate.pk).filter(|(_, p)| p * nodes as f64 > 30.0);
-        assert_eq!(check_means(&share_claims(&exact, shares), REPLICAS), Ok(()), "{text}");
+        assert_matches_rate_equation(text, 50_000, 48, samplers_of(text));
     }
 }
 
-/// Here old nodes gain at every step, and the others are in and out of the sampler.
+/// At this size nearly every draw takes the classes' fast path, and a bias of 0.1% would show.
 #[test]
-fn chances_that_clamp_at_one_match_the_rate_equation() {
-    const REPLICAS: u64 = 4_000;
-    let text = "entropic --m 5 --epsilon 0.6";
-    let (exact, rate) = (ensemble(text, 300, REPLICAS), theory(text, 300, Method::Finite).result);
-    let shares = rate.degree.into_iter().zip(rate.pk).filter(|(_, p)| p * 300.0 > 0.2);
-    assert_eq!(check_means(&share_claims(&exact, shares), REPLICAS), Ok(()));
+fn classes_match_the_rate_equation_in_huge_networks() {
+    for text in ["constrained --m 3 --capacity 41", "constrained --m 2 --capacity 4.5 --delta 0"] {
+        assert_matches_rate_equation(text, 3_000_000, 32, vec![SamplerChoice::Classes]);
+    }
+}
+
+/// A sampler can get the body of the distribution right and its hubs wrong.
+#[test]
+fn the_largest_degree_matches_literal_growth() {
+    const REPLICAS: u64 = 1500;
+    let linear: fn(f64, usize) -> f64 = |k, _| k;
+    let entropic = |k: f64, nodes| k * (((4 * nodes - 6) as f64 / k).ln() - 0.5);
+    for (text, weight) in [("ba --m 2", linear), ("entropic --m 2", entropic)] {
+        let mut rng = rand::SeedableRng::seed_from_u64(1);
+        let largest = |_| literal_degrees(weight, 400, &mut rng).into_iter().max().unwrap().into();
+        let (truth, sd) = mean_and_sd(&(0..REPLICAS).map(largest).collect::<Vec<_>>());
+        for sampler in samplers_of(text) {
+            let ours = ensemble_by(sampler, text, 400, 4 * REPLICAS).max_degree.unwrap();
+            let stderr = ours.stderr.unwrap().hypot(sd / (REPLICAS as f64).sqrt());
+            assert_eq!(
+                check_means(&[Claim { mean: ours.mean, stderr, truth }], REPLICAS),
+                Ok(()),
+                "{text} {sampler:?}"
+            );
+        }
+    }
+}
+
+/// With many links to a step, taking picked nodes out matters, and no theory is exact. The test of
+/// `samplers` is exact, and these 17 of them together raise a false alarm 17 times in 10,000.
+#[test]
+fn samplers_agree_with_the_reference_where_there_is_no_theory() {
+    for (text, nodes) in [
+        ("ba --m 40", 1000),
+        ("constrained --m 20 --capacity 40.5", 2000),
+        ("entropic --m 20", 2000),
+        ("msp2 --beta 0.8 --alpha 2 --b 0", 1000),
+        ("msp2 --beta 0.6 --alpha 3 --b 0.02", 5000),
+    ] {
+        let race = netgrow::samplers(&model(text), &[nodes], 64, Some(1), &Silent).unwrap().result;
+        let names: Vec<_> = race.samplers.iter().map(|entry| entry.name).collect();
+        assert_eq!(
+            names,
+            samplers_of(text).into_iter().map(SamplerChoice::name).collect::<Vec<_>>()
+        );
+        assert!(race.samplers[1..].iter().all(|entry| entry.p_value > Some(1e-4)), "{race:?}");
+    }
 }
 
 #[test]
 fn msp2_matches_literal_simulations() {
     const REPLICAS: u64 = 1000;
-    for case in expected("mean and sd over 1000 literal simulations") {
+    let cases = expected("mean and sd over 1000 literal simulations");
+    for (case, sampler) in
+        cases.iter().flat_map(|case| graph_samplers_of(&case.model).map(move |s| (case, s)))
+    {
         let measure = |seed| {
-            let graph = simple_graph(&case.model, case.nodes, seed);
+            let graph = simple_graph(sampler, &case.model, case.nodes, seed);
             let degrees = || graph.iter().map(BTreeSet::len);
             let shared = |ours: &BTreeSet<u32>| -> usize {
                 ours.iter().map(|&other| ours.intersection(&graph[other as usize]).count()).sum()
@@ -126,8 +214,11 @@ fn errors_come_from_the_spread_between_replicas() {
 #[test]
 fn no_target_is_repeated_or_dropped() {
     for text in ["ba --m 3", "constrained --m 3 --capacity 7", "entropic --m 3"] {
-        for seed in 0..50 {
-            let degrees: Vec<_> = simple_graph(text, 100, seed).iter().map(BTreeSet::len).collect();
+        for (sampler, seed) in
+            graph_samplers_of(text).flat_map(|s| (0..50).map(move |seed| (s, seed)))
+        {
+            let degrees: Vec<_> =
+                simple_graph(sampler, text, 100, seed).iter().map(BTreeSet::len).collect();
             assert_eq!((degrees.iter().sum::<usize>(), degrees[99]), (2 * 294, 3));
             assert_eq!(degrees.iter().min(), Some(&3));
         }
@@ -137,7 +228,7 @@ fn no_target_is_repeated_or_dropped() {
 #[test]
 fn the_smallest_sizes_work_and_smaller_ones_are_refused() {
     // Each node but the first links to one older node, which makes a tree.
-    let tree = simple_graph("ba --m 1", 7, 1);
+    let tree = simple_graph(SamplerChoice::Auto, "ba --m 1", 7, 1);
     assert!((1..7).all(|node| tree[node].range(..node as u32).count() == 1));
     let start = ensemble("ba --m 4", 5, 3);
     assert_eq!((start.degree, start.count), (vec![4], Some(vec![15])));
@@ -150,7 +241,13 @@ fn the_smallest_sizes_work_and_smaller_ones_are_refused() {
 
 #[test]
 fn a_fixed_epsilon_has_no_graph() {
-    let refused = netgrow::for_each_edge(&model("entropic --m 2 --epsilon 0.1"), 9, 1, |_, _| ());
+    let refused = netgrow::grow(
+        &model("entropic --m 2 --epsilon 0.1"),
+        9,
+        None,
+        SamplerChoice::Auto,
+        &Silent,
+    );
     assert!(refused.unwrap_err().to_string().contains("degrees but no graph"));
 }
 
@@ -171,10 +268,50 @@ fn threads_do_not_change_the_result() {
 #[test]
 fn seeded_output_is_pinned() {
     let sums_of_squares = ONE_OF_EACH_PROCESS.map(|text| {
-        let exact = ensemble(text, 3000, 4);
-        exact.degree.iter().zip(exact.count.unwrap()).map(|(k, count)| k * k * count).sum::<u64>()
+        let sum = |sampler| {
+            let exact = ensemble_by(sampler, text, 3000, 4);
+            exact
+                .degree
+                .iter()
+                .zip(exact.count.unwrap())
+                .map(|(k, count)| k * k * count)
+                .sum::<u64>()
+        };
+        samplers_of(text).into_iter().chain([SamplerChoice::Auto]).map(sum).collect::<Vec<_>>()
     });
-    assert_eq!(sums_of_squares, [591_708, 720_074, 517_260, 396_038, 10_667_029, 385_486]);
+    let pinned: [&[u64]; 6] = [
+        &[591708, 591708, 598824, 623032, 565356, 565356],
+        &[720074, 720074, 718634, 715412, 715412],
+        &[517260, 517260, 516772, 516490, 516490],
+        &[396038, 396038, 395960, 397504, 397504],
+        &[10865326, 10865326, 10626761, 10975553, 10975553],
+        &[389972, 389972, 394842, 393422, 382586, 382586],
+    ];
+    assert_eq!(sums_of_squares, pinned);
+}
+
+#[test]
+fn snapshots_are_of_the_same_networks_and_change_no_draw() {
+    for text in ONE_OF_EACH_PROCESS {
+        for sampler in samplers_of(text) {
+            let run = |snapshots| {
+                let growth = Growth { sampler, snapshots, ..growth(3000, 3) };
+                netgrow::ensemble(&model(text), &growth, &Silent).unwrap().result
+            };
+            let (mut paused, plain) = (run(vec![1000, 10, 3000, 1000]), run(vec![]));
+            let snapshots = std::mem::take(&mut paused.snapshots);
+            assert_eq!(paused, plain);
+            let counted =
+                snapshots.iter().map(|s| (s.nodes, s.distribution.count.iter().flatten().sum()));
+            assert_eq!(counted.collect::<Vec<(u64, u64)>>(), [(10, 30), (1000, 3000)]);
+        }
+    }
+    let growth = Growth { snapshots: vec![50], ..growth(200, 1) };
+    let early =
+        netgrow::ensemble(&model("ba --m 2"), &growth, &Silent).unwrap().result.snapshots.remove(0);
+    let graph = simple_graph(SamplerChoice::Auto, "ba --m 2", 200, 1);
+    let largest = graph[..50].iter().map(|set| set.range(..50).count()).max().unwrap();
+    assert_eq!(early.distribution.last_degree(), largest as u64);
 }
 
 #[test]
@@ -226,21 +363,26 @@ proptest! {
     #[test]
     fn nodes_and_edges_are_conserved((text, m) in graph_model_with_m(), extra in 0..400u64, replicas in 1..4u64) {
         let nodes = m + 1 + extra;
-        let exact = ensemble(&text, nodes, replicas);
-        let count = exact.count.as_ref().unwrap();
-        prop_assert_eq!(count.iter().sum::<u64>(), nodes * replicas);
-        let degree_sum: u64 = exact.degree.iter().zip(count).map(|(k, count)| k * count).sum();
-        prop_assert_eq!(degree_sum, replicas * (m * (m + 1) + 2 * m * extra));
-        prop_assert_eq!(exact.degree[0], m);
-        prop_assert_eq!(exact.pk_stderr.is_some(), replicas > 1);
+        for sampler in samplers_of(&text) {
+            let exact = ensemble_by(sampler, &text, nodes, replicas);
+            let count = exact.count.as_ref().unwrap();
+            prop_assert_eq!(count.iter().sum::<u64>(), nodes * replicas);
+            let degree_sum: u64 = exact.degree.iter().zip(count).map(|(k, count)| k * count).sum();
+            prop_assert_eq!(degree_sum, replicas * (m * (m + 1) + 2 * m * extra));
+            prop_assert_eq!(exact.degree[0], m);
+            prop_assert_eq!(exact.pk_stderr.is_some(), replicas > 1);
+        }
     }
 
     #[test]
     fn degrees_stop_at_the_ceiling(m in 1..6u64, room in 0.01..4.0, delta in prop_oneof![Just(0.0), 0.0..2.0]) {
         let (room, delta): (f64, f64) = (room, delta);
         let capacity = (2.0 * m as f64 + room).ceil();
-        let exact = ensemble(&format!("constrained --m {m} --capacity {capacity} --delta {delta}"), 500, 2);
-        prop_assert!(exact.last_degree() as f64 <= (capacity + delta).ceil());
+        let text = format!("constrained --m {m} --capacity {capacity} --delta {delta}");
+        for sampler in samplers_of(&text) {
+            let largest = ensemble_by(sampler, &text, 500, 2).last_degree();
+            prop_assert!(largest as f64 <= (capacity + delta).ceil());
+        }
     }
 
     #[test]
@@ -251,10 +393,14 @@ proptest! {
         nodes in 2..200u64,
     ) {
         let text = format!("msp2 --beta {beta} --alpha {alpha} --b {b}");
-        let mut degrees: Vec<_> = simple_graph(&text, nodes, 1).iter().map(|set| set.len() as u64).collect();
-        degrees.sort_unstable();
-        let exact = ensemble(&text, nodes, 1);
-        let counted = exact.degree.iter().zip(exact.count.unwrap()).flat_map(|(&k, n)| (0..n).map(move |_| k));
-        prop_assert_eq!(degrees, counted.collect::<Vec<_>>());
+        for sampler in samplers_of(&text) {
+            let graph = simple_graph(sampler, &text, nodes, 1);
+            let mut degrees: Vec<_> = graph.iter().map(|set| set.len() as u64).collect();
+            degrees.sort_unstable();
+            let exact = ensemble_by(sampler, &text, nodes, 1);
+            let bins = exact.degree.iter().zip(exact.count.unwrap());
+            let counted: Vec<_> = bins.flat_map(|(&k, n)| (0..n).map(move |_| k)).collect();
+            prop_assert_eq!(degrees, counted);
+        }
     }
 }

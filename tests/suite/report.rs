@@ -1,9 +1,9 @@
 //! Tables, CSV, figures and files.
 
 use netgrow::report::{Destination, Drawable, Format, Report};
-use netgrow::{Error, Method, Monitor, Silent};
+use netgrow::{Error, Growth, Method, Monitor, Silent};
 
-use crate::support::{continuum, theory, validate};
+use crate::support::{continuum, growth, model, theory, validate};
 
 fn text(report: &dyn Report, format: Format) -> String {
     let mut bytes = Vec::new();
@@ -37,6 +37,23 @@ fn a_validation_s_csv_has_every_description_at_every_degree() {
             assert_eq!((row[pk], row[ccdf]), (description.pk_at(k), description.ccdf_at(k)));
         }
     }
+}
+
+#[test]
+fn snapshots_add_a_column_of_sizes_and_a_curve_each() {
+    let growth = Growth { snapshots: vec![2, 3], ..growth(4, 1) };
+    let record = netgrow::ensemble(&model("ba --m 1"), &growth, &Silent).unwrap();
+    let csv = text(&record, Format::Csv);
+    let lines: Vec<_> = csv.lines().collect();
+    assert_eq!(lines[..2], ["nodes,degree,count,pk,ccdf", "2,1,2,1.0,1.0"]);
+    assert!(
+        lines[2].starts_with("3,1,2,")
+            && lines[3].starts_with("3,2,1,")
+            && lines[4].starts_with("4,1,")
+    );
+    assert!(
+        [">N = 2<", ">N = 3<", ">N = 4<"].iter().all(|label| record.figure().svg().contains(label))
+    );
 }
 
 #[test]

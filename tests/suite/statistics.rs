@@ -51,14 +51,20 @@ pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
     (mean, (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (n - 1.0)).sqrt())
 }
 
-/// Growth with m = 2 and weight k + offset, by the book and with none of the library's code.
-fn literal_degrees(offset: u32, nodes: usize, rng: &mut Pcg64) -> Vec<u32> {
+/// Growth with m = 2 by the book, with none of the library's code. `weight` sees a node's degree
+/// and the number of nodes.
+pub fn literal_degrees(
+    weight: impl Fn(f64, usize) -> f64,
+    nodes: usize,
+    rng: &mut Pcg64,
+) -> Vec<u32> {
     let mut degrees = vec![2; 3];
     while degrees.len() < nodes {
-        let mut weights: Vec<_> = degrees.iter().map(|degree| degree + offset).collect();
+        let mut weights: Vec<_> =
+            degrees.iter().map(|&k| weight(f64::from(k), degrees.len())).collect();
         for _ in 0..2 {
             let target = rng.sample(WeightedIndex::new(&weights).unwrap());
-            weights[target] = 0;
+            weights[target] = 0.0;
             degrees[target] += 1;
         }
         degrees.push(2);
@@ -71,10 +77,10 @@ fn the_check_accepts_weight_k_and_rejects_k_plus_one() {
     const REPLICAS: u64 = 20_000;
     let case = expected("expected nodes of each degree, from every possible history").remove(0);
     assert_eq!((&*case.model, case.nodes), ("ba --m 2", 9));
-    let verdict = |offset| {
+    let verdict = |offset: f64| {
         let mut rng = Pcg64::seed_from_u64(1);
         let networks: Vec<_> =
-            (0..REPLICAS).map(|_| literal_degrees(offset, 9, &mut rng)).collect();
+            (0..REPLICAS).map(|_| literal_degrees(|k, _| k + offset, 9, &mut rng)).collect();
         let claim = |(degree, truth): (u64, f64)| {
             let count =
                 |network: &Vec<u32>| network.iter().filter(|&&k| k == degree as u32).count();
@@ -84,6 +90,6 @@ fn the_check_accepts_weight_k_and_rejects_k_plus_one() {
         };
         check_means(&case.by_degree().into_iter().map(claim).collect::<Vec<_>>(), REPLICAS)
     };
-    assert_eq!(verdict(0), Ok(()));
-    assert!(verdict(1).is_err());
+    assert_eq!(verdict(0.0), Ok(()));
+    assert!(verdict(1.0).is_err());
 }

@@ -1,6 +1,8 @@
 //! Short ways to run jobs, and the independently computed values in `expected.json`.
 
-use netgrow::{Backend, Distribution, Growth, Method, Model, Record, Silent, Validation};
+use netgrow::{
+    Backend, Distribution, Growth, Method, Model, Record, SamplerChoice, Silent, Validation,
+};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -18,6 +20,29 @@ pub fn continuum(text: &str, nodes: u64) -> Record<Distribution> {
 
 pub fn ensemble(text: &str, nodes: u64, replicas: u64) -> Distribution {
     netgrow::ensemble(&model(text), &growth(nodes, replicas), &Silent).unwrap().result
+}
+
+pub fn ensemble_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64) -> Distribution {
+    netgrow::ensemble(&model(text), &Growth { sampler, ..growth(nodes, replicas) }, &Silent)
+        .unwrap()
+        .result
+}
+
+/// The samplers that must serve a model.
+pub fn samplers_of(text: &str) -> Vec<SamplerChoice> {
+    use SamplerChoice::*;
+    let special: &[_] = match text.split(' ').next().unwrap() {
+        "ba" => &[Classes, EdgeArray],
+        "msp2" if text.ends_with("--b 0") => &[EdgeArray],
+        "msp2" => &[EdgeArray, Uniform],
+        _ => &[Classes],
+    };
+    [&[Fenwick, SimdTree, Rejection], special].concat()
+}
+
+/// Those of them that keep a graph.
+pub fn graph_samplers_of(text: &str) -> impl Iterator<Item = SamplerChoice> + use<> {
+    samplers_of(text).into_iter().filter(|&sampler| sampler != SamplerChoice::Classes)
 }
 
 pub fn theory(text: &str, nodes: u64, method: Method) -> Record<Distribution> {

@@ -1,9 +1,11 @@
 //! The comparison of a model's descriptions. `check_means` states its false-alarm rate.
 
-use netgrow::{Cohort, DegreeRange, Method};
+use netgrow::{Backend, Cohort, DegreeRange, Growth, Method, SamplerChoice, Silent, Validation};
 
 use crate::statistics::{Claim, check_means, mean_and_sd};
-use crate::support::{assert_close, continuum, ensemble, growth, model, theory, validate};
+use crate::support::{
+    assert_close, continuum, ensemble, ensemble_by, growth, model, samplers_of, theory, validate,
+};
 
 #[test]
 fn the_known_gap_of_ba_is_reported() {
@@ -37,13 +39,9 @@ fn the_jackknife_gives_the_spread_of_ks_between_seeds() {
     const SEEDS: u64 = 200;
     for (nodes, replicas) in [(1000, 16), (30, 2500)] {
         let run = |seed| {
-            let growth = netgrow::Growth { seed: Some(seed), ..growth(nodes, replicas) };
-            let result = netgrow::validate(
-                &model("ba --m 1"),
-                &growth,
-                Default::default(),
-                &netgrow::Silent,
-            );
+            let growth = Growth { seed: Some(seed), ..growth(nodes, replicas) };
+            let result =
+                netgrow::validate(&model("ba --m 1"), &growth, Default::default(), &Silent);
             result
                 .map(|record| (record.result.ks, record.result.ks_stderr.unwrap().powi(2)))
                 .unwrap()
@@ -60,8 +58,17 @@ fn the_jackknife_gives_the_spread_of_ks_between_seeds() {
 /// expectations of k and of k (k + 1) by known factors.
 #[test]
 fn cohorts_have_their_expected_mean_and_spread() {
+    samplers_of("ba --m 1").into_iter().for_each(assert_cohorts_of_trees);
+}
+
+fn validate_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64) -> Validation {
+    let growth = Growth { sampler, ..growth(nodes, replicas) };
+    netgrow::validate(&model(text), &growth, Backend::Cpu, &Silent).unwrap().result
+}
+
+fn assert_cohorts_of_trees(sampler: SamplerChoice) {
     const REPLICAS: u64 = 4000;
-    let cohorts = validate("ba --m 1", 3000, REPLICAS).result.trajectories;
+    let cohorts = validate_by(sampler, "ba --m 1", 3000, REPLICAS).trajectories;
     let born: Vec<_> = cohorts.iter().map(|cohort| (cohort.birth, cohort.size)).collect();
     assert_eq!(born, [(10, 1), (100, 10), (1000, 100)]);
     let mut claims = Vec::new();
@@ -90,6 +97,33 @@ fn cohorts_have_their_expected_mean_and_spread() {
         }
     }
     assert_eq!(check_means(&claims, REPLICAS), Ok(()));
+}
+
+/// The classes have no nodes, and follow a few by their places within a class.
+#[test]
+fn classes_follow_nodes_as_the_reference_does_and_at_no_change_to_the_draws() {
+    const REPLICAS: u64 = 400;
+    for (text, nodes) in [
+        ("constrained --m 3 --capacity 12", 12_000),
+        ("entropic --m 2", 12_000),
+        ("entropic --m 2 --epsilon 0.1", 3000),
+        ("entropic --m 1 --epsilon 1", 300),
+    ] {
+        let [ours, theirs] = [SamplerChoice::Classes, SamplerChoice::Fenwick]
+            .map(|s| validate_by(s, text, nodes, REPLICAS));
+        assert_eq!(ours.exact, ensemble_by(SamplerChoice::Classes, text, nodes, REPLICAS));
+        let claim = |(ours, theirs): (&Cohort, &Cohort)| {
+            let (ours, theirs) = (ours.exact.last(), theirs.exact.last());
+            Claim {
+                mean: ours.mean,
+                stderr: ours.stderr.unwrap().hypot(theirs.stderr.unwrap()),
+                truth: theirs.mean,
+            }
+        };
+        let claims: Vec<_> =
+            ours.trajectories.iter().zip(&theirs.trajectories).map(claim).collect();
+        assert_eq!(check_means(&claims, REPLICAS), Ok(()), "{text}");
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub(crate) use field::MeanField;
 pub(crate) use trajectory::Births;
 
 use super::parameter::{Parameter, Scope, Spec, Value};
-use super::{DegreeSums, Kind, Term, Weight};
+use super::{Kind, Term, Weight};
 
 pub(super) static SPEC: Spec = Spec {
     name: "msp2",
@@ -80,11 +80,8 @@ impl Msp2 {
 }
 
 impl Weight for Msp2 {
+    #[inline]
     fn term(&self, degree: f64) -> Term {
         Term { factor: self.appeal(degree), threshold: 0.0 }
-    }
-
-    fn level(&self, _: &DegreeSums) -> f64 {
-        1.0
     }
 }

@@ -1,33 +1,20 @@
-//! The Fenwick tree (binary indexed tree) as a sampler.
+//! The Fenwick tree (binary indexed tree) as a weighted index.
 
 use std::hint::select_unpredictable;
 
 use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
-use super::Sampler;
-use super::zeroed::Zeroed;
+use super::{WeightedIndex, tiers};
+use crate::buffer::Buffer;
 
-/// A sampler with O(log n) draws and updates, and 8 bytes an item.
-///
-/// ```
-/// use netgrow::sampler::{Fenwick, Sampler};
-/// use rand::SeedableRng;
-///
-/// let mut tree = Fenwick::with_capacity(2);
-/// tree.push(5);
-/// tree.push(1);
-/// tree.set(0, 0);
-/// assert_eq!(tree.draw(&mut rand_pcg::Pcg64Dxsm::seed_from_u64(1)), 1);
-/// ```
+/// An index with O(log n) draws and updates, and 8 bytes an item: the reference.
 #[derive(Debug)]
 pub struct Fenwick {
     /// A Fenwick tree's node holds the first half of a range of items. Stored by number, the nodes of
     /// one search would lie in twenty pages. So each [`Block`] of six levels is stored together, and
     /// a tier is the blocks of the same six levels.
-    nodes: Zeroed,
-    /// The nodes to skip so that blocks start on cache lines.
-    skew: usize,
+    blocks: Buffer<Block>,
     /// The first block of each tier, from the items up.
     tiers: Vec<usize>,
     /// The levels in use, which span every item.
@@ -65,16 +52,11 @@ fn descend<const N: usize>(
 }
 
 impl Fenwick {
-    #[inline(always)]
-    fn blocks(&self) -> &[Block] {
-        self.nodes[self.skew..].as_chunks().0
-    }
-
     /// Adds to every node that holds the item.
     #[inline(always)]
     fn add(&mut self, item: usize, change: u64) {
         self.total = self.total.wrapping_add(change);
-        let blocks: &mut [Block] = self.nodes[self.skew..].as_chunks_mut().0;
+        let blocks = &mut *self.blocks;
         let mut position = item;
         for &tier in &self.tiers {
             let block = &mut blocks[tier + position / FAN];
@@ -89,20 +71,11 @@ impl Fenwick {
         }
     }
 
-    #[inline(always)]
-    fn weight(&self, item: usize) -> u64 {
-        let (block, leaf) = (&self.blocks()[item / FAN], FAN + item % FAN);
-        (0..LEVELS).rev().fold(block[0], |range, level| {
-            let first_half = block[leaf >> (level + 1)];
-            select_unpredictable((leaf >> level) % 2 == 0, first_half, range - first_half)
-        })
-    }
-
     /// Finds the items that hold these points of the running sum. The searches go in lockstep and
     /// without branches, so that their cache misses overlap.
     #[inline(always)]
     fn locate<const N: usize>(&self, mut points: [u64; N]) -> [usize; N] {
-        let (blocks, top) = (self.blocks(), (self.height - 1) / LEVELS);
+        let (blocks, top) = (&*self.blocks, (self.height - 1) / LEVELS);
         let root = &blocks[self.tiers[top]];
         let mut positions = descend([root; N], &mut points, self.height - top * LEVELS);
         for &tier in self.tiers[..top].iter().rev() {
@@ -131,21 +104,17 @@ impl Fenwick {
     }
 }
 
-impl Sampler for Fenwick {
-    const NAME: &'static str = "fenwick";
+impl WeightedIndex for Fenwick {
+    const BYTES_PER_ITEM: f64 = 8.2;
 
     fn with_capacity(items: usize) -> Self {
         let capacity = items.max(1).next_multiple_of(FAN);
-        let above = |&blocks: &usize| (blocks > 1).then(|| blocks.div_ceil(FAN));
-        let sizes = std::iter::successors(Some(capacity / FAN), above);
-        let nodes = Zeroed::new(FAN * sizes.clone().sum::<usize>() + LINE);
-        let skew = nodes.as_ptr().align_offset(LINE * size_of::<u64>()) % LINE;
-        let tiers = sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect();
-        Self { nodes, skew, tiers, height: 1, len: 0, capacity, total: 0 }
+        let (tiers, blocks) = tiers(capacity / FAN, FAN);
+        Self { blocks: Buffer::zeros(blocks), tiers, height: 1, len: 0, capacity, total: 0 }
     }
 
-    fn bytes(items: u64) -> u64 {
-        8 * (items + items / (FAN as u64 - 1) + 16 * FAN as u64)
+    fn bytes(&self) -> usize {
+        self.blocks.bytes()
     }
 
     #[inline]
@@ -162,6 +131,15 @@ impl Sampler for Fenwick {
     fn set(&mut self, item: usize, weight: u64) {
         assert!(item < self.len, "item {item} of {} does not exist", self.len);
         self.add(item, weight.wrapping_sub(self.weight(item)));
+    }
+
+    #[inline(always)]
+    fn weight(&self, item: usize) -> u64 {
+        let (block, leaf) = (&self.blocks[item / FAN], FAN + item % FAN);
+        (0..LEVELS).rev().fold(block[0], |range, level| {
+            let first_half = block[leaf >> (level + 1)];
+            select_unpredictable((leaf >> level) % 2 == 0, first_half, range - first_half)
+        })
     }
 
     fn total(&self) -> u64 {
@@ -210,15 +188,6 @@ mod tests {
                 assert_matches(&tree, &weights);
             }
         }
-        assert!(Fenwick::bytes(tree.capacity as u64) >= 8 * tree.nodes.len() as u64);
-    }
-
-    #[test]
-    fn a_huge_weight_leaves_no_trace() {
-        let mut tree = Fenwick::with_capacity(3);
-        [10u64.pow(16), 1, 1].into_iter().for_each(|weight| tree.push(weight));
-        tree.set(0, 0);
-        assert_matches(&tree, &[0, 1, 1]);
     }
 
     #[test]

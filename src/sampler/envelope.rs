@@ -1,13 +1,14 @@
-//! Whole-number upper bounds on a real weight, which is what a sampler holds.
+//! Whole-number upper bounds on a real weight, which is what an index holds.
 //!
 //! A node drawn by its bound is kept with probability weight / bound. That makes the law exact for
 //! real weights, and lets a weight drift with time while no stored number changes.
 
 use crate::model::{Term, Weight};
 
-/// Far enough under a sampler's limit that drawing from the total rarely needs a second try.
+/// Far enough under an index's limit that drawing from the total rarely needs a second try.
 const TOTAL: f64 = (1u64 << 58) as f64;
 
+#[derive(Debug)]
 pub(super) struct Envelope<W> {
     pub weight: W,
     /// The level at which the bounds are taken.
@@ -17,7 +18,7 @@ pub(super) struct Envelope<W> {
     by_degree: Vec<Row>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Row {
     pub term: Term,
     pub bound: u64,
@@ -40,6 +41,7 @@ impl<W: Weight> Envelope<W> {
     pub fn bound(&mut self, degree: u32) -> u64 {
         while self.by_degree.len() <= degree as usize {
             let term = self.weight.term(self.by_degree.len() as f64);
+            assert!(term.factor <= self.by_degree.len() as f64, "a factor passes its degree");
             let bound = (term.weight(self.level) * self.scale).ceil() as u64;
             self.by_degree.push(Row { term, bound });
         }
@@ -48,6 +50,6 @@ impl<W: Weight> Envelope<W> {
 
     /// The largest degree seen.
     pub fn max_degree(&self) -> usize {
-        self.by_degree.len() - 1
+        self.by_degree.len().saturating_sub(1)
     }
 }

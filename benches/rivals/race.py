@@ -1,0 +1,159 @@
+"""Times whole netgrow processes beside the peers, and checks our distribution against igraph's."""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import igraph
+import numpy as np
+import peer
+import scipy.stats
+
+NETGROW = "target/release/netgrow"
+GRAPH_FILE = Path("target/peers/graph.npy")
+ROUNDS = 3
+MIB = 2**20
+
+
+@dataclass
+class Cost:
+    ns_per_edge: float
+    peak_bytes: int
+
+
+def run(command: list[str]) -> tuple[bytes, float, int]:
+    """The output, the seconds and the peak memory of a process."""
+    # A child of this process would inherit its peak, so GNU time stands between them.
+    start = time.perf_counter()
+    timed = ["time", "-f", "%M", *command]
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(timed, capture_output=True, check=True, env=environment)
+    return done.stdout, time.perf_counter() - start, 1024 * int(done.stderr.split()[-1])
+
+
+def netgrow(arguments: str) -> tuple[Any, float, int]:
+    options = [*arguments.split(), "--seed", "1", "--threads", "1", "--format", "json"]
+    output, seconds, peak = run([NETGROW, *options])
+    return json.loads(output), seconds, peak
+
+
+def median(costs: list[Cost]) -> Cost:
+    ns_per_edge = statistics.median(cost.ns_per_edge for cost in costs)
+    return Cost(ns_per_edge, max(cost.peak_bytes for cost in costs))
+
+
+def ours(arguments: str, rounds: int = ROUNDS) -> Cost:
+    def once() -> Cost:
+        GRAPH_FILE.unlink(missing_ok=True)
+        result, seconds, peak = netgrow(arguments)
+        edges = result["edges"]
+        if isinstance(edges, dict):
+            edges = edges["mean"] * result["run"]["replicas"]
+        return Cost(1e9 * seconds / edges, peak)
+
+    return median([once() for _ in range(rounds)])
+
+
+def theirs(library: str, m: int, nodes: int, replicas: int, count: bool = True) -> Cost:
+    def once() -> Cost:
+        job = map(str, [library, m, nodes, replicas, int(count)])
+        output, _, peak = run([sys.executable, peer.__file__, *job])
+        return Cost(1e9 * float(output) / (m * nodes * replicas), peak)
+
+    return median([once() for _ in range(ROUNDS)])
+
+
+def show(work: str, our: float, their: float, goal: float | None = None) -> None:
+    ratio = their / our
+    verdict = f"{goal:>5g}  {'met' if ratio >= goal else 'MISSED'}" if goal else ""
+    print(f"{work:<68} {our:>8.1f} {their:>8.1f} {ratio:>6.1f} {verdict}", flush=True)
+
+
+def ensembles() -> None:
+    ba = ours("ensemble ba --m 5 --nodes 1e6 --replicas 8").ns_per_edge
+    networkit = theirs("NetworKit", 5, 10**6, 4).ns_per_edge
+    show("ensemble ba --m 5, N = 1e6", ba, networkit, 10)
+    for library in ["rustworkx", "igraph"]:
+        show(f"  the same, against {library}", ba, theirs(library, 5, 10**6, 1).ns_per_edge)
+    for model, goal in [
+        ("constrained --m 5 --capacity 100", 10),
+        ("constrained --m 5 --capacity 11", None),
+        ("entropic --m 5", 10),
+    ]:
+        cost = ours(f"ensemble {model} --nodes 1e6 --replicas 8")
+        show(f"ensemble {model}, N = 1e6", cost.ns_per_edge, networkit, goal)
+    for m, nodes, replicas, goal in [
+        (5, 10**4, 1000, 3),
+        (1, 10**6, 8, None),
+        (64, 10**5, 2, None),
+    ]:
+        cost = ours(f"ensemble ba --m {m} --nodes {nodes} --replicas {replicas}")
+        rival = theirs("NetworKit", m, nodes, replicas)
+        work = f"ensemble ba --m {m}, {replicas} of N = {nodes:.0e}"
+        show(work, cost.ns_per_edge, rival.ns_per_edge, goal)
+
+
+def graphs() -> None:
+    networkit = theirs("NetworKit", 5, 10**6, 4, count=False).ns_per_edge
+    for model in ["--beta 0.15 --alpha 3.8 --b 0.05", "--beta 0.5 --alpha 0.26 --b 0.1"]:
+        cost = ours(f"ensemble msp2 {model} --nodes 1e6 --replicas 4")
+        show(f"ensemble msp2 {model}, N = 1e6", cost.ns_per_edge, networkit, 1)
+    cost = ours(f"grow ba --m 5 --nodes 1e7 -o {GRAPH_FILE}")
+    GRAPH_FILE.unlink()
+    rival = theirs("NetworKit", 5, 10**7, 1, count=False)
+    show("grow ba --m 5, N = 1e7, to .npy", cost.ns_per_edge, rival.ns_per_edge, 5)
+    show("  its peak memory, in MiB", cost.peak_bytes / MIB, rival.peak_bytes / MIB, 4)
+
+
+def huge_ensemble() -> None:
+    cost = ours("ensemble ba --m 5 --nodes 1e9 --replicas 1", rounds=1)
+    verdict = "met" if cost.peak_bytes < 64 * MIB else "MISSED"
+    print(f"\nensemble ba --m 5, N = 1e9: {cost.ns_per_edge:.1f} ns an edge", end=", ")
+    print(f"{cost.peak_bytes / MIB:.1f} MiB (goal 64: {verdict})")
+
+
+def agrees_with_igraph() -> bool:
+    """Welch's test on the CCDF and the largest degree, with a false-alarm rate of 1e-4 in all."""
+    m, nodes, replicas, ladder = 5, 10_000, 1000, [6, 7, 10, 20, 50, 100, 200, 300]
+    grow, degrees = peer.igraph(m, nodes)
+    igraph.set_random_number_generator(random.Random(1))
+    networks = np.array([degrees(grow()) for _ in range(replicas)])
+    features = [*((networks >= k).mean(axis=1) for k in ladder), networks.max(axis=1)]
+
+    p_values = []
+    for sampler in ["fenwick", "simd-tree", "rejection", "classes", "edge-array"]:
+        job = f"ensemble ba --m {m} --nodes {nodes} --replicas {replicas} --sampler {sampler}"
+        result = netgrow(job)[0]
+        rows = np.searchsorted(result["degree"], ladder)
+        means = [(result["ccdf"][row], result["ccdf_stderr"][row]) for row in rows]
+        means.append((result["max_degree"]["mean"], result["max_degree"]["stderr"]))
+        for (mean, stderr), values in zip(means, features, strict=True):
+            error = np.hypot(stderr, scipy.stats.sem(values))
+            p_values.append(2 * scipy.stats.t.sf(abs(mean - values.mean()) / error, replicas - 1))
+    p_value = min(1.0, float(min(p_values)) * len(p_values))
+    agrees = p_value > 1e-4
+    verdict = "agree" if agrees else "DIFFER"
+    print(f"five samplers against igraph's degrees: {verdict}, p = {p_value:.2g}")
+    return agrees
+
+
+def main() -> None:
+    versions = ", ".join(f"{name} {version(name)}" for name in peer.LIBRARIES)
+    print(f"\n{versions}. One thread, medians of {ROUNDS}. The peer is NetworKit's ba.")
+    print(f"{'ns an edge':<68} {'netgrow':>8} {'peer':>8} {'ratio':>6}  goal")
+    ensembles()
+    graphs()
+    huge_ensemble()
+    sys.exit(0 if agrees_with_igraph() else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+//! Times every sampler on a model, and tests each one's distribution against the reference's.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::permutation::Features;
+use crate::growth::{Ensemble, seed_or_fresh};
+use crate::histogram::Moments;
+use crate::model::Scope;
+use crate::{Count, Error, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Timing};
+
+/// The samplers' costs on one model.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Race {
+    /// By size, then by sampler.
+    pub samplers: Vec<RaceEntry>,
+    /// The samplers that did not run.
+    pub unserved: Vec<Unserved>,
+}
+
+/// One sampler at one size.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RaceEntry {
+    /// The name that `--sampler` takes.
+    pub name: &'static str,
+    /// The size of each network.
+    pub nodes: u64,
+    /// The mean time on one thread, from starting a network to having its histogram.
+    pub ns_per_edge: f64,
+    /// Its standard deviation between two or more replicas.
+    pub ns_per_edge_sd: Option<f64>,
+    /// The most memory that one network's arrays took.
+    pub bytes: u64,
+    /// The Fenwick tree's time over this one's, if that ran.
+    pub speed_over_fenwick: Option<f64>,
+    /// The chance of degrees this unlike the Fenwick tree's, if the law is the same.
+    pub p_value: Option<f64>,
+    /// Whether `auto` picks it for an ensemble of this size.
+    pub auto: bool,
+}
+
+/// A sampler that cannot serve the job.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Unserved {
+    /// The name that `--sampler` takes.
+    pub name: &'static str,
+    /// The size that it cannot serve, or none if it cannot serve the model.
+    pub nodes: Option<u64>,
+    /// Why.
+    pub reason: String,
+}
+
+/// Grows `replicas` networks of each size with every sampler that serves the model, on one thread.
+///
+/// ```
+/// let race = netgrow::samplers(&"ba --m 2".parse()?, &[100, 1000], 4, Some(7), &netgrow::Silent)?.result;
+/// assert_eq!((race.samplers[0].name, race.samplers.len()), ("fenwick", 10));
+/// # Ok::<(), netgrow::Error>(())
+/// ```
+pub fn samplers(
+    model: &Model,
+    sizes: &[u64],
+    replicas: u64,
+    seed: Option<u64>,
+    monitor: &dyn Monitor,
+) -> Result<Record<Race>> {
+    let (start, seed) = (Instant::now(), seed_or_fresh(seed));
+    model.check_scope(Scope::Process, "exact growth")?;
+    let sizes: Vec<_> = sizes.iter().copied().sorted().dedup().collect();
+    let largest = Count::NODES.check(sizes.last().copied().unwrap_or(0))?;
+    let ensemble = |nodes, sampler| {
+        Ensemble::new(
+            model,
+            &Growth { nodes, replicas, seed: Some(seed), sampler, ..Growth::default() },
+        )
+    };
+    // Every size is checked before any is timed.
+    let picks: Vec<_> =
+        sizes.iter().map(|&nodes| ensemble(nodes, SamplerChoice::Auto)).try_collect()?;
+
+    let mut race = Race { samplers: Vec::new(), unserved: Vec::new() };
+    let mut serving = Vec::new();
+    for sampler in SamplerChoice::ALL {
+        match sampler.obstacle(model, false) {
+            Some(reason) => race.unserved.push(Unserved {
+                name: sampler.name(),
+                nodes: None,
+                reason: reason.into(),
+            }),
+            None => serving.push(sampler),
+        }
+    }
+    for (&nodes, pick) in std::iter::zip(&sizes, picks) {
+        let mut reference: Option<Heat> = None;
+        for &sampler in &serving {
+            let name = sampler.name();
+            let heat = match ensemble(nodes, sampler) {
+                Ok(ensemble) => {
+                    monitor.begin(name, nodes * replicas);
+                    // Numbers of their own keep two samplers from drawing alike.
+                    Heat::run(&ensemble, sampler as u64 * Count::REPLICAS.most, replicas, monitor)?
+                }
+                Err(error @ (Error::Memory { .. } | Error::Parameter(_))) => {
+                    race.unserved.push(Unserved {
+                        name,
+                        nodes: Some(nodes),
+                        reason: error.to_string(),
+                    });
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            let cost = heat.cost.spread(replicas, Heat::PARTS_OF_NS);
+            let mut entry = RaceEntry {
+                name,
+                nodes,
+                ns_per_edge: cost.mean,
+                ns_per_edge_sd: cost.sd,
+                bytes: heat.bytes as u64,
+                speed_over_fenwick: None,
+                p_value: reference
+                    .as_ref()
+                    .map(|fenwick| fenwick.features.p_value(&heat.features, seed)),
+                auto: pick.sampler() == sampler,
+            };
+            if sampler == SamplerChoice::Fenwick {
+                reference = Some(heat);
+            }
+            let fenwick =
+                reference.as_ref().map(|fenwick| fenwick.cost.spread(replicas, Heat::PARTS_OF_NS));
+            entry.speed_over_fenwick = fenwick.map(|fenwick| fenwick.mean / cost.mean);
+            race.samplers.push(entry);
+        }
+    }
+    let mut run = Run::new("samplers", model, Scope::Process, largest);
+    (run.replicas, run.seed) = (Some(replicas), Some(seed));
+    Ok(Record::new(run, race, Timing { threads: 1, ..Timing::of_growth(start) }))
+}
+
+/// One sampler's replicas at one size.
+struct Heat {
+    /// The time for an edge, in parts of a nanosecond.
+    cost: Moments,
+    bytes: usize,
+    features: Features,
+}
+
+impl Heat {
+    const PARTS_OF_NS: f64 = 1024.0;
+
+    fn run(ensemble: &Ensemble, first: u64, replicas: u64, monitor: &dyn Monitor) -> Result<Self> {
+        let mut heat =
+            Self { cost: Moments::default(), bytes: 0, features: Features::new(replicas) };
+        for replica in 0..replicas {
+            let start = Instant::now();
+            let (histogram, bytes) = ensemble.grow_one(first + replica, monitor)?;
+            let ns_per_edge =
+                start.elapsed().as_nanos() as f64 / (histogram.degree_sum() as f64 / 2.0);
+            heat.cost += Moments::of((ns_per_edge * Self::PARTS_OF_NS) as u64);
+            heat.bytes = heat.bytes.max(bytes);
+            heat.features.add(replica, &histogram);
+        }
+        Ok(heat)
+    }
+}

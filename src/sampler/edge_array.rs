@@ -1,0 +1,163 @@
+//! Weight k by drawing a uniform end of an edge, after Batagelj and Brandes.
+
+use std::hint::select_unpredictable;
+
+use prefetch_index::prefetch_index;
+use rand::Rng;
+
+use super::Sampler;
+use crate::buffer::Buffer;
+use crate::histogram::Histogram;
+use crate::{Error, Result};
+
+/// Random words drawn before they are needed, so that the ends they name can be fetched early.
+const AHEAD: usize = 32;
+/// Up to this many targets, looking through them is the fastest test for a repeat.
+const FEW: usize = 16;
+
+/// A sampler for weight k, with O(1) draws and 4 bytes for each link that a node has gained.
+#[derive(Debug)]
+pub struct EdgeArray {
+    /// Every node has this many ends, which need no storing.
+    least_degree: u32,
+    /// 2^64 over that, rounded down, which turns a division by it into a product.
+    reciprocal: u64,
+    /// A node's number, once for each further end.
+    ends: Buffer<u32>,
+    nodes: u32,
+    /// How many of the last ends are the latest targets.
+    linked: usize,
+    upcoming: [u64; AHEAD],
+    /// The words taken so far.
+    taken: usize,
+    /// A bit for each node that is a target of this step, used for more than [`FEW`].
+    picked: Vec<u64>,
+    /// The degrees, as far as the first `counted` ends go. Draws do not need them.
+    degrees: Vec<u32>,
+    counted: usize,
+}
+
+impl EdgeArray {
+    /// For nodes whose degree is at least `least_degree`, which is positive, with room for `edges`.
+    pub fn new(least_degree: u32, edges: usize) -> Self {
+        assert!(least_degree > 0, "the least degree must be positive");
+        Self {
+            least_degree,
+            reciprocal: u64::MAX / u64::from(least_degree),
+            ends: Buffer::with_capacity(edges),
+            nodes: 0,
+            linked: 0,
+            upcoming: [0; AHEAD],
+            taken: 0,
+            picked: Vec::new(),
+            degrees: Vec::new(),
+            counted: 0,
+        }
+    }
+
+    /// Appends `count` targets. `is_new` sees each draw, with the targets before it.
+    #[inline(always)]
+    fn append(
+        &mut self,
+        count: usize,
+        rng: &mut impl Rng,
+        mut is_new: impl FnMut(u32, &[u32]) -> bool,
+    ) {
+        let (stored, least) = (self.ends.len(), u64::from(self.least_degree));
+        let total = stored as u64 + least * u64::from(self.nodes);
+        assert!(total < self.reciprocal, "too many ends for the reciprocal to be exact");
+        // About the total by the time that a word drawn now is due.
+        let later = total + 2 * AHEAD as u64;
+        self.ends.grow(count);
+        let ends = &mut *self.ends;
+        let (mut found, mut taken) = (0, self.taken);
+        while found < count {
+            let word = rng.next_u64();
+            let place = ((u128::from(word) * u128::from(later)) >> 64) as usize;
+            prefetch_index(&*ends, place.min(stored));
+            let word = std::mem::replace(&mut self.upcoming[taken % AHEAD], word);
+            taken += 1;
+
+            // Lemire's unbiased reduction of a word to the range.
+            let product = u128::from(word) * u128::from(total);
+            if (product as u64) < total && (product as u64) < total.wrapping_neg() % total {
+                continue;
+            }
+            let end = (product >> 64) as usize;
+            let implicit = end.wrapping_sub(stored).wrapping_add(1) as u128;
+            let implicit = ((implicit * u128::from(self.reciprocal)) >> 64) as u32;
+            let node = select_unpredictable(end < stored, ends[end.min(stored)], implicit);
+            if is_new(node, &ends[stored..stored + found]) {
+                ends[stored + found] = node;
+                found += 1;
+            }
+        }
+        self.taken = taken;
+    }
+
+    fn degrees(&mut self) -> &[u32] {
+        self.degrees.resize(self.nodes as usize, self.least_degree);
+        self.ends[self.counted..].iter().for_each(|&node| self.degrees[node as usize] += 1);
+        self.counted = self.ends.len();
+        &self.degrees
+    }
+}
+
+impl Sampler for EdgeArray {
+    /// Panics if the degree is under the least.
+    #[inline(always)]
+    fn add_node(&mut self, degree: u32) {
+        if degree != self.least_degree {
+            let further = degree.checked_sub(self.least_degree).expect("a degree under the least");
+            self.ends.grow(further as usize).fill(self.nodes);
+            self.linked = 0;
+        }
+        self.nodes += 1;
+    }
+
+    #[inline]
+    fn link<R: Rng>(&mut self, count: usize, rng: &mut R) -> Result<()> {
+        let nodes = u64::from(self.nodes);
+        if count as u64 > nodes {
+            return Err(Error::TooFewTargets { nodes, available: nodes, needed: count as u64 });
+        }
+        if self.taken == 0 {
+            self.upcoming.fill_with(|| rng.next_u64());
+        }
+        self.linked = count;
+        match count {
+            0 => {}
+            1..=FEW => {
+                self.append(count, rng, |node, earlier| earlier.iter().all(|&other| other != node))
+            }
+            _ => {
+                let mut picked = std::mem::take(&mut self.picked);
+                picked.resize(nodes.div_ceil(64) as usize, 0);
+                self.append(count, rng, |node, _| {
+                    let (word, bit) = (&mut picked[node as usize / 64], 1 << (node % 64));
+                    std::mem::replace(word, *word | bit) & bit == 0
+                });
+                self.targets().iter().for_each(|&node| picked[node as usize / 64] = 0);
+                self.picked = picked;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn targets(&self) -> &[u32] {
+        &self.ends[self.ends.len() - self.linked..]
+    }
+
+    fn degree_counts(&mut self) -> Vec<(u64, u64)> {
+        Histogram::of_degrees(self.degrees()).into_bins()
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.degrees().get(node as usize).copied()
+    }
+
+    fn bytes(&self) -> usize {
+        self.ends.bytes() + size_of_val(&*self.degrees) + size_of_val(&*self.picked)
+    }
+}

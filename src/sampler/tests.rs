@@ -1,0 +1,141 @@
+//! The hard cases, put to every sampler.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Dxsm as Stream;
+
+use super::*;
+use crate::model::{Ba, Constrained};
+
+/// The weight (k + offset)^power, over a constant that keeps it under k.
+#[derive(Clone, Copy)]
+struct Power {
+    offset: f64,
+    power: i32,
+    divisor: f64,
+}
+
+impl Weight for Power {
+    fn term(&self, degree: f64) -> Term {
+        Term {
+            factor: ((degree + self.offset).powi(self.power) / self.divisor).min(degree),
+            threshold: 0.0,
+        }
+    }
+}
+
+/// The degrees of the start nodes after each newcomer has made m links.
+fn grow(
+    mut sampler: impl Sampler,
+    m: u32,
+    start: &[u32],
+    nodes: usize,
+    rng: &mut Stream,
+) -> Result<Vec<u32>> {
+    sampler.follow(&Vec::from_iter(0..start.len() as u64));
+    start.iter().for_each(|&degree| sampler.add_node(degree));
+    for _ in start.len()..nodes {
+        sampler.link(m as usize, rng)?;
+        sampler.add_node(m);
+    }
+    Ok((0..start.len() as u64).map(|node| sampler.degree(node).unwrap()).collect())
+}
+
+type Grower = Box<dyn Fn(u32, &[u32], usize, &mut Stream) -> Result<Vec<u32>>>;
+
+fn grower<S: Sampler>(make: impl Fn() -> S + 'static) -> Grower {
+    Box::new(move |m, start, nodes, rng| grow(make(), m, start, nodes, rng))
+}
+
+/// Every sampler that takes any weight. `level` is the reference level of those that need one.
+fn general(weight: impl Weight + Copy + 'static, level: f64) -> Vec<Grower> {
+    vec![
+        grower(move || PerNode::<_, Fenwick>::new(weight, level, 8, 100_000)),
+        grower(move || PerNode::<_, WideTree>::new(weight, level, 8, 100_000)),
+        grower(move || DegreeClasses::new(weight, 1)),
+        grower(move || PerNode::<_, Rejection>::new(weight, level, 8, 100_000)),
+    ]
+}
+
+fn linear() -> Vec<Grower> {
+    let mut all = general(Ba { m: 1 }, 1.0);
+    all.push(grower(|| EdgeArray::new(1, 0)));
+    all
+}
+
+/// Whether an event's frequency in 50,000 trials is within 5 standard deviations of `chance`. A
+/// right chance fails this 6 times in 10 million, and the tests here ask 34 times.
+fn happens_with(chance: f64, mut event: impl FnMut(&mut Stream) -> bool) -> bool {
+    let mut rng = Stream::seed_from_u64(1);
+    let frequency = (0..50_000).filter(|_| event(&mut rng)).count() as f64 / 5e4;
+    (frequency - chance).abs() < 5.0 * (chance * (1.0 - chance) / 5e4).sqrt()
+}
+
+#[test]
+fn the_chance_of_a_star_tells_the_weights_apart() {
+    let star = |chance, grow: &Grower| {
+        happens_with(chance, |rng| grow(1, &[1, 1], 4, rng).unwrap().contains(&3))
+    };
+    let plus_one = general(Power { offset: 1.0, power: 1, divisor: 2.0 }, 1.0);
+    let squared = general(Power { offset: 0.0, power: 2, divisor: 4.0 }, 1.0);
+    assert!(linear().iter().all(|grow| star(1.0 / 2.0, grow)));
+    assert!(plus_one.iter().all(|grow| star(3.0 / 7.0, grow) && !star(1.0 / 2.0, grow)));
+    assert!(squared.iter().all(|grow| star(2.0 / 3.0, grow)));
+}
+
+fn hub_of_a_star_gains_with(chance: f64, grow: &Grower) -> bool {
+    happens_with(chance, |rng| grow(2, &[3, 1, 1, 1], 5, rng).unwrap()[0] == 4)
+}
+
+#[test]
+fn targets_are_picked_one_after_another() {
+    assert!(linear().iter().all(|grow| hub_of_a_star_gains_with(4.0 / 5.0, grow)));
+}
+
+/// Under a ceiling of 4.5 the hub weighs 4.5 and each leaf 3.5. At level 0.5 no node has a bound,
+/// and at level 2 the hub has none.
+#[test]
+fn the_reference_level_does_not_change_the_law() {
+    let weight = Constrained { m: 2, capacity: 4.5, delta: Some(0.0) };
+    let chance = 1.0 - (10.5 / 15.0) * (7.0 / 11.5);
+    for level in [0.5, 2.0, 4.5, 30.0] {
+        assert!(general(weight, level).iter().all(|grow| hub_of_a_star_gains_with(chance, grow)));
+    }
+}
+
+#[test]
+fn too_few_targets_is_an_error_that_counts_them() {
+    let weight = Constrained { m: 2, capacity: 3.0, delta: Some(0.0) };
+    for (seed, level) in itertools::iproduct!(0..20, [1.0, 3.0, 9.0]) {
+        for grow in general(weight, level) {
+            let rng = &mut Stream::seed_from_u64(seed);
+            assert!(grow(2, &[2; 3], 5, rng).is_ok());
+            assert_eq!(
+                grow(2, &[2; 3], 6, rng).unwrap_err().to_string(),
+                "growth stopped at 5 nodes: 1 of them can be picked (weight above 0), and 2 are needed"
+            );
+        }
+    }
+    assert!(
+        linear().iter().all(|grow| grow(3, &[1, 1], 3, &mut Stream::seed_from_u64(1)).is_err())
+    );
+}
+
+#[test]
+fn the_memory_of_classes_follows_the_distinct_degrees() {
+    let (mut classes, mut rng) = (DegreeClasses::new(Ba { m: 2 }, 2), Stream::seed_from_u64(1));
+    (0..3).for_each(|_| classes.add_node(2));
+    for _ in 3..5_000_000 {
+        classes.link(2, &mut rng).unwrap();
+        classes.add_node(2);
+    }
+    assert!(classes.bytes() < 200 * classes.degree_counts().len(), "{}", classes.bytes());
+}
+
+/// Redrawing until the targets differ would take about a billion draws a step.
+#[test]
+fn a_hub_does_not_stall_a_step() {
+    for grow in general(Power { offset: 0.0, power: 3, divisor: 1e10 }, 1.0) {
+        let degrees = grow(3, &[10_000, 2, 2, 2], 3000, &mut Stream::seed_from_u64(1)).unwrap();
+        assert_eq!(degrees[0], 10_000 + 2996);
+    }
+}
