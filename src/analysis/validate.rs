@@ -16,7 +16,7 @@ use crate::{Backend, Distribution, Growth, Method, Model, Monitor, Record, Resul
 /// The finite-N equation is affordable up to this many bin updates, which take a few seconds...
 const FREE_UPDATES: f64 = 1e10;
 /// ...or up to this many for each edge grown, which cost about as much as the growth does.
-const UPDATES_PER_EDGE: f64 = 100.0;
+const UPDATES_PER_EDGE: f64 = 20.0;
 
 /// A model's descriptions, and the gaps between them.
 #[derive(Clone, Debug, Serialize)]

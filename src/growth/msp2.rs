@@ -43,11 +43,8 @@ impl<T: Trials> TwoMechanisms<T> {
     /// Starts from one edge.
     pub fn new(model: Msp2, nodes: u64, mut self_aging: T) -> Self {
         let bytes = neighbour_bytes(model, nodes) as usize;
-        let mut neighbours = (bytes > 0).then(|| Neighbours::with_capacity(nodes as usize, bytes));
-        for other in [1, 0] {
-            self_aging.add_node(1);
-            neighbours.iter_mut().for_each(|lists| lists.add_node(&[other]));
-        }
+        let neighbours = (bytes > 0).then(|| Neighbours::of_one_edge(nodes as usize, bytes));
+        (0..2).for_each(|_| self_aging.add_node(1));
         let (upcoming, targets) = ([None; AHEAD], Vec::new());
         Self {
             model,
@@ -130,9 +127,9 @@ impl<T: Trials> Process for TwoMechanisms<T> {
         if let Some(lists) = &mut self.neighbours {
             let degrees = self.self_aging.degrees();
             for &target in &self.targets {
-                lists.append(target, degrees[target as usize], newcomer as u32);
+                lists.append(target, degrees[target as usize], newcomer as u32)?;
             }
-            lists.add_node(&self.targets);
+            lists.add_node(&self.targets)?;
         }
         self.targets.iter().for_each(|&target| self.self_aging.raise(target));
         self.self_aging.add_node(self.targets.len() as u32);

@@ -3,6 +3,7 @@
 use prefetch_index::prefetch_index;
 
 use crate::buffer::Buffer;
+use crate::{Error, Result};
 
 /// The smallest list, and the unit in which lists are placed.
 const UNIT: usize = 8;
@@ -16,13 +17,18 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    /// The most memory, in all the rooms that a list has had.
+    /// About the most memory, in all the rooms that a list has had.
     pub fn bytes_bound(nodes: f64, mean_degree: f64) -> f64 {
         4.0 * nodes * (1.0 + UNIT as f64 + 3.0 * mean_degree)
     }
 
-    pub fn with_capacity(nodes: usize, bytes: usize) -> Self {
-        Self { starts: Buffer::with_capacity(nodes), arena: Buffer::with_capacity(bytes / 4) }
+    /// The lists of one edge, with room for more.
+    pub fn of_one_edge(nodes: usize, bytes: usize) -> Self {
+        let (mut starts, mut arena) =
+            (Buffer::with_capacity(nodes), Buffer::with_capacity(bytes / 4));
+        starts.grow(2)[1] = 1;
+        arena.grow(2 * UNIT)[0] = 1;
+        Self { starts, arena }
     }
 
     #[inline(always)]
@@ -37,29 +43,35 @@ impl Neighbours {
 
     /// Makes room at the arena's end for a list of this length, and returns its start in units.
     #[inline(always)]
-    fn allot(&mut self, len: usize) -> u32 {
-        let start = u32::try_from(self.arena.len() / UNIT).expect("the arena is within 128 GiB");
+    fn allot(&mut self, len: usize) -> Result<u32> {
+        let start = u32::try_from(self.arena.len() / UNIT).map_err(|_| {
+            Error::Parameter(
+                "the neighbour lists passed their limit of 128 GiB; use fewer --nodes".into(),
+            )
+        })?;
         self.arena.grow(len.next_power_of_two().max(UNIT));
-        start
+        Ok(start)
     }
 
     #[inline]
-    pub fn add_node(&mut self, neighbours: &[u32]) {
-        let start = self.allot(neighbours.len());
+    pub fn add_node(&mut self, neighbours: &[u32]) -> Result<()> {
+        let start = self.allot(neighbours.len())?;
         self.starts.push(start);
         self.arena[UNIT * start as usize..][..neighbours.len()].copy_from_slice(neighbours);
+        Ok(())
     }
 
     /// Appends to the list of a node that has `degree` neighbours.
     #[inline]
-    pub fn append(&mut self, node: u32, degree: u32, neighbour: u32) {
+    pub fn append(&mut self, node: u32, degree: u32, neighbour: u32) -> Result<()> {
         let (mut start, len) = (self.start(node), degree as usize);
         if len >= UNIT && len.is_power_of_two() {
-            self.starts[node as usize] = self.allot(len + 1);
+            self.starts[node as usize] = self.allot(len + 1)?;
             let old = std::mem::replace(&mut start, self.start(node));
             self.arena.copy_within(old..old + len, start);
         }
         self.arena[start + len] = neighbour;
+        Ok(())
     }
 
     /// Fetches the place of a node's list, which need not exist yet.

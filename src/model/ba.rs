@@ -57,8 +57,8 @@ impl Trajectory for SquareRoot {
         (u128::from(self.m).pow(2) * u128::from(self.nodes) / u128::from(node)).isqrt() as u64
     }
 
-    fn share_at_least(&self, degree: f64) -> Option<f64> {
-        Some(f64::from(self.m).powi(2) / (degree * degree))
+    fn log_share_at_least(&self, degree: f64) -> Option<f64> {
+        Some(-2.0 * libm::log(degree / f64::from(self.m)))
     }
 
     fn exponent(&self) -> Option<f64> {

@@ -102,9 +102,9 @@ impl Trajectory for Logistic {
     }
 
     /// Eq 16.
-    fn share_at_least(&self, degree: f64) -> Option<f64> {
+    fn log_share_at_least(&self, degree: f64) -> Option<f64> {
         let ratio = self.m * (self.ceiling - degree) / (degree * (self.ceiling - self.m));
-        Some(libm::pow(ratio.max(0.0), 1.0 / self.rate))
+        Some(libm::log(ratio.max(0.0)) / self.rate)
     }
 
     fn exponent(&self) -> Option<f64> {

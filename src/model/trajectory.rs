@@ -18,8 +18,8 @@ pub(crate) trait Trajectory: Send + Sync {
     /// Bins that no node lies outside of mathematically, whatever rounding suggests.
     fn bins(&self) -> RangeInclusive<u64>;
 
-    /// P(K >= degree), where the trajectory has an inverse in closed form.
-    fn share_at_least(&self, _degree: f64) -> Option<f64> {
+    /// ln P(K >= degree), where the trajectory has an inverse in closed form.
+    fn log_share_at_least(&self, _degree: f64) -> Option<f64> {
         None
     }
 

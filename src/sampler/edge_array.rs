@@ -1,4 +1,4 @@
-//! Weight k by drawing a uniform end of an edge, after Batagelj and Brandes.
+//! Weight k by drawing a uniform end of an edge.
 
 use std::hint::select_unpredictable;
 

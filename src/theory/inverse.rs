@@ -18,9 +18,12 @@ pub(super) fn distribution(continuum: &Continuum, monitor: &dyn Monitor) -> Resu
     let trajectory = &*continuum.trajectory;
     let first = *trajectory.bins().start();
     listing::require_rows(continuum.max_degree - trajectory.degree(trajectory.nodes() as f64))?;
-    let mut distribution = if trajectory.share_at_least(first as f64).is_some() {
-        let shares = (first..).filter_map(|degree| trajectory.share_at_least(degree as f64));
-        let rows = shares.tuple_windows().map(|(at_least, above)| (at_least - above, at_least));
+    let mut distribution = if trajectory.log_share_at_least(first as f64).is_some() {
+        let logs = (first..).filter_map(|degree| trajectory.log_share_at_least(degree as f64));
+        // The difference of two close shares would lose its digits.
+        let rows = logs
+            .tuple_windows()
+            .map(|(log, next)| (-libm::exp(log) * libm::expm1(next - log), libm::exp(log)));
         listing::list(first, rows, trajectory.nodes())?
     } else {
         by_search(trajectory, monitor)?

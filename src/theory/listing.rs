@@ -16,7 +16,7 @@ pub(super) fn list(
     let mut masses = Vec::new();
     let mut beyond = 0.0;
     for (mass, at_least) in rows {
-        let reached = at_least * nodes as f64 >= 1.0;
+        let reached = at_least * nodes as f64 > 1.0;
         if !reached && (masses.len() >= ROWS || at_least < LEAST_SHARE) {
             beyond = at_least;
             break;

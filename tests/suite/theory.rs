@@ -41,6 +41,15 @@ fn ba_has_its_closed_forms_far_into_the_tail() {
     assert_close(rate.pk.iter().sum::<f64>() + rate.unlisted.unwrap(), 1.0, 1e-12);
 }
 
+/// Nearly every node sits at the ceiling, so the CCDF differs from 1 only past f64's digits.
+#[test]
+fn a_share_far_under_the_ccdf_keeps_its_digits() {
+    let capacity: f64 = 2.000_000_000_001;
+    let text = format!("constrained --m 1 --capacity {capacity} --delta 1e15");
+    let inverted = theory(&text, 1, Method::Continuum).result;
+    assert_close(inverted.pk_at(1), 2f64.ln() * 2.0 * (capacity - 2.0) / 1e15, 1e-12);
+}
+
 #[test]
 fn a_huge_capacity_gives_ba() {
     let ba = theory("ba --m 3", 100, Method::Rate).result;

@@ -70,10 +70,10 @@ impl Trajectory for Implicit {
         }
     }
 
-    fn share_at_least(&self, degree: f64) -> Option<f64> {
+    fn log_share_at_least(&self, degree: f64) -> Option<f64> {
         match self.births {
-            Births::Fixed(start) if degree <= start => Some(1.0),
-            Births::Fixed(start) => Some(libm::exp(-self.field.log_age_at(start, degree))),
+            Births::Fixed(start) if degree <= start => Some(0.0),
+            Births::Fixed(start) => Some(-self.field.log_age_at(start, degree)),
             Births::Tabulated(_) => None,
         }
     }
