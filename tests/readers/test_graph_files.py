@@ -1,5 +1,6 @@
 """NetworkX, igraph, SciPy and NumPy read the graphs that `netgrow grow` writes."""
 
+import functools
 import gzip
 import json
 import subprocess
@@ -19,10 +20,17 @@ WITH_ISOLATED = "msp2 --beta 0.9 --alpha 0.5 --b 1 --sampler uniform"
 ENDINGS = ["txt", "txt.gz", "csv", "csv.gz", "mtx", "graphml", "graphml.gz", "npy"]
 
 
+@functools.cache
+def executable():
+    """The command as `cargo test` builds it, which `cargo run` would compile over again."""
+    cargo = ["cargo", "test", "--no-run", "--locked", "--message-format=json"]
+    messages = map(json.loads, subprocess.check_output(cargo, cwd=ROOT).splitlines())
+    return next(m["executable"] for m in messages if m.get("target", {}).get("kind") == ["bin"])
+
+
 def netgrow(command, model, *options):
     job = [command, *model.split(), "--nodes", str(NODES), "--seed", "1", *options]
-    cargo = ["cargo", "run", "--quiet", "--locked", "--", *job]
-    return subprocess.run(cargo, cwd=ROOT, capture_output=True, check=True).stdout
+    return subprocess.check_output([executable(), *job])
 
 
 class Files:
