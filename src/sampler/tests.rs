@@ -62,12 +62,12 @@ fn linear() -> Vec<Grower> {
     all
 }
 
-/// Whether an event's frequency in 50,000 trials is within 5 standard deviations of `chance`. A
+/// Whether an event's frequency in 100,000 trials is within 5 standard deviations of `chance`. A
 /// right chance fails this 6 times in 10 million, and the tests here ask 34 times.
 fn happens_with(chance: f64, mut event: impl FnMut(&mut Stream) -> bool) -> bool {
     let mut rng = Stream::seed_from_u64(1);
-    let frequency = (0..50_000).filter(|_| event(&mut rng)).count() as f64 / 5e4;
-    (frequency - chance).abs() < 5.0 * (chance * (1.0 - chance) / 5e4).sqrt()
+    let frequency = (0..100_000).filter(|_| event(&mut rng)).count() as f64 / 1e5;
+    (frequency - chance).abs() < 5.0 * (chance * (1.0 - chance) / 1e5).sqrt()
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn the_memory_of_classes_follows_the_distinct_degrees() {
 #[test]
 fn a_hub_does_not_stall_a_step() {
     for grow in general(Power { offset: 0.0, power: 3, divisor: 1e10 }, 1.0) {
-        let degrees = grow(3, &[10_000, 2, 2, 2], 3000, &mut Stream::seed_from_u64(1)).unwrap();
-        assert_eq!(degrees[0], 10_000 + 2996);
+        let degrees = grow(3, &[10_000, 2, 2, 2], 20_000, &mut Stream::seed_from_u64(1)).unwrap();
+        assert_eq!(degrees[0], 10_000 + 19_996);
     }
 }

@@ -40,8 +40,8 @@ fn simple_graph(sampler: SamplerChoice, text: &str, nodes: u64, seed: u64) -> Ve
 fn small_networks_match_every_possible_history() {
     for case in expected("expected nodes of each degree, from every possible history") {
         let (degrees, counts): (Vec<_>, Vec<_>) = case.by_degree().into_iter().unzip();
-        // Enough for the rarest degree to occur 100 times.
-        let replicas = counts.iter().map(|count| (100.0 / count) as u64).fold(400_000, u64::max);
+        // Enough for the rarest degree to occur about 150 times.
+        let replicas = 2_000_000;
         for sampler in samplers_of(&case.model) {
             let exact = ensemble_by(sampler, &case.model, case.nodes, replicas);
             assert_eq!(exact.degree, degrees, "{} {sampler:?}", case.model);

@@ -188,6 +188,7 @@ mod tests {
                 assert_matches(&tree, &weights);
             }
         }
+        assert!(Fenwick::BYTES_PER_ITEM * tree.capacity as f64 >= tree.bytes() as f64);
     }
 
     #[test]

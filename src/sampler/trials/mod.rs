@@ -76,10 +76,10 @@ mod tests {
     const MODEL: Msp2 = Msp2 { beta: 1.0, alpha: 0.0, b: 0.01, birth_degree: None };
 
     /// Among 50 nodes, these have chances on both sides of LIKELY, and of 0. Treating a point's rate
-    /// as its chance would put the second off by 7 standard deviations.
+    /// as its chance would put the second off by 10 standard deviations.
     fn assert_chances(mut trials: impl Trials) {
         const DEGREES: [u32; 6] = [1, 3, 3, 4, 49, 0];
-        const RUNS: usize = 1_000_000;
+        const RUNS: usize = 2_000_000;
         (0..50).for_each(|node| trials.add_node(DEGREES.get(node).map_or(0, |degree| degree / 2)));
         for (node, degree) in (0..).zip(DEGREES) {
             (degree / 2..degree).for_each(|_| trials.raise(node));
@@ -98,6 +98,15 @@ mod tests {
             let (mean, variance) = (RUNS as f64 * chance, RUNS as f64 * chance * (1.0 - chance));
             assert!((wins as f64 - mean).abs() <= 5.0 * variance.sqrt(), "{wins} for {chance}");
         }
+    }
+
+    #[test]
+    fn a_chance_past_one_always_succeeds_and_only_once() {
+        let mut trials = Indexed::<_, Fenwick>::new(MODEL, 3.0, 1000);
+        [0, 200].into_iter().for_each(|degree| trials.add_node(degree));
+        let (mut rng, mut successes) = (Pcg64Dxsm::seed_from_u64(1), Vec::new());
+        (0..1000).for_each(|_| trials.run(&mut rng, &mut successes));
+        assert_eq!(successes, [1; 1000]);
     }
 
     /// The 28 checks at 5 standard deviations fail by chance twice in 100,000.
