@@ -9,7 +9,7 @@ use super::permutation::Features;
 use crate::growth::{Ensemble, seed_or_fresh};
 use crate::histogram::Moments;
 use crate::model::Scope;
-use crate::{Count, Error, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Timing};
+use crate::{Count, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Spread, Timing};
 
 /// The samplers' costs on one model.
 #[derive(Clone, Debug, Serialize)]
@@ -99,42 +99,39 @@ pub fn samplers(
         let mut reference: Option<Heat> = None;
         for &sampler in &serving {
             let name = sampler.name();
-            let heat = match ensemble(nodes, sampler) {
-                Ok(ensemble) => {
-                    monitor.begin(name, nodes * replicas);
-                    // Numbers of their own keep two samplers from drawing alike.
-                    Heat::run(&ensemble, sampler as u64 * Count::REPLICAS.most, replicas, monitor)?
-                }
-                Err(error @ (Error::Memory { .. } | Error::Parameter(_))) => {
+            let ensemble = match ensemble(nodes, sampler) {
+                Ok(ensemble) => ensemble,
+                Err(refusal) => {
                     race.unserved.push(Unserved {
                         name,
                         nodes: Some(nodes),
-                        reason: error.to_string(),
+                        reason: refusal.to_string(),
                     });
                     continue;
                 }
-                Err(error) => return Err(error),
             };
-            let cost = heat.cost.spread(replicas, Heat::PARTS_OF_NS);
-            let mut entry = RaceEntry {
+            monitor.begin(name, nodes * replicas);
+            // Numbers of their own keep two samplers from drawing alike.
+            let heat =
+                Heat::run(&ensemble, sampler as u64 * Count::REPLICAS.most, replicas, monitor)?;
+            let (cost, bytes) = (heat.ns_per_edge, heat.bytes as u64);
+            let p_value =
+                reference.as_ref().map(|fenwick| fenwick.features.p_value(&heat.features, seed));
+            if sampler == SamplerChoice::Fenwick {
+                reference = Some(heat);
+            }
+            race.samplers.push(RaceEntry {
                 name,
                 nodes,
                 ns_per_edge: cost.mean,
                 ns_per_edge_sd: cost.sd,
-                bytes: heat.bytes as u64,
-                speed_over_fenwick: None,
-                p_value: reference
+                bytes,
+                speed_over_fenwick: reference
                     .as_ref()
-                    .map(|fenwick| fenwick.features.p_value(&heat.features, seed)),
+                    .map(|fenwick| fenwick.ns_per_edge.mean / cost.mean),
+                p_value,
                 auto: pick.sampler() == sampler,
-            };
-            if sampler == SamplerChoice::Fenwick {
-                reference = Some(heat);
-            }
-            let fenwick =
-                reference.as_ref().map(|fenwick| fenwick.cost.spread(replicas, Heat::PARTS_OF_NS));
-            entry.speed_over_fenwick = fenwick.map(|fenwick| fenwick.mean / cost.mean);
-            race.samplers.push(entry);
+            });
         }
     }
     let mut run = Run::new("samplers", model, Scope::Process, largest);
@@ -144,27 +141,24 @@ pub fn samplers(
 
 /// One sampler's replicas at one size.
 struct Heat {
-    /// The time for an edge, in parts of a nanosecond.
-    cost: Moments,
+    ns_per_edge: Spread,
     bytes: usize,
     features: Features,
 }
 
 impl Heat {
-    const PARTS_OF_NS: f64 = 1024.0;
-
     fn run(ensemble: &Ensemble, first: u64, replicas: u64, monitor: &dyn Monitor) -> Result<Self> {
-        let mut heat =
-            Self { cost: Moments::default(), bytes: 0, features: Features::new(replicas) };
+        const PARTS_OF_NS: f64 = 1024.0;
+        let (mut cost, mut bytes, mut features) = (Moments::default(), 0, Features::new(replicas));
         for replica in 0..replicas {
             let start = Instant::now();
-            let (histogram, bytes) = ensemble.grow_one(first + replica, monitor)?;
+            let (histogram, taken) = ensemble.grow_one(first + replica, monitor)?;
             let ns_per_edge =
                 start.elapsed().as_nanos() as f64 / (histogram.degree_sum() as f64 / 2.0);
-            heat.cost += Moments::of((ns_per_edge * Self::PARTS_OF_NS) as u64);
-            heat.bytes = heat.bytes.max(bytes);
-            heat.features.add(replica, &histogram);
+            cost += Moments::of((ns_per_edge * PARTS_OF_NS) as u64);
+            bytes = bytes.max(taken);
+            features.add(replica, &histogram);
         }
-        Ok(heat)
+        Ok(Self { ns_per_edge: cost.spread(replicas, PARTS_OF_NS), bytes, features })
     }
 }

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::Spread;
 use crate::growth::Watch;
-use crate::model::Trajectory;
+use crate::model::{Kind, Trajectory};
+use crate::{Model, Spread};
 
 const TIMES_PER_DECADE: f64 = 6.0;
 const MOST_COHORTS: usize = 5;
@@ -63,7 +63,8 @@ impl Trace {
 }
 
 /// Watches nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
-pub(super) fn watch(start: u64, nodes: u64) -> Watch {
+pub(super) fn watch(model: &Model, nodes: u64) -> Watch {
+    let start = model.start_nodes();
     let powers = (1..19).map(|exponent| 10u64.pow(exponent));
     let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
     births = births.iter().copied().step_by(births.len().div_ceil(MOST_COHORTS).max(1)).collect();
@@ -75,7 +76,8 @@ pub(super) fn watch(start: u64, nodes: u64) -> Watch {
     let times = inner.chain([start, nodes]).chain(births.iter().copied()).sorted().dedup();
     let cohort =
         |&last: &u64| (last + 1 - (last / 10).clamp(1, MOST_IN_COHORT)).max(start + 1)..=last;
-    Watch::new(times.collect(), births.iter().map(cohort).collect())
+    let delta = matches!(model.kind, Kind::Constrained(_));
+    Watch::new(times.collect(), births.iter().map(cohort).collect(), delta)
 }
 
 pub(super) fn cohorts(watch: &Watch, trajectory: &dyn Trajectory, replicas: u64) -> Vec<Cohort> {
@@ -94,7 +96,8 @@ pub(super) fn cohorts(watch: &Watch, trajectory: &dyn Trajectory, replicas: u64)
     watch.cohorts().iter().enumerate().map(track).collect()
 }
 
-pub(super) fn delta_trace(watch: &Watch, replicas: u64) -> Trace {
+pub(super) fn delta_trace(watch: &Watch, replicas: u64) -> Option<Trace> {
     let times = watch.times().iter().enumerate();
-    Trace::new(times.map(|(index, &time)| (time, watch.delta(index, replicas))).collect())
+    let points = times.map(|(index, &time)| Some((time, watch.delta(index, replicas)?)));
+    points.collect::<Option<_>>().map(Trace::new)
 }

@@ -9,7 +9,7 @@ use super::summary;
 use super::traces::{self, Cohort, Trace};
 use crate::growth::Ensemble;
 use crate::histogram::{Distance, jackknife_ks};
-use crate::model::{Kind, Scope};
+use crate::model::Scope;
 use crate::theory::{Continuum, RateEquation};
 use crate::{Backend, Distribution, Growth, Method, Model, Monitor, Record, Result, Run, Timing};
 
@@ -83,12 +83,12 @@ pub fn validate(
     let run = Run::new("validate", model, Scope::Continuum, nodes);
     let Record { mut run, result: continuum, timing, .. } =
         crate::continuum::evaluate(&formula, backend, run, start, monitor)?;
-    let (method, rate) = rate_equation(model, growth, monitor)?.unzip();
+    let (method, rate) = rate_equation(model, growth, &formula, monitor)?.unzip();
     run.method = method.map(Method::name);
     ensemble.describe(&mut run);
 
     let growing = Instant::now();
-    let mut harvest = ensemble.grow(Some(&traces::watch(model.start_nodes(), nodes)), monitor)?;
+    let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
     let exact = harvest.distribution();
 
@@ -107,8 +107,7 @@ pub fn validate(
         resolved_to,
         exponent: formula.trajectory.exponent(),
         trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, replicas),
-        delta_trace: matches!(model.kind, Kind::Constrained(_))
-            .then(|| traces::delta_trace(&harvest.watch, replicas)),
+        delta_trace: traces::delta_trace(&harvest.watch, replicas),
         continuum,
         exact,
         rate,
@@ -123,9 +122,10 @@ pub fn validate(
 fn rate_equation(
     model: &Model,
     growth: &Growth,
+    formula: &Continuum,
     monitor: &dyn Monitor,
 ) -> Result<Option<(Method, Distribution)>> {
-    let Ok(equation) = RateEquation::new(model, growth.nodes) else {
+    let Ok(equation) = RateEquation::new(model, growth.nodes, Some(formula)) else {
         return Ok(None);
     };
     let edges = f64::from(equation.m) * (growth.nodes * growth.replicas) as f64;

@@ -8,7 +8,7 @@ use super::Graph;
 const CHUNK: usize = 1 << 18;
 
 /// A graph file's format. Edges are in order of arrival, each with its newer node first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphFormat {
     /// An edge on each line, its nodes apart by a space
     Edges,

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::msp2::mean_degree_bound;
-use crate::model::{Ba, Constrained, Entropic, Kind};
+use crate::model::Kind;
 use crate::{Error, Model, Result};
 
 /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
@@ -83,25 +83,21 @@ impl SamplerChoice {
 fn fastest(kind: Kind, nodes: u64, graph: bool) -> SamplerChoice {
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
     const MOST_STORED_ENDS: f64 = 8e6;
-    let m = match kind {
+    let m = kind.m().map_or(0, u64::from);
+    match kind {
         // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
         Kind::Msp2(model)
             if model.beta == 0.0 || model.b * mean_degree_bound(model, nodes) >= 0.3 =>
         {
-            return SamplerChoice::Uniform;
+            SamplerChoice::Uniform
         }
-        Kind::Msp2(_) => return SamplerChoice::EdgeArray,
-        Kind::Ba(Ba { m }) if graph || f64::from(m + 1) * nodes as f64 <= MOST_STORED_ENDS => {
-            return SamplerChoice::EdgeArray;
+        Kind::Msp2(_) => SamplerChoice::EdgeArray,
+        Kind::Ba(_) if graph || (m + 1) as f64 * nodes as f64 <= MOST_STORED_ENDS => {
+            SamplerChoice::EdgeArray
         }
-        Kind::Ba(Ba { m })
-        | Kind::Constrained(Constrained { m, .. })
-        | Kind::Entropic(Entropic { m, .. }) => u64::from(m),
-    };
-    match nodes {
         // In a smaller network most degrees are rare, and the classes are forever being rebuilt.
         _ if !graph && nodes >= 500 * m => SamplerChoice::Classes,
-        ..=10_000 if m < 4 => SamplerChoice::Fenwick,
+        _ if m < 4 && nodes <= 10_000 => SamplerChoice::Fenwick,
         _ => SamplerChoice::Rejection,
     }
 }

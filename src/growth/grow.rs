@@ -7,7 +7,7 @@ use super::replica::{Pace, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
 use super::{SamplerChoice, msp2};
 use crate::graph::Graph;
-use crate::model::{Ba, Constrained, Entropic, Kind, Scope};
+use crate::model::{Entropic, Kind, Scope};
 use crate::{Error, Model, Monitor, Record, Result, Run, Timing};
 
 /// Grows one network. It is replica 0 of the ensemble with the same seed and sampler.
@@ -34,10 +34,8 @@ pub fn grow(
                 "with a fixed --epsilon, entropic defines degrees but no graph; use --epsilon auto";
             return Err(Error::Parameter(why.into()));
         }
-        Kind::Ba(Ba { m })
-        | Kind::Constrained(Constrained { m, .. })
-        | Kind::Entropic(Entropic { m, .. }) => m.into(),
         Kind::Msp2(model) => msp2::mean_degree_bound(model, nodes) / 2.0,
+        kind => kind.m().map_or(0.0, f64::from),
     };
     let nursery = Nursery::new(model, nodes, sampler, true)?;
     let edges = links_per_node * nodes as f64;

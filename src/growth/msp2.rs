@@ -40,9 +40,8 @@ pub(super) fn neighbour_bytes(model: Msp2, nodes: u64) -> f64 {
 }
 
 impl<T: Trials> TwoMechanisms<T> {
-    /// Starts from one edge.
-    pub fn new(model: Msp2, nodes: u64, mut self_aging: T) -> Self {
-        let bytes = neighbour_bytes(model, nodes) as usize;
+    /// Starts from one edge. `bytes` is the model's [`neighbour_bytes`] at this size.
+    pub fn new(model: Msp2, nodes: u64, bytes: usize, mut self_aging: T) -> Self {
         let neighbours = (bytes > 0).then(|| Neighbours::of_one_edge(nodes as usize, bytes));
         (0..2).for_each(|_| self_aging.add_node(1));
         let (upcoming, targets) = ([None; AHEAD], Vec::new());

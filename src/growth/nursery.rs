@@ -48,13 +48,13 @@ impl Nursery {
             Self::COUNTED_NODES.check(nodes)?;
         }
         let recipe = match model.kind {
-            Kind::Ba(ba) => preferential(ba, 1.0, ba.m, nodes, sampler),
+            Kind::Ba(ba) => preferential(ba, || 1.0, ba.m, nodes, sampler),
             Kind::Constrained(model) => {
-                preferential(model, model.capacity + delta_of(model), model.m, nodes, sampler)
+                preferential(model, || model.capacity + delta_of(model), model.m, nodes, sampler)
             }
             Kind::Entropic(model @ Entropic { m, epsilon: None, .. }) => {
                 let last_level =
-                    model.level(&DegreeSums::grown(m, nodes.min(Self::COUNTED_NODES.most)));
+                    || model.level(&DegreeSums::grown(m, nodes.min(Self::COUNTED_NODES.most)));
                 preferential(model, last_level, m, nodes, sampler)
             }
             Kind::Entropic(model @ Entropic { epsilon: Some(epsilon), .. }) => {
@@ -97,9 +97,10 @@ fn bytes_of_classes(m: u32, nodes: u64) -> f64 {
     400.0 * (nodes as f64 * f64::from(m).powi(2)).cbrt()
 }
 
+/// Only the per-node samplers need a reference level, which can be costly to work out.
 fn preferential(
     weight: impl Weight + Copy + Send + 'static,
-    level: f64,
+    level: impl FnOnce() -> f64,
     m: u32,
     nodes: u64,
     sampler: SamplerChoice,
@@ -125,7 +126,7 @@ fn preferential(
             let newcomers = (nodes - u64::from(m) - 1) as usize;
             Preferential::new(m, EdgeArray::new(m, m as usize * newcomers))
         }),
-        _ => on_index!(sampler, per_node(weight, level, m, nodes)),
+        _ => on_index!(sampler, per_node(weight, level(), m, nodes)),
     }
 }
 
@@ -150,8 +151,9 @@ fn two_mechanisms(model: Msp2, nodes: u64, sampler: SamplerChoice) -> Recipe {
         bytes_per_node: f64,
         trials: impl Fn() -> T + Send + Sync + 'static,
     ) -> Recipe {
-        let bytes = nodes as f64 * bytes_per_node + msp2::neighbour_bytes(model, nodes);
-        Recipe::new(bytes, move || TwoMechanisms::new(model, nodes, trials()))
+        let lists = msp2::neighbour_bytes(model, nodes);
+        let start = move || TwoMechanisms::new(model, nodes, lists as usize, trials());
+        Recipe::new(nodes as f64 * bytes_per_node + lists, start)
     }
     fn indexed<I: WeightedIndex + 'static>(model: Msp2, nodes: u64) -> Recipe {
         with((model, nodes), Indexed::<Msp2, I>::BYTES_PER_NODE, move || {

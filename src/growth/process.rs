@@ -9,7 +9,7 @@ use crate::sampler::trials::Trials;
 use crate::sampler::{DegreeClasses, Sampler};
 
 /// Nodes and links that one call of [`Process::advance`] makes, at about a millisecond's work.
-const STRIDE: usize = 1 << 17;
+pub(super) const STRIDE: usize = 1 << 17;
 
 /// One network as it grows. Nodes are numbered by birth, from 0.
 pub(super) trait Process {
@@ -134,26 +134,23 @@ impl<T: Trials> Process for IndependentNodes<T> {
 
 /// The same process on counts of degrees.
 pub(super) struct IndependentClasses {
-    /// Only its bookkeeping is used, since the step differs.
-    counts: Preferential<DegreeClasses<Entropic>>,
+    m: u32,
     epsilon: f64,
-    nodes: f64,
+    classes: DegreeClasses<Entropic>,
 }
 
 impl IndependentClasses {
     pub fn new(model: Entropic, epsilon: f64) -> Self {
-        let mut sampler = DegreeClasses::new(model, model.m);
-        sampler.add_node(model.m);
-        Self { counts: Preferential { m: model.m, sampler }, epsilon, nodes: 1.0 }
+        let mut classes = DegreeClasses::new(model, model.m);
+        classes.add_node(model.m);
+        Self { m: model.m, epsilon, classes }
     }
 }
 
 impl Process for IndependentClasses {
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
-        let Preferential { m, sampler } = &mut self.counts;
-        let links = sampler.link_each(self.epsilon / self.nodes, rng);
-        sampler.add_node(*m);
-        self.nodes += 1.0;
+        let links = self.classes.link_each(self.epsilon, rng);
+        self.classes.add_node(self.m);
         Ok(links)
     }
 
@@ -162,18 +159,18 @@ impl Process for IndependentClasses {
     }
 
     fn histogram(&mut self) -> Histogram {
-        self.counts.histogram()
+        Histogram::of_bins(self.classes.degree_counts())
     }
 
     fn follow(&mut self, nodes: &[u64]) {
-        self.counts.follow(nodes);
+        self.classes.follow(nodes);
     }
 
     fn degree(&mut self, node: u64) -> Option<u32> {
-        self.counts.degree(node)
+        self.classes.degree(node)
     }
 
     fn bytes(&self) -> usize {
-        self.counts.bytes()
+        self.classes.bytes()
     }
 }

@@ -1,12 +1,9 @@
 //! One network under way, which reports its progress.
 
-use super::process::Process;
+use super::process::{Process, STRIDE};
 use super::stream::Stream;
 use crate::graph::Graph;
 use crate::{Monitor, Result};
-
-/// Nodes and links between two reports of progress.
-const WORK_PER_TICK: u64 = 1 << 17;
 
 /// Reports progress by the work done, since a replica can make ten links or a billion.
 pub(super) struct Pace<'a> {
@@ -23,7 +20,7 @@ impl<'a> Pace<'a> {
     fn add(&mut self, nodes: u64, links: usize) -> Result<()> {
         self.nodes += nodes;
         self.work += nodes + links as u64;
-        if self.work < WORK_PER_TICK { Ok(()) } else { self.report() }
+        if self.work < STRIDE as u64 { Ok(()) } else { self.report() }
     }
 
     pub fn report(&mut self) -> Result<()> {

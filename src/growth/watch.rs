@@ -18,7 +18,8 @@ pub(crate) struct Watch {
     cohorts: Vec<RangeInclusive<u64>>,
     /// By time, then by cohort.
     degrees: Vec<CohortDegrees>,
-    deltas: Vec<Moments>,
+    /// By time, if delta is watched. It takes a pass over all degrees.
+    deltas: Option<Vec<Moments>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,9 +31,14 @@ struct CohortDegrees {
 }
 
 impl Watch {
-    pub fn new(times: Vec<u64>, cohorts: Vec<RangeInclusive<u64>>) -> Self {
+    pub fn new(times: Vec<u64>, cohorts: Vec<RangeInclusive<u64>>, delta: bool) -> Self {
         let degrees = vec![CohortDegrees::default(); times.len() * cohorts.len()];
-        Self { deltas: vec![Moments::default(); times.len()], degrees, times, cohorts }
+        Self {
+            deltas: delta.then(|| vec![Moments::default(); times.len()]),
+            degrees,
+            times,
+            cohorts,
+        }
     }
 
     pub fn times(&self) -> &[u64] {
@@ -50,8 +56,10 @@ impl Watch {
 
     /// Notes one replica's degrees at the time of this index.
     pub(super) fn observe(&mut self, time: usize, process: &mut dyn Process) {
-        let delta = DegreeSums::of(process.histogram().bins()).dispersion();
-        self.deltas[time] += Moments::of((delta * PARTS_OF_DELTA).round() as u64);
+        if let Some(deltas) = &mut self.deltas {
+            let delta = DegreeSums::of(process.histogram().bins()).dispersion();
+            deltas[time] += Moments::of((delta * PARTS_OF_DELTA).round() as u64);
+        }
         let row = &mut self.degrees[time * self.cohorts.len()..];
         let born = row
             .iter_mut()
@@ -73,7 +81,8 @@ impl Watch {
             ours.of_nodes += theirs.of_nodes;
             ours.of_replicas += theirs.of_replicas;
         }
-        self.deltas.iter_mut().zip(other.deltas).for_each(|(ours, theirs)| *ours += theirs);
+        let deltas = self.deltas.iter_mut().flatten().zip(other.deltas.into_iter().flatten());
+        deltas.for_each(|(ours, theirs)| *ours += theirs);
     }
 
     /// The degree of a cohort's nodes at a time, both by index.
@@ -84,7 +93,8 @@ impl Watch {
         Spread { sd, ..sums.of_replicas.spread(replicas, size as f64) }
     }
 
-    pub fn delta(&self, time: usize, replicas: u64) -> Spread {
-        self.deltas[time].spread(replicas, PARTS_OF_DELTA)
+    /// Delta at a time, by index, if it is watched.
+    pub fn delta(&self, time: usize, replicas: u64) -> Option<Spread> {
+        Some(self.deltas.as_ref()?[time].spread(replicas, PARTS_OF_DELTA))
     }
 }

@@ -31,6 +31,18 @@ pub(crate) enum Kind {
     Msp2(Msp2),
 }
 
+impl Kind {
+    /// The links that each newcomer brings, where that is fixed.
+    pub fn m(self) -> Option<u32> {
+        match self {
+            Self::Ba(Ba { m })
+            | Self::Constrained(Constrained { m, .. })
+            | Self::Entropic(Entropic { m, .. }) => Some(m),
+            Self::Msp2(_) => None,
+        }
+    }
+}
+
 /// A growth model with its parameters. One that exists is valid.
 #[derive(Clone, Debug)]
 pub struct Model {
@@ -107,10 +119,7 @@ impl Model {
     pub(crate) fn start_nodes(&self) -> u64 {
         match self.kind {
             Kind::Entropic(Entropic { epsilon: Some(_), .. }) => 1,
-            Kind::Ba(Ba { m })
-            | Kind::Constrained(Constrained { m, .. })
-            | Kind::Entropic(Entropic { m, .. }) => u64::from(m) + 1,
-            Kind::Msp2(_) => 2,
+            kind => kind.m().map_or(2, |m| u64::from(m) + 1),
         }
     }
 

@@ -78,9 +78,15 @@ impl GraphFile {
         const RULE: &str =
             "-o must end in .txt, .edges, .edgelist, .csv, .mtx, .graphml or .npy, and may add .gz";
         let path = path.as_ref();
-        let lists = [("txt", Edges), ("edges", Edges), ("edgelist", Edges)];
-        let kinds = [&lists[..], &[("csv", Csv), ("mtx", Mtx), ("graphml", Graphml), ("npy", Npy)]]
-            .concat();
+        let kinds = [
+            ("txt", Edges),
+            ("edges", Edges),
+            ("edgelist", Edges),
+            ("csv", Csv),
+            ("mtx", Mtx),
+            ("graphml", Graphml),
+            ("npy", Npy),
+        ];
         let gzip = by_extension(path, &[("gz", ())]).is_some();
         let format = match path.with_extension("") {
             inner if gzip && inner.extension().is_none() => Some(Edges),
@@ -97,7 +103,7 @@ impl GraphFile {
             if !self.gzip {
                 return self.format.write(graph, out);
             }
-            // Random digits hardly compress further at the slower levels.
+            // A low level, since compressing takes longer than growing even so.
             let mut compressed = GzEncoder::new(out, Compression::new(2));
             self.format.write(graph, &mut compressed)?;
             compressed.finish().map(drop)

@@ -14,7 +14,7 @@ use std::time::Instant;
 pub(crate) use resolve::Continuum;
 pub(crate) use stationary::delta_of;
 
-use crate::model::{Ba, Constrained, Entropic, Kind, Scope};
+use crate::model::{Constrained, Kind, Scope};
 use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing};
 
 /// How [`theory`] gets its distribution.
@@ -63,7 +63,9 @@ pub fn theory(
         let continuum = Continuum::new(model, nodes)?;
         (inverse::distribution(&continuum, monitor)?, continuum.resolved)
     } else {
-        let equation = RateEquation::new(model, nodes)?;
+        let continuum =
+            (method == Method::Finite).then(|| Continuum::new(model, nodes).ok()).flatten();
+        let equation = RateEquation::new(model, nodes, continuum.as_ref())?;
         (equation.solve(method, monitor)?, equation.delta)
     };
     let mut run = Run::new("theory", model, scope, nodes);
@@ -77,6 +79,8 @@ pub(crate) struct RateEquation<'a> {
     model: &'a Model,
     nodes: u64,
     pub m: u32,
+    /// About the degree of the start graph's nodes at this size.
+    hub: f64,
     /// The constant delta that `constrained` takes.
     delta: Option<f64>,
 }
@@ -85,14 +89,19 @@ impl<'a> RateEquation<'a> {
     /// The most bin updates that the finite-N equation may take: about an hour's work.
     pub const MOST_UPDATES: f64 = 1e13;
 
-    /// Fails for a model that has no rate equation.
-    pub fn new(model: &'a Model, nodes: u64) -> Result<Self> {
-        let (m, delta) = match model.kind {
-            Kind::Ba(Ba { m }) | Kind::Entropic(Entropic { m, .. }) => (m, None),
-            Kind::Constrained(model) => (model.m, Some(delta_of(model))),
-            Kind::Msp2(_) => return Err(Self::missing()),
+    /// Fails for a model that has no rate equation. The model's continuum at this size has delta
+    /// solved already, and says how far the degrees reach. Without it they may reach N.
+    pub fn new(model: &'a Model, nodes: u64, continuum: Option<&Continuum>) -> Result<Self> {
+        let m = model.kind.m().ok_or_else(Self::missing)?;
+        let delta = match model.kind {
+            Kind::Constrained(model) => {
+                continuum.map_or_else(|| Some(delta_of(model)), |c| c.resolved)
+            }
+            _ => None,
         };
-        Ok(Self { model, nodes, m, delta })
+        let start = model.start_nodes().min(nodes) as f64;
+        let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start));
+        Ok(Self { model, nodes, m, hub, delta })
     }
 
     fn missing() -> Error {
@@ -107,11 +116,8 @@ impl<'a> RateEquation<'a> {
     /// About how many bin updates the finite-N equation takes.
     pub fn finite_updates(&self) -> f64 {
         let (nodes, m) = (self.nodes as f64, f64::from(self.m));
-        let start = self.model.start_nodes().min(self.nodes) as f64;
-        let hub =
-            Continuum::new(self.model, self.nodes).map_or(nodes, |c| c.trajectory.degree(start));
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
-        let reach = hub * (1.0 + 11.0 / m.sqrt());
+        let reach = self.hub * (1.0 + 11.0 / m.sqrt());
         let ceiling = match (self.model.kind, self.delta) {
             (Kind::Constrained(model), Some(delta)) => model.capacity + delta,
             _ => f64::INFINITY,

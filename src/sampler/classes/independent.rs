@@ -8,10 +8,11 @@ use crate::model::{Term, Weight};
 use crate::sampler::trials::poisson;
 
 impl<W: Weight> DegreeClasses<W> {
-    /// Gives each node a link with probability min(1, `per_weight` * weight), independently, and
-    /// returns how many. `per_weight` must not rise from call to call. The method is that of
-    /// [`Indexed`](crate::sampler::trials::Indexed), and this must not be mixed with `link`.
-    pub(crate) fn link_each(&mut self, per_weight: f64, rng: &mut impl Rng) -> usize {
+    /// With t nodes present, gives each a link with probability min(1, `strength` * weight / t),
+    /// independently, and returns how many. `strength` must not rise from call to call. The method is
+    /// that of [`Indexed`](crate::sampler::trials::Indexed), and this must not be mixed with `link`.
+    pub(crate) fn link_each(&mut self, strength: f64, rng: &mut impl Rng) -> usize {
+        let per_weight = strength / self.sums.nodes as f64;
         let level = self.level();
         if !self.table_stands() {
             self.rebuild(Purpose::Trials(per_weight));

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
-use super::{WeightedIndex, tiers};
+use super::{WeightedIndex, doubled, tiers};
 use crate::buffer::Buffer;
 
 /// An index with O(log n) draws and updates, and 8 bytes an item: the reference.
@@ -94,14 +94,6 @@ impl Fenwick {
         let points = std::array::from_fn(|_| rng.random_range(0..self.total));
         items.copy_from_slice(&self.locate::<N>(points));
     }
-
-    /// Moves to a tree of twice the capacity.
-    #[cold]
-    fn enlarge(&mut self) {
-        let mut larger = Self::with_capacity(2 * self.capacity);
-        (0..self.len).for_each(|item| larger.push(self.weight(item)));
-        *self = larger;
-    }
 }
 
 impl WeightedIndex for Fenwick {
@@ -120,7 +112,7 @@ impl WeightedIndex for Fenwick {
     #[inline]
     fn push(&mut self, weight: u64) {
         if self.len == self.capacity {
-            self.enlarge();
+            *self = doubled(self, self.len);
         }
         self.height += usize::from(self.len == 1 << self.height);
         self.add(self.len, weight);

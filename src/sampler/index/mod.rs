@@ -58,6 +58,14 @@ pub trait WeightedIndex {
     fn bytes(&self) -> usize;
 }
 
+/// A copy of an index that is full at `len` items, with room for as many again.
+#[cold]
+fn doubled<I: WeightedIndex>(full: &I, len: usize) -> I {
+    let mut larger = I::with_capacity(2 * len);
+    (0..len).for_each(|item| larger.push(full.weight(item)));
+    larger
+}
+
 /// Where each tier of a tree starts, from the leaves up, and the nodes of all tiers together.
 fn tiers(leaves: usize, fan: usize) -> (Vec<usize>, usize) {
     let above = |&nodes: &usize| (nodes > 1).then(|| nodes.div_ceil(fan));

@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch, i64x4, i64x8, prelude::*};
 use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
-use super::{WeightedIndex, tiers};
+use super::{WeightedIndex, doubled, tiers};
 use crate::buffer::Buffer;
 
 const FAN: usize = 8;
@@ -69,14 +69,6 @@ impl WideTree {
             }
         }
     }
-
-    /// Moves to a tree of twice the capacity.
-    #[cold]
-    fn enlarge(&mut self) {
-        let mut larger = Self::with_capacity(2 * self.capacity);
-        (0..self.len).for_each(|item| larger.push(self.weight(item)));
-        *self = larger;
-    }
 }
 
 /// The weight of the children before this one.
@@ -105,7 +97,7 @@ impl WeightedIndex for WideTree {
     #[inline]
     fn push(&mut self, weight: u64) {
         if self.len == self.capacity {
-            self.enlarge();
+            *self = doubled(self, self.len);
         }
         self.height += usize::from(self.len == 1 << (FAN.ilog2() as usize * self.height));
         self.len += 1;
