@@ -44,15 +44,16 @@ pub(super) struct Panel {
 impl Panel {
     pub fn linear((left, right): (f64, f64), (low, high): (f64, f64), labels: [&str; 2]) -> Self {
         let narrow = right < NARROW * left;
-        let (left, right) = match 0.5 + 0.04 * (right - left) {
+        // The margin follows the values, not their span, or one large value would get long ticks.
+        let (left, right) = match 0.5 + 0.05 * right {
             margin if narrow => (left - margin, right + margin),
             _ => (left / 1.1, right * 1.1),
         };
         let layout = Layout::new((left, right), (low, high));
         let layout = match narrow {
-            true => layout,
+            true => layout.with_x_tick_format(TickFormat::Custom(Arc::new(linear_tick_label))),
             false => {
-                layout.with_log_x().with_x_tick_format(TickFormat::Custom(Arc::new(tick_label)))
+                layout.with_log_x().with_x_tick_format(TickFormat::Custom(Arc::new(log_tick_label)))
             }
         };
         let layout = layout
@@ -141,7 +142,12 @@ impl Panel {
     }
 }
 
-fn tick_label(value: f64) -> String {
+fn linear_tick_label(value: f64) -> String {
+    let value = (value * 1e3).round() / 1e3;
+    if value < 1e4 { value.to_string() } else { format!("{value:e}") }
+}
+
+fn log_tick_label(value: f64) -> String {
     let exponent = value.log10().floor();
     let leading = (value / 10f64.powf(exponent)).round();
     match (value < 9999.0, leading == 1.0) {
@@ -157,5 +163,24 @@ fn power_of_ten(exponent: i32) -> String {
     match exponent {
         0..=3 => 10i32.pow(exponent as u32).to_string(),
         _ => "10".chars().chain(exponent.to_string().chars().map(raise)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::figure::Figure;
+
+    #[test]
+    fn an_axis_with_one_large_value_has_short_ticks() {
+        for x in [1e4, 3e5, 1e6, 1e9] {
+            let mut panel = Panel::linear((x, x), (0.0, 2.0), ["x", "y"]);
+            panel.curve(&[Point { x, y: 1.0, spread: None }], BLACK, Stroke::Markers, None);
+            let svg = Figure::new(String::new(), 1, vec![panel]).svg();
+            let texts = svg.split("</text>").filter_map(|part| part.rsplit('>').next());
+            let ticks = texts.filter(|text| text.parse().is_ok_and(|tick: f64| tick > x / 2.0));
+            let ticks = ticks.collect_vec();
+            assert!(ticks.len() > 1 && ticks.iter().all(|tick| tick.len() <= 6), "{ticks:?}");
+        }
     }
 }

@@ -102,7 +102,7 @@ impl Drawable for Record<Race> {
         };
         let time =
             panel("ns per edge, mean ± s.d.", |entry| (entry.ns_per_edge, entry.ns_per_edge_sd));
-        let memory = panel("bytes", |entry| (entry.bytes as f64, None));
+        let memory = panel("memory (MiB)", |entry| (entry.bytes as f64 / f64::from(1 << 20), None));
         Figure::new(
             title(&self.run),
             2,
