@@ -41,6 +41,19 @@ pub enum Error {
     /// There is no GPU adapter, or it failed.
     #[error("{0}")]
     Gpu(String),
+    /// An input could not be read, or is broken or ambiguous.
+    #[error("{file}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    Input {
+        /// The file or stream.
+        file: String,
+        /// The line, counted from 1, if the cause lies on one.
+        line: Option<u64>,
+        /// What is wrong, and what to do.
+        cause: String,
+    },
+    /// The data admit no fit.
+    #[error("{0}")]
+    Fit(String),
     /// A file or stream could not be written.
     #[error("cannot write {target}: {source}")]
     Write {
@@ -52,4 +65,14 @@ pub enum Error {
     /// The [`Monitor`](crate::Monitor) asked for a stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl Error {
+    /// The same error of an input, but on this line.
+    pub(crate) fn on_line(self, line: u64) -> Self {
+        match self {
+            Self::Input { file, cause, .. } => Self::Input { file, line: Some(line), cause },
+            other => other,
+        }
+    }
 }

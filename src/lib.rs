@@ -30,6 +30,8 @@ mod gpu;
 mod graph;
 mod growth;
 mod histogram;
+mod input;
+mod measure;
 mod memory;
 mod model;
 mod monitor;
@@ -41,14 +43,17 @@ pub mod sampler;
 mod theory;
 
 pub use analysis::{
-    Cohort, DegreeRange, Race, RaceEntry, Trace, Unserved, Validation, samplers, validate,
+    Cohort, DegreeRange, Measures, Measuring, PerNode, Race, RaceEntry, Stats, Trace, Unserved,
+    Validation, samplers, stats, validate,
 };
 pub use continuum::{Backend, Devices, continuum, devices};
 pub use error::{Error, Result};
 pub use gpu::Adapter;
-pub use graph::{Graph, GraphFormat};
+pub use graph::{Graph, GraphFormat, Network, Origin};
 pub use growth::{Growth, SamplerChoice, ensemble, grow};
-pub use histogram::{Distance, Distribution, LogBin, Snapshot, Spread};
+pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
+pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
+pub use measure::Measure;
 pub use model::{MODELS, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
 pub use number::Count;

@@ -9,7 +9,7 @@ pub(crate) fn parse_real(text: &str) -> Option<f64> {
 }
 
 /// Reads a whole number written as `1000`, `1_000` or `1e3`.
-fn parse_whole(text: &str) -> Option<u64> {
+pub(crate) fn parse_whole(text: &str) -> Option<u64> {
     const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
     text.trim().replace('_', "").parse().ok().or_else(|| {
         let x = parse_real(text)?;

@@ -1,10 +1,13 @@
 //! A job's result, with all that is needed to repeat it.
 
+use std::fmt::Display;
 use std::time::Instant;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use crate::model::{Model, Scope, Value};
+use crate::graph::Origin;
+use crate::model::{Model, Scope, Start, Value};
 use crate::number::short_whole;
 
 /// The version of the JSON layout.
@@ -38,14 +41,23 @@ pub struct Run {
     pub version: &'static str,
     /// The command that does this job.
     pub command: &'static str,
-    /// The model's name.
-    pub model: &'static str,
+    /// The model's name, if the job has one model.
+    pub model: Option<&'static str>,
     /// The parameters by option name. An `auto` is resolved wherever the job uses a number for it.
     #[serde(serialize_with = "as_snake_case_map")]
     pub parameters: Vec<(&'static str, Value)>,
     /// The parameters that were `auto`.
     #[serde(serialize_with = "as_snake_case_list")]
     pub auto: Vec<&'static str>,
+    /// The file that was measured or fitted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Origin>,
+    /// The file that growth started from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Origin>,
+    /// The job's other options, as they are typed.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
+    pub options: Vec<(&'static str, String)>,
     /// The size of each network.
     pub nodes: u64,
     /// The networks grown exactly.
@@ -69,12 +81,28 @@ impl Run {
     pub(crate) fn new(command: &'static str, model: &Model, scope: Scope, nodes: u64) -> Self {
         let parameters: Vec<_> = model.parameters(scope).collect();
         let auto = parameters.iter().filter(|(_, value)| *value == Value::Auto);
+        let start =
+            if let Start::Given(network) = &model.start { network.origin.clone() } else { None };
+        Self {
+            model: Some(model.name()),
+            auto: auto.map(|&(name, _)| name).collect(),
+            parameters,
+            start,
+            ..Self::of_input(command, None, nodes)
+        }
+    }
+
+    /// For a job on data.
+    pub(crate) fn of_input(command: &'static str, input: Option<&Origin>, nodes: u64) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             command,
-            model: model.name(),
-            auto: auto.map(|&(name, _)| name).collect(),
-            parameters,
+            model: None,
+            parameters: Vec::new(),
+            auto: Vec::new(),
+            input: input.cloned(),
+            start: None,
+            options: Vec::new(),
             nodes,
             replicas: None,
             snapshots: Vec::new(),
@@ -84,6 +112,16 @@ impl Run {
             backend: "cpu",
             device: None,
         }
+    }
+
+    /// Records an option with its values, if there are any.
+    pub(crate) fn add_list(
+        &mut self,
+        name: &'static str,
+        values: impl IntoIterator<Item: Display>,
+    ) {
+        let list = values.into_iter().join(",");
+        self.options.extend((!list.is_empty()).then_some((name, list)));
     }
 
     /// Records the number that the model's `auto` came to, if it has one.
@@ -109,7 +147,11 @@ impl Run {
 
     /// The command line that repeats the job.
     pub fn command_line(&self) -> String {
-        let mut line = format!("netgrow {} {}", self.command, self.model);
+        let typed = |origin: &Origin| {
+            [&origin.file].into_iter().chain(&origin.options).map(|word| quoted(word)).join(" ")
+        };
+        let subject = self.model.map(String::from).or(self.input.as_ref().map(typed));
+        let mut line = ["netgrow", self.command].into_iter().chain(subject.as_deref()).join(" ");
         for (name, value) in self.parameters.iter().filter(|(name, _)| !self.auto.contains(name)) {
             line += &format!(" --{name} {value}");
         }
@@ -117,21 +159,31 @@ impl Run {
             sizes.iter().map(|&size| short_whole(size)).collect::<Vec<_>>().join(",")
         };
         let options = [
-            ("nodes", Some(short_whole(self.nodes))),
+            ("start", self.start.as_ref().map(typed)),
+            ("nodes", self.model.map(|_| short_whole(self.nodes))),
             ("snapshots", (!self.snapshots.is_empty()).then(|| list(&self.snapshots))),
             ("replicas", self.replicas.map(short_whole)),
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("sampler", self.sampler.map(String::from)),
             ("method", self.method.filter(|_| self.command == "theory").map(String::from)),
         ];
-        for (name, value) in options {
+        let others = self.options.iter().map(|(name, value)| (*name, Some(quoted(value))));
+        for (name, value) in options.into_iter().chain(others) {
             line.extend(value.map(|value| format!(" --{name} {value}")));
         }
         line
     }
 }
 
-fn as_snake_case_map<S: Serializer>(pairs: &[(&str, Value)], out: S) -> Result<S::Ok, S::Error> {
+/// As a POSIX shell needs it. Lists stay bare, for reading.
+fn quoted(word: &str) -> String {
+    word.split(',').map(|part| shlex::try_quote(part).unwrap_or_default()).join(",")
+}
+
+pub(crate) fn as_snake_case_map<S: Serializer>(
+    pairs: &[(&str, impl Serialize)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
     out.collect_map(pairs.iter().map(|(name, value)| (name.replace('-', "_"), value)))
 }
 
@@ -156,6 +208,9 @@ pub struct Timing {
     /// Exact growth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_seconds: Option<f64>,
+    /// Each measure of `stats`, with what it was the first to need, or each model of `fit`.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
+    pub stage_seconds: Vec<(&'static str, f64)>,
 }
 
 impl Timing {

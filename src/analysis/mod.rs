@@ -1,8 +1,9 @@
-//! Results that set a model's descriptions, or its samplers, against each other.
+//! Results that measure a network, or set a model's descriptions or samplers against each other.
 
 mod agreement;
 mod permutation;
 mod samplers;
+mod stats;
 mod summary;
 mod traces;
 mod validate;
@@ -10,5 +11,6 @@ mod validate;
 pub use agreement::DegreeRange;
 pub(crate) use agreement::TOLERANCE;
 pub use samplers::{Race, RaceEntry, Unserved, samplers};
+pub use stats::{Measures, Measuring, PerNode, Stats, stats};
 pub use traces::{Cohort, Trace};
 pub use validate::{Validation, validate};

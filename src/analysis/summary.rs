@@ -26,7 +26,7 @@ fn gap(run: &Run, validation: &Validation) -> String {
     format!(
         "For the {} model ({}) at N = {}, the continuum differs from exact growth over {replicas} \
          by a KS distance of {}, reached at degree {}.",
-        run.model,
+        run.model.unwrap_or_default(),
         run.parameter_list(),
         short_whole(run.nodes),
         with_error(validation.ks, validation.ks_stderr),

@@ -64,7 +64,7 @@ impl Trace {
 
 /// Watches nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
 pub(super) fn watch(model: &Model, nodes: u64) -> Watch {
-    let start = model.start_nodes();
+    let start = model.start.nodes();
     let powers = (1..19).map(|exponent| 10u64.pow(exponent));
     let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
     births = births.iter().copied().step_by(births.len().div_ceil(MOST_COHORTS).max(1)).collect();

@@ -128,7 +128,7 @@ fn rate_equation(
     let Ok(equation) = RateEquation::new(model, growth.nodes, Some(formula)) else {
         return Ok(None);
     };
-    let edges = f64::from(equation.m) * (growth.nodes * growth.replicas) as f64;
+    let edges = equation.m * (growth.nodes * growth.replicas) as f64;
     let budget = FREE_UPDATES + UPDATES_PER_EDGE * edges;
     let method = if equation.finite_updates() <= budget.min(RateEquation::MOST_UPDATES) {
         Method::Finite

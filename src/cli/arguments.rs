@@ -1,6 +1,6 @@
 //! The command line. Numbers arrive as text, so that the library words every refusal of one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ContextKind;
 use clap::error::ErrorKind::{
@@ -9,9 +9,12 @@ use clap::error::ErrorKind::{
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use itertools::Itertools;
 use netgrow::report::Format;
-use netgrow::{Backend, Count, Error, Growth, Method, Monitor, Result, SamplerChoice};
+use netgrow::{
+    Backend, Count, Error, Growth, Measure, Method, Model, Monitor, Reading, Result, SamplerChoice,
+};
 
 use super::model_arguments::ModelArguments;
+use super::{data, job};
 
 const EXAMPLES: &str = "Examples:
   netgrow validate constrained --m 3 --capacity 41 --nodes 1e6 --replicas 32 --plot gap.svg
@@ -19,7 +22,10 @@ const EXAMPLES: &str = "Examples:
   netgrow ensemble msp2 --beta 0.15 --alpha 3.8 --b 0.05 --nodes 8638 --replicas 1000
   netgrow theory ba --m 2 --method rate
   netgrow grow ba --m 5 --nodes 1e7 -o ba.npy
-  netgrow samplers ba --m 5 --nodes 1e3,1e4,1e5 --plot cost.svg";
+  netgrow samplers ba --m 5 --nodes 1e3,1e4,1e5 --plot cost.svg
+  netgrow stats CA-HepTh.txt --per-node nodes.csv
+  netgrow fit CA-HepTh.txt --largest-component --plot fit.png
+  netgrow reproduce -o papers --data downloads";
 
 /// Simulates growing networks, and shows where their continuum approximation holds.
 #[derive(Parser)]
@@ -68,6 +74,8 @@ pub enum Command {
         /// Where the continuum is evaluated
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
+        #[command(flatten)]
+        start: Start,
     },
     /// Evaluate every node's trajectory into a degree histogram
     Continuum {
@@ -88,8 +96,13 @@ pub enum Command {
         /// Smaller sizes at which to count the same networks too, as in 1e3,1e4
         #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
         snapshots: Option<String>,
+        /// Measures of stats to take of each network, as in triangles,modularity
+        #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "all")]
+        measures: Option<String>,
         #[command(flatten)]
         cpu: CpuOnly,
+        #[command(flatten)]
+        start: Start,
     },
     /// Grow one network, and write it as a graph file
     Grow {
@@ -108,6 +121,8 @@ pub enum Command {
         format: Option<GrowFormat>,
         #[command(flatten)]
         cpu: CpuOnly,
+        #[command(flatten)]
+        start: Start,
     },
     /// Time every sampler on a model, and test each one's distribution
     #[command(mut_arg("nodes", |nodes| nodes.value_name("LIST").help("One or more sizes, as in 1e4,1e5,1e6")))]
@@ -116,6 +131,8 @@ pub enum Command {
         common: Common,
         #[command(flatten)]
         replicas: Replicas,
+        #[command(flatten)]
+        start: Start,
     },
     /// Give a distribution with no per-node work
     Theory {
@@ -126,7 +143,11 @@ pub enum Command {
         method: Method,
         #[command(flatten)]
         unused: UnusedSeed,
+        #[command(flatten)]
+        start: Start,
     },
+    /// Measure a network
+    Stats(data::Stats),
     /// Show the adapters and SIMD level found, and what auto picks
     Devices {
         /// The form of standard output
@@ -161,15 +182,58 @@ pub struct Size {
     /// Nodes in a network, written as 1000000, 1_000_000 or 1e6
     #[arg(long, value_name = "N", default_value = "1e5", allow_hyphen_values = true)]
     pub nodes: String,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Threads {
     /// Threads to use [default: all]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub threads: Option<String>,
+    threads: Option<String>,
+}
+
+impl Threads {
+    pub fn start(&self) -> Result<()> {
+        job::start_threads(self.threads.as_deref())
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Start {
+    /// Grow from the graph in this file, whose nodes count towards --nodes
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    start: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Start {
+    pub fn path(&self) -> Option<&Path> {
+        self.start.as_deref()
+    }
+
+    pub fn apply(&self, model: Model, monitor: &dyn Monitor) -> Result<Model> {
+        match &self.start {
+            Some(path) => Ok(model.starting_from(self.reading.network(path, monitor)?)),
+            None if self.reading.is_default() => Ok(model),
+            None => {
+                Err(Error::Parameter("the options for reading a file need --start FILE".into()))
+            }
+        }
+    }
 }
 
 #[derive(Args)]
 pub struct Common {
     #[command(flatten)]
     pub size: Size,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Outputs {
     /// The form of standard output
     #[arg(long, value_enum, default_value_t, help_heading = "Output")]
     pub format: Format,
@@ -219,7 +283,12 @@ pub struct Exact {
 }
 
 impl Exact {
-    pub fn growth(&self, size: &Size, snapshots: Option<&str>) -> Result<Growth> {
+    pub fn growth(
+        &self,
+        size: &Size,
+        snapshots: Option<&str>,
+        measures: Option<&str>,
+    ) -> Result<Growth> {
         const SNAPSHOTS: Count = Count { name: "snapshots", ..Count::NODES };
         Ok(Growth {
             nodes: size.nodes()?,
@@ -227,6 +296,7 @@ impl Exact {
             seed: self.replicas.seed.parse()?,
             sampler: self.sampler,
             snapshots: snapshots.map_or(Ok(Vec::new()), |list| SNAPSHOTS.parse_list(list))?,
+            measures: measures.map_or(Ok(Vec::new()), Measure::parse_list)?,
         })
     }
 }
@@ -249,9 +319,7 @@ impl CpuOnly {
         if self.backend != Backend::Gpu {
             return Ok(());
         }
-        Err(Error::Parameter(
-            "--backend must be auto or cpu here: exact growth runs on the CPU".into(),
-        ))
+        Err(Error::Parameter("--backend must be auto or cpu here: this job runs on the CPU".into()))
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use netgrow::report::{Format, GraphFile, Report};
 use netgrow::{Error, Graph, GraphFormat, Model, Monitor, Record, Result};
 
-use super::arguments::{GrowFormat, Size};
+use super::arguments::{GrowFormat, Size, Start};
+use super::job::{print, spare_input};
 use super::terminal::Terminal;
-use super::{print, start_threads};
 
 enum Printed {
     Graph(GraphFormat),
@@ -40,16 +40,18 @@ fn printed(format: Option<GrowFormat>, to_file: bool) -> Result<Printed> {
 
 pub fn job(
     size: &Size,
+    start: &Start,
     paths: &[PathBuf],
     format: Option<GrowFormat>,
     terminal: &Terminal,
     call: impl FnOnce(&Model) -> Result<Record<Graph>>,
 ) -> Result<()> {
     let (model, printed) = (size.model.build()?, printed(format, !paths.is_empty())?);
-    start_threads(size.threads.as_deref())?;
+    size.threads.start()?;
+    spare_input(start.path(), paths)?;
     let files = paths.iter().map(GraphFile::new).collect::<Result<Vec<_>>>()?;
 
-    let record = call(&model)?;
+    let record = call(&start.apply(model, terminal)?)?;
     terminal.finish();
     if !matches!(printed, Printed::Summary(Format::Table | Format::Json)) {
         terminal.note(&format!("repeat with: {}", record.run.command_line()));

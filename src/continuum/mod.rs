@@ -33,6 +33,7 @@ pub fn continuum(
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
     let start = Instant::now();
+    model.check_default_start("a continuum")?;
     let continuum = Continuum::new(model, Count::NODES.check(nodes)?)?;
     let run = Run::new("continuum", model, Scope::ContinuumAlone, nodes);
     evaluate(&continuum, backend, run, start, monitor)

@@ -29,7 +29,7 @@ impl GraphFormat {
             Self::Edges | Self::Csv => {
                 "so the edge list starts with a comment that gives N, which igraph's edge-list readers refuse"
             }
-            Self::Npy => "which an array of edges cannot show",
+            Self::Npy => "so a second array in the file gives N, which numpy.load does not read",
             Self::Mtx | Self::Graphml => return None,
         };
         let (isolated, nodes) = (graph.isolated_count(), graph.node_count());
@@ -97,24 +97,34 @@ impl Chunks<'_> {
     }
 
     fn graphml(&mut self, graph: &Graph) -> io::Result<()> {
-        writeln!(self.bytes, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(self.bytes, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
-        writeln!(self.bytes, r#"<graph edgedefault="undirected">"#)?;
-        for node in 0..graph.node_count() {
-            writeln!(self.bytes, r#"<node id="{node}"/>"#)?;
+        let labels = graph.start_labels.as_ref();
+        let keys = labels.map(|_| ("label", "string"));
+        self.bytes.extend(graphml_start(keys).bytes());
+        for node in 0..graph.node_count() as usize {
+            match labels.filter(|labels| node < labels.len()) {
+                Some(labels) => {
+                    let label = xml_text(&labels.get(node));
+                    let data = format_args!(r#"<data key="label">{label}</data>"#);
+                    writeln!(self.bytes, r#"<node id="{node}">{data}</node>"#)?;
+                }
+                None => writeln!(self.bytes, r#"<node id="{node}"/>"#)?,
+            }
             self.write_if_full()?;
         }
         self.text_edges(graph, 0, [r#"<edge source=""#, r#"" target=""#, "\"/>\n"])?;
-        writeln!(self.bytes, "</graph>\n</graphml>")
+        writeln!(self.bytes, "{GRAPHML_END}")
     }
 
     /// Version 1.0, whose header is padded so that the data start at byte 128.
-    fn npy(&mut self, graph: &Graph) -> io::Result<()> {
-        let edges = graph.edge_count();
-        let header = format!("{{'descr': '<i4', 'fortran_order': False, 'shape': ({edges}, 2), }}");
+    fn npy_header(&mut self, shape: &str) -> io::Result<()> {
+        let header = format!("{{'descr': '<i4', 'fortran_order': False, 'shape': {shape}, }}");
         self.bytes.extend_from_slice(b"\x93NUMPY\x01\x00");
         self.bytes.extend(118u16.to_le_bytes());
-        writeln!(self.bytes, "{header:<117}")?;
+        writeln!(self.bytes, "{header:<117}")
+    }
+
+    fn npy(&mut self, graph: &Graph) -> io::Result<()> {
+        self.npy_header(&format!("({}, 2)", graph.edge_count()))?;
         for (newer, targets) in graph.arrivals() {
             for &older in targets {
                 self.bytes
@@ -122,6 +132,34 @@ impl Chunks<'_> {
             }
             self.write_if_full()?;
         }
+        // NumPy lets arrays follow one another in a file, and `load` reads only the first.
+        if graph.isolated_count() > 0 {
+            self.npy_header("()")?;
+            self.bytes.extend((graph.node_count() as u32).to_le_bytes());
+        }
         Ok(())
     }
+}
+
+pub(crate) const GRAPHML_END: &str = "</graph>\n</graphml>";
+
+/// All that comes before the nodes, whose data have these names and types.
+pub(crate) fn graphml_start<'a>(keys: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let key = |(name, kind)| {
+        format!("<key id=\"{name}\" for=\"node\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n")
+    };
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n\
+         {}<graph edgedefault=\"undirected\">\n",
+        keys.into_iter().map(key).collect::<String>()
+    )
+}
+
+/// A label as XML text. XML has no way to write most control characters.
+pub(crate) fn xml_text(label: &[u8]) -> String {
+    let illegal =
+        |c: char| c < ' ' && !c.is_ascii_whitespace() || "\x0c\u{fffe}\u{ffff}".contains(c);
+    quick_xml::escape::escape(String::from_utf8_lossy(label).replace(illegal, "\u{fffd}"))
+        .into_owned()
 }

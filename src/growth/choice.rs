@@ -75,29 +75,29 @@ impl SamplerChoice {
                 "--sampler {name} cannot grow {model} here: {obstacle}"
             )));
         }
-        Ok(if self == Self::Auto { fastest(model.kind, nodes, graph) } else { self })
+        Ok(if self == Self::Auto { fastest(model, nodes, graph) } else { self })
     }
 }
 
 /// The thresholds are about where `netgrow samplers` shows the costs to cross.
-fn fastest(kind: Kind, nodes: u64, graph: bool) -> SamplerChoice {
+fn fastest(Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -> SamplerChoice {
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
     const MOST_STORED_ENDS: f64 = 8e6;
-    let m = kind.m().map_or(0, u64::from);
-    match kind {
+    let m = kind.m().unwrap_or(0.0);
+    match *kind {
         // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
         Kind::Msp2(model)
-            if model.beta == 0.0 || model.b * mean_degree_bound(model, nodes) >= 0.3 =>
+            if model.beta == 0.0 || model.b * mean_degree_bound(model, start, nodes) >= 0.3 =>
         {
             SamplerChoice::Uniform
         }
         Kind::Msp2(_) => SamplerChoice::EdgeArray,
-        Kind::Ba(_) if graph || (m + 1) as f64 * nodes as f64 <= MOST_STORED_ENDS => {
+        Kind::Ba(_) if graph || (m + 1.0) * nodes as f64 <= MOST_STORED_ENDS => {
             SamplerChoice::EdgeArray
         }
         // In a smaller network most degrees are rare, and the classes are forever being rebuilt.
-        _ if !graph && nodes >= 500 * m => SamplerChoice::Classes,
-        _ if m < 4 && nodes <= 10_000 => SamplerChoice::Fenwick,
+        _ if !graph && nodes as f64 >= 500.0 * m => SamplerChoice::Classes,
+        _ if m < 4.0 && nodes <= 10_000 => SamplerChoice::Fenwick,
         _ => SamplerChoice::Rejection,
     }
 }

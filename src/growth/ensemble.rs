@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::SamplerChoice;
+use super::measured::Measured;
 use super::nursery::Nursery;
 use super::replica::{Pace, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
@@ -14,13 +15,17 @@ use super::watch::Watch;
 use crate::histogram::{Histogram, ReplicaHistograms};
 use crate::model::Scope;
 use crate::number::short_whole;
-use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Snapshot, Timing};
+use crate::{
+    Count, Distribution, Error, Measure, Model, Monitor, Record, Result, Run, Snapshot, Timing,
+};
 
 /// Replicas are dealt out, and left out by the jackknife, in at most this many groups.
 const MOST_GROUPS: u64 = 1024;
 /// The nodes of all replicas together, so that their counts fit 64 bits.
 const MOST_NODES: u64 = 1_000_000_000_000_000_000;
 const MOST_SNAPSHOTS: usize = 1000;
+/// About the most that a graph and its measuring take.
+const MEASURING_BYTES_PER_EDGE: f64 = 100.0;
 
 /// The size and seed of an ensemble.
 #[derive(Clone, Debug)]
@@ -35,6 +40,8 @@ pub struct Growth {
     pub sampler: SamplerChoice,
     /// Smaller sizes at which the same networks are also counted. They change no draw.
     pub snapshots: Vec<u64>,
+    /// Measures to take of each network. With any, the sampler must keep a graph.
+    pub measures: Vec<Measure>,
 }
 
 impl Default for Growth {
@@ -45,6 +52,7 @@ impl Default for Growth {
             seed: None,
             sampler: SamplerChoice::Auto,
             snapshots: Vec::new(),
+            measures: Vec::new(),
         }
     }
 }
@@ -79,7 +87,7 @@ pub(crate) struct Ensemble {
     nursery: Nursery,
     key: StreamKey,
     seed: u64,
-    start_nodes: u64,
+    measures: Vec<Measure>,
     /// The sizes at which networks are counted, ascending. The last is the full one.
     sizes: Vec<u64>,
     replicas: u64,
@@ -93,15 +101,23 @@ pub(crate) struct Harvest {
     pub watch: Watch,
     /// Each group's number and pooled histogram, kept only under a watch.
     groups: Vec<(u64, Histogram)>,
+    /// Each group's number and its measures by size, if there are any.
+    measured: Vec<(u64, Vec<Measured>)>,
 }
 
 impl Harvest {
     pub fn distribution(&self) -> Distribution {
-        let snapshot = |(nodes, histograms): &(u64, ReplicaHistograms)| Snapshot {
-            nodes: *nodes,
-            distribution: histograms.distribution(),
+        let in_order = self.measured.iter().sorted_by_key(|(group, _)| group).collect_vec();
+        let snapshot = |(index, (nodes, histograms)): (usize, &(u64, ReplicaHistograms))| {
+            let groups = in_order.iter().map(|(_, by_size)| by_size[index].clone());
+            let measures =
+                groups.reduce(Measured::merge).map(|all| all.spreads()).unwrap_or_default();
+            Snapshot {
+                nodes: *nodes,
+                distribution: Distribution { measures, ..histograms.distribution() },
+            }
         };
-        let mut snapshots: Vec<_> = self.by_size.iter().map(snapshot).collect();
+        let mut snapshots: Vec<_> = self.by_size.iter().enumerate().map(snapshot).collect();
         let full = snapshots.pop().expect("the full size is counted").distribution;
         Distribution { snapshots, ..full }
     }
@@ -116,16 +132,20 @@ impl Harvest {
         &mut self,
         mut replica: Replica,
         pauses: &[(u64, Pause)],
+        measured: &mut [Measured],
         pace: &mut Pace,
     ) -> Result<Histogram> {
         let mut histogram = Histogram::default();
         for &(nodes, pause) in pauses {
-            replica.grow_to(nodes, None, pace)?;
+            replica.grow_to(nodes, pace)?;
             match pause {
                 Pause::Watch(index) => self.watch.observe(index, &mut *replica.process),
                 Pause::Count(index) => {
                     histogram = replica.process.histogram();
                     self.by_size[index].1.add(&histogram);
+                    if let Some(graph) = &replica.graph {
+                        measured[index].add(graph, pace.monitor)?;
+                    }
                 }
             }
         }
@@ -139,6 +159,7 @@ impl Harvest {
             .for_each(|(ours, theirs)| ours.1.merge(theirs.1));
         self.watch.merge(other.watch);
         self.groups.extend(other.groups);
+        self.measured.extend(other.measured);
         self
     }
 }
@@ -155,12 +176,14 @@ enum Pause {
 impl Ensemble {
     pub fn new(model: &Model, growth: &Growth) -> Result<Self> {
         let (nodes, replicas) = (growth.nodes, Count::REPLICAS.check(growth.replicas)?);
-        let nursery = Nursery::new(model, nodes, growth.sampler, false)?;
-        let workers = nursery.admit(rayon::current_num_threads().min(replicas as usize), 0.0)?;
+        let graph = !growth.measures.is_empty();
+        let nursery = Nursery::new(model, nodes, growth.sampler, graph)?;
+        let per_edge = if graph { MEASURING_BYTES_PER_EDGE } else { 0.0 };
+        let workers =
+            nursery.admit(rayon::current_num_threads().min(replicas as usize), per_edge)?;
         Count { most: MOST_NODES / nodes, ..Count::REPLICAS }.check(replicas)?;
 
-        let start_nodes = model.start_nodes();
-        let allowed = Count { name: "snapshots", least: start_nodes, most: nodes };
+        let allowed = Count { name: "snapshots", least: model.start.nodes(), most: nodes };
         let sizes = growth.snapshots.iter().chain([&nodes]).sorted().dedup();
         let sizes: Vec<_> = sizes.map(|&size| allowed.check(size)).try_collect()?;
         if sizes.len() > MOST_SNAPSHOTS + 1 {
@@ -172,7 +195,7 @@ impl Ensemble {
             nursery,
             key: StreamKey::new(model, seed),
             seed,
-            start_nodes,
+            measures: growth.measures.iter().copied().sorted().dedup().collect(),
             sizes,
             replicas,
             workers,
@@ -190,6 +213,7 @@ impl Ensemble {
     pub fn describe(&self, run: &mut Run) {
         run.replicas = Some(self.replicas);
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
+        run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
         run.sampler = Some(self.nursery.sampler.name());
     }
@@ -209,7 +233,9 @@ impl Ensemble {
         let work = || {
             let by_size =
                 self.sizes.iter().map(|&size| (size, ReplicaHistograms::default())).collect();
-            let mut harvest = Harvest { by_size, watch: watch.clone(), groups: Vec::new() };
+            let (groups_grown, measured) = Default::default();
+            let mut harvest =
+                Harvest { by_size, watch: watch.clone(), groups: groups_grown, measured };
             let mut pace = Pace::new(monitor);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
@@ -217,15 +243,17 @@ impl Ensemble {
                     return pace.report().map(|()| harvest);
                 }
                 let mut pooled = Histogram::default();
+                let mut measured = vec![Measured::new(&self.measures); self.sizes.len()];
                 for number in (group..self.replicas).step_by(groups as usize) {
                     let mut replica = self.start(number, &mut pace)?;
                     replica.process.follow(&followed);
-                    let histogram = harvest.gather(replica, &pauses, &mut pace)?;
+                    let histogram = harvest.gather(replica, &pauses, &mut measured, &mut pace)?;
                     if keep_groups {
                         pooled.merge(&histogram);
                     }
                 }
                 harvest.groups.push((group, pooled));
+                harvest.measured.extend((!self.measures.is_empty()).then_some((group, measured)));
             }
         };
         let until_one_fails = |_| work().inspect_err(|_| next_group.store(groups, Relaxed));
@@ -234,14 +262,14 @@ impl Ensemble {
     }
 
     fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica> {
-        Replica::new(self.nursery.start(), self.key.stream(number), self.start_nodes, pace)
+        Replica::new(&self.nursery, self.key.stream(number), !self.measures.is_empty(), pace)
     }
 
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.
     pub fn grow_one(&self, number: u64, monitor: &dyn Monitor) -> Result<(Histogram, usize)> {
         let mut pace = Pace::new(monitor);
         let mut replica = self.start(number, &mut pace)?;
-        replica.grow_to(self.nodes(), None, &mut pace)?;
+        replica.grow_to(self.nodes(), &mut pace)?;
         pace.report()?;
         Ok((replica.process.histogram(), replica.process.bytes()))
     }

@@ -6,6 +6,7 @@
 mod choice;
 mod ensemble;
 mod grow;
+mod measured;
 mod msp2;
 mod neighbours;
 mod nursery;
@@ -18,5 +19,6 @@ pub use choice::SamplerChoice;
 pub(crate) use ensemble::Ensemble;
 pub use ensemble::{Growth, ensemble};
 pub use grow::grow;
-pub(crate) use stream::seed_or_fresh;
+pub(crate) use nursery::expected_edges;
+pub(crate) use stream::{Stream, StreamKey, seed_or_fresh};
 pub(crate) use watch::Watch;

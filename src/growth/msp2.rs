@@ -7,7 +7,7 @@ use super::neighbours::Neighbours;
 use super::process::Process;
 use super::stream::Stream;
 use crate::histogram::Histogram;
-use crate::model::Msp2;
+use crate::model::{Msp2, Start};
 use crate::sampler::trials::Trials;
 use crate::{Result, memory};
 
@@ -30,30 +30,39 @@ pub(super) struct TwoMechanisms<T> {
 }
 
 /// The memory for neighbour lists, if they are needed.
-pub(super) fn neighbour_bytes(model: Msp2, nodes: u64) -> f64 {
+pub(super) fn neighbour_bytes(model: Msp2, start: &Start, nodes: u64) -> f64 {
     let needed = model.beta < 1.0 && model.alpha > 0.0;
     if needed {
-        Neighbours::bytes_bound(nodes as f64, mean_degree_bound(model, nodes))
+        Neighbours::bytes_bound(nodes as f64, mean_degree_bound(model, start, nodes))
     } else {
         0.0
     }
 }
 
 impl<T: Trials> TwoMechanisms<T> {
-    /// Starts from one edge. `bytes` is the model's [`neighbour_bytes`] at this size.
-    pub fn new(model: Msp2, nodes: u64, bytes: usize, mut self_aging: T) -> Self {
-        let neighbours = (bytes > 0).then(|| Neighbours::of_one_edge(nodes as usize, bytes));
-        (0..2).for_each(|_| self_aging.add_node(1));
+    /// `bytes` is the model's [`neighbour_bytes`] at this size.
+    pub fn new(
+        model: Msp2,
+        (start, nodes): (&Start, u64),
+        bytes: usize,
+        mut self_aging: T,
+    ) -> Result<Self> {
+        let mut neighbours = (bytes > 0).then(|| Neighbours::with_room(nodes as usize, bytes));
+        start.degrees().for_each(|degree| self_aging.add_node(degree));
+        if let Some(lists) = &mut neighbours {
+            (0..start.nodes() as u32)
+                .try_for_each(|node| lists.add_node(&start.neighbours(node)))?;
+        }
         let (upcoming, targets) = ([None; AHEAD], Vec::new());
-        Self {
+        Ok(Self {
             model,
             self_aging,
             neighbours,
             upcoming,
-            planned: 2,
+            planned: start.nodes() as usize,
             targets,
             check_at: bytes.max(1 << 26),
-        }
+        })
     }
 
     #[inline(always)]
@@ -157,8 +166,8 @@ impl<T: Trials> Process for TwoMechanisms<T> {
 
 /// About the most that the expected mean degree can be. Both mechanisms' links are concave in
 /// degree, so they are greatest if every node has the mean.
-pub(super) fn mean_degree_bound(model: Msp2, nodes: u64) -> f64 {
-    let (mut size, mut link_ends) = (2, 2.0);
+pub(super) fn mean_degree_bound(model: Msp2, start: &Start, nodes: u64) -> f64 {
+    let (mut size, mut link_ends) = (start.nodes(), start.degree_sum() as f64);
     while size < nodes {
         let (mean, newcomers) = (link_ends / size as f64, (1 + size / 16).min(nodes - size));
         let local = (1.0 - model.beta) * (1.0 + model.alpha.min(mean));

@@ -22,13 +22,8 @@ impl Neighbours {
         4.0 * nodes * (1.0 + UNIT as f64 + 3.0 * mean_degree)
     }
 
-    /// The lists of one edge, with room for more.
-    pub fn of_one_edge(nodes: usize, bytes: usize) -> Self {
-        let (mut starts, mut arena) =
-            (Buffer::with_capacity(nodes), Buffer::with_capacity(bytes / 4));
-        starts.grow(2)[1] = 1;
-        arena.grow(2 * UNIT)[0] = 1;
-        Self { starts, arena }
+    pub fn with_room(nodes: usize, bytes: usize) -> Self {
+        Self { starts: Buffer::with_capacity(nodes), arena: Buffer::with_capacity(bytes / 4) }
     }
 
     #[inline(always)]

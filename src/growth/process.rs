@@ -4,7 +4,7 @@ use super::stream::Stream;
 use crate::Result;
 use crate::graph::Graph;
 use crate::histogram::Histogram;
-use crate::model::Entropic;
+use crate::model::{Entropic, Links, Start};
 use crate::sampler::trials::Trials;
 use crate::sampler::{DegreeClasses, Sampler};
 
@@ -51,24 +51,24 @@ pub(super) trait Process {
 
 /// Each newcomer picks m distinct targets in proportion to their weights.
 pub(super) struct Preferential<S> {
-    m: u32,
+    links: Links,
     sampler: S,
 }
 
 impl<S: Sampler> Preferential<S> {
-    /// Starts from the complete graph on m + 1 nodes.
-    pub fn new(m: u32, mut sampler: S) -> Self {
-        (0..=m).for_each(|_| sampler.add_node(m));
-        Self { m, sampler }
+    pub fn new(links: Links, start: &Start, mut sampler: S) -> Self {
+        start.degrees().for_each(|degree| sampler.add_node(degree));
+        Self { links, sampler }
     }
 }
 
 impl<S: Sampler> Process for Preferential<S> {
     #[inline]
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
-        self.sampler.link(self.m as usize, rng)?;
-        self.sampler.add_node(self.m);
-        Ok(self.m as usize)
+        let links = self.links.draw(rng);
+        self.sampler.link(links as usize, rng)?;
+        self.sampler.add_node(links);
+        Ok(links as usize)
     }
 
     fn targets(&self) -> &[u32] {
@@ -94,15 +94,15 @@ impl<S: Sampler> Process for Preferential<S> {
 
 /// `entropic` with a fixed epsilon, node by node: degrees that grow independently.
 pub(super) struct IndependentNodes<T> {
-    m: u32,
+    links: Links,
     trials: T,
     gainers: Vec<u32>,
 }
 
 impl<T: Trials> IndependentNodes<T> {
-    pub fn new(m: u32, mut trials: T) -> Self {
-        trials.add_node(m);
-        Self { m, trials, gainers: Vec::new() }
+    pub fn new(links: Links, start: &Start, mut trials: T) -> Self {
+        start.degrees().for_each(|degree| trials.add_node(degree));
+        Self { links, trials, gainers: Vec::new() }
     }
 }
 
@@ -111,7 +111,7 @@ impl<T: Trials> Process for IndependentNodes<T> {
         self.gainers.clear();
         self.trials.run(rng, &mut self.gainers);
         self.gainers.iter().for_each(|&node| self.trials.raise(node));
-        self.trials.add_node(self.m);
+        self.trials.add_node(self.links.draw(rng));
         Ok(self.gainers.len())
     }
 
@@ -134,23 +134,24 @@ impl<T: Trials> Process for IndependentNodes<T> {
 
 /// The same process on counts of degrees.
 pub(super) struct IndependentClasses {
-    m: u32,
+    links: Links,
     epsilon: f64,
     classes: DegreeClasses<Entropic>,
 }
 
 impl IndependentClasses {
-    pub fn new(model: Entropic, epsilon: f64) -> Self {
-        let mut classes = DegreeClasses::new(model, model.m);
-        classes.add_node(model.m);
-        Self { m: model.m, epsilon, classes }
+    pub fn new(model: Entropic, epsilon: f64, start: &Start) -> Self {
+        let links = Links::new(model.m);
+        let mut classes = DegreeClasses::new(model, start.degrees().fold(links.least, u32::min));
+        start.degrees().for_each(|degree| classes.add_node(degree));
+        Self { links, epsilon, classes }
     }
 }
 
 impl Process for IndependentClasses {
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.classes.link_each(self.epsilon, rng);
-        self.classes.add_node(self.m);
+        self.classes.add_node(self.links.draw(rng));
         Ok(links)
     }
 

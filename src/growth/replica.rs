@@ -1,5 +1,6 @@
 //! One network under way, which reports its progress.
 
+use super::nursery::Nursery;
 use super::process::{Process, STRIDE};
 use super::stream::Stream;
 use crate::graph::Graph;
@@ -7,7 +8,7 @@ use crate::{Monitor, Result};
 
 /// Reports progress by the work done, since a replica can make ten links or a billion.
 pub(super) struct Pace<'a> {
-    monitor: &'a dyn Monitor,
+    pub monitor: &'a dyn Monitor,
     nodes: u64,
     work: u64,
 }
@@ -31,31 +32,25 @@ impl<'a> Pace<'a> {
 
 pub(super) struct Replica {
     pub process: Box<dyn Process>,
+    /// Its edges, if they are kept.
+    pub graph: Option<Graph>,
     rng: Stream,
     nodes: u64,
 }
 
 impl Replica {
-    /// A process that has its `nodes` start nodes.
-    pub fn new(
-        process: Box<dyn Process>,
-        rng: Stream,
-        nodes: u64,
-        pace: &mut Pace,
-    ) -> Result<Self> {
-        pace.add(nodes, 0).map(|()| Self { process, rng, nodes })
+    /// A process at its start.
+    pub fn new(nursery: &Nursery, rng: Stream, graph: bool, pace: &mut Pace) -> Result<Self> {
+        let (process, nodes) = (nursery.begin()?, nursery.start.nodes());
+        pace.add(nodes, 0)?;
+        Ok(Self { process, graph: graph.then(|| nursery.start_graph()), rng, nodes })
     }
 
     /// Where growth pauses changes no draw.
-    pub fn grow_to(
-        &mut self,
-        nodes: u64,
-        mut graph: Option<&mut Graph>,
-        pace: &mut Pace,
-    ) -> Result<()> {
+    pub fn grow_to(&mut self, nodes: u64, pace: &mut Pace) -> Result<()> {
         while self.nodes < nodes {
             let (made, links) =
-                self.process.advance(nodes - self.nodes, graph.as_deref_mut(), &mut self.rng)?;
+                self.process.advance(nodes - self.nodes, self.graph.as_mut(), &mut self.rng)?;
             self.nodes += made;
             pace.add(made, links)?;
         }

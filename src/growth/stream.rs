@@ -7,11 +7,11 @@ use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::model::{Model, Scope, Value};
 
-pub(super) type Stream = Pcg64Dxsm;
+pub(crate) type Stream = Pcg64Dxsm;
 
 /// A hash of the seed and of the parameters that define the process.
 #[derive(Clone, Copy)]
-pub(super) struct StreamKey(u128);
+pub(crate) struct StreamKey(u128);
 
 impl StreamKey {
     pub fn new(model: &Model, seed: u64) -> Self {
@@ -25,6 +25,11 @@ impl StreamKey {
             bytes.extend(name.bytes().chain(bits.to_le_bytes()));
         }
         Self(xxh3_128(&bytes))
+    }
+
+    /// For random work other than growth, which `purpose` names.
+    pub fn of_purpose(purpose: &str, seed: u64) -> Self {
+        Self(xxh3_128_with_seed(purpose.as_bytes(), seed))
     }
 
     /// State and increment are both hashed: PCG streams that share either one are correlated.

@@ -38,11 +38,31 @@ pub struct Distribution {
     /// Half the sum of a replica's degrees.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<Spread>,
+    /// An ensemble's graph measures, if any were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_key")]
+    pub measures: Vec<MeasureSpread>,
     /// P(k) in logarithmic bins, without degree 0.
     pub log_bins: Vec<LogBin>,
     /// An ensemble's distribution at smaller sizes of the same networks, ascending.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub snapshots: Vec<Snapshot>,
+}
+
+/// A graph measure over an ensemble's replicas.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MeasureSpread {
+    /// The measure's key.
+    #[serde(skip)]
+    pub key: &'static str,
+    /// Its mean and spread, unless no replica defines it.
+    #[serde(flatten)]
+    pub spread: Option<Spread>,
+    /// The replicas in which it is defined.
+    pub replicas: u64,
+}
+
+fn by_key<S: serde::Serializer>(measures: &[MeasureSpread], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(measures.iter().map(|one| (one.key, one.spread.map(|_| one))))
 }
 
 /// An ensemble on the way to its full size.

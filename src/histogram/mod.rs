@@ -10,7 +10,7 @@ mod replicas;
 pub(crate) use counts::{Counts, Histogram};
 pub use distance::Distance;
 pub(crate) use distance::{jackknife_ks, steps};
-pub use distribution::{Distribution, Snapshot};
+pub use distribution::{Distribution, MeasureSpread, Snapshot};
 pub use log_bins::LogBin;
 pub(crate) use moments::Moments;
 pub use moments::Spread;

@@ -13,12 +13,12 @@ pub(super) static SPEC: Spec = Spec {
     name: "ba",
     summary: "Barabási-Albert: weight k",
     parameters: &[M],
-    build: |values| Ok(Kind::Ba(Ba { m: values[0].number() as u32 })),
+    build: |values| Ok(Kind::Ba(Ba { m: values[0].number() })),
 };
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ba {
-    pub m: u32,
+    pub m: f64,
 }
 
 impl Weight for Ba {
@@ -35,7 +35,7 @@ impl Ba {
 }
 
 struct SquareRoot {
-    m: u32,
+    m: f64,
     nodes: u64,
 }
 
@@ -45,20 +45,23 @@ impl Trajectory for SquareRoot {
     }
 
     fn degree_at(&self, birth: f64, now: f64) -> f64 {
-        f64::from(self.m) * (now / birth).sqrt()
+        self.m * (now / birth).sqrt()
     }
 
     fn bins(&self) -> RangeInclusive<u64> {
-        self.m.into()..=u64::MAX
+        self.m as u64..=u64::MAX
     }
 
-    /// Whole-number arithmetic settles the many exact ties.
+    /// For a whole m, whole-number arithmetic settles the many exact ties.
     fn bin(&self, node: u64) -> u64 {
-        (u128::from(self.m).pow(2) * u128::from(self.nodes) / u128::from(node)).isqrt() as u64
+        if self.m.fract() > 0.0 {
+            return self.rounded_bin(node);
+        }
+        ((self.m as u128).pow(2) * u128::from(self.nodes) / u128::from(node)).isqrt() as u64
     }
 
     fn log_share_at_least(&self, degree: f64) -> Option<f64> {
-        Some(-2.0 * libm::log(degree / f64::from(self.m)))
+        Some(-2.0 * libm::log(degree / self.m))
     }
 
     fn exponent(&self) -> Option<f64> {

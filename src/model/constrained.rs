@@ -43,12 +43,12 @@ fn build(values: &[Value]) -> Result<Kind> {
         let domain = format!("above 2m = {}, the mean degree", 2.0 * m);
         return Err(out_of_range("capacity", &domain, &short_real(capacity)));
     }
-    Ok(Kind::Constrained(Constrained { m: m as u32, capacity, delta: values[2].fixed() }))
+    Ok(Kind::Constrained(Constrained { m, capacity, delta: values[2].fixed() }))
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Constrained {
-    pub m: u32,
+    pub m: f64,
     pub capacity: f64,
     /// `None` follows the degrees as they grow.
     pub delta: Option<f64>,
@@ -68,7 +68,7 @@ impl Weight for Constrained {
 
 impl Constrained {
     pub fn trajectory(self, delta: f64, nodes: u64) -> impl Trajectory {
-        let (m, ceiling) = (f64::from(self.m), self.capacity + delta);
+        let (m, ceiling) = (self.m, self.capacity + delta);
         Logistic { m, ceiling, rate: ceiling / (2.0 * (self.capacity - 2.0 * m)), nodes }
     }
 }

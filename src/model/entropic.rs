@@ -34,7 +34,7 @@ pub(super) static SPEC: Spec = Spec {
     ],
     build: |values| {
         Ok(Kind::Entropic(Entropic {
-            m: values[0].number() as u32,
+            m: values[0].number(),
             epsilon: values[1].fixed(),
             birth_interval: values[2].number(),
         }))
@@ -43,7 +43,7 @@ pub(super) static SPEC: Spec = Spec {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entropic {
-    pub m: u32,
+    pub m: f64,
     /// `None` grows a real graph. With a number, each node gains a link independently, with
     /// probability epsilon * weight / t.
     pub epsilon: Option<f64>,
@@ -60,7 +60,7 @@ impl Weight for Entropic {
     fn level(&self, sums: &DegreeSums) -> f64 {
         let link_ends = match self.epsilon {
             None => sums.degrees as f64,
-            Some(_) => 2.0 * f64::from(self.m) * sums.nodes as f64,
+            Some(_) => 2.0 * self.m * sums.nodes as f64,
         };
         libm::log(link_ends) - 0.5
     }
@@ -80,7 +80,7 @@ impl Entropic {
 }
 
 struct Gompertz {
-    m: u32,
+    m: f64,
     epsilon: f64,
     birth_interval: f64,
     nodes: u64,
@@ -103,15 +103,15 @@ impl Trajectory for Gompertz {
         let exposure = self.epsilon * log_age(birth, now);
         let relaxed = -libm::expm1(-exposure);
         let growth = (exposure - relaxed) / self.epsilon + self.headroom(birth) * relaxed;
-        f64::from(self.m) * libm::exp(growth)
+        self.m * libm::exp(growth)
     }
 
     fn bins(&self) -> RangeInclusive<u64> {
-        let lowest = if self.headroom(1.0) >= 0.0 { self.m } else { 0 };
-        lowest.into()..=u64::MAX
+        let lowest = if self.headroom(1.0) >= 0.0 { self.m as u64 } else { 0 };
+        lowest..=u64::MAX
     }
 
-    /// Only the youngest node has a whole degree, and f64 gives it exactly.
+    /// Only the youngest node can have a whole degree, and f64 gives it exactly.
     fn bin(&self, node: u64) -> u64 {
         self.clamp(self.degree(node as f64))
     }

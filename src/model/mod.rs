@@ -4,21 +4,27 @@ mod ba;
 mod constrained;
 mod entropic;
 mod lanes;
+mod links;
 pub(crate) mod msp2;
 mod parameter;
+mod start;
 mod trajectory;
 mod weight;
+
+use std::sync::Arc;
 
 pub(crate) use ba::Ba;
 pub(crate) use constrained::Constrained;
 pub(crate) use entropic::Entropic;
 pub(crate) use lanes::LANE_MULTIPLE;
+pub(crate) use links::Links;
 pub(crate) use msp2::Msp2;
 pub use parameter::{Parameter, Scope, Spec, Value};
+pub(crate) use start::Start;
 pub(crate) use trajectory::{Constants, Trajectory};
 pub use weight::{DegreeSums, Term, Weight};
 
-use crate::{Error, Result};
+use crate::{Error, Network, Result};
 
 /// Every model.
 pub static MODELS: &[&Spec] = &[&ba::SPEC, &constrained::SPEC, &entropic::SPEC, &msp2::SPEC];
@@ -32,8 +38,8 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// The links that each newcomer brings, where that is fixed.
-    pub fn m(self) -> Option<u32> {
+    /// The links that each newcomer brings, where the model sets their mean.
+    pub fn m(self) -> Option<f64> {
         match self {
             Self::Ba(Ba { m })
             | Self::Constrained(Constrained { m, .. })
@@ -51,6 +57,7 @@ pub struct Model {
     /// The parameters that the caller set, as against those left to their defaults.
     given: Vec<&'static Parameter>,
     pub(crate) kind: Kind,
+    pub(crate) start: Start,
 }
 
 impl Model {
@@ -85,7 +92,17 @@ impl Model {
             })
             .collect::<Result<Vec<_>>>()?;
         let kind = (spec.build)(&values)?;
-        Ok(Self { spec, values, given, kind })
+        let most_links = kind.m().map_or(1, |m| Links::new(m).most());
+        let start = match kind {
+            Kind::Entropic(Entropic { epsilon: Some(_), .. }) => Start::Lone(most_links),
+            _ => Start::Complete(most_links + 1),
+        };
+        Ok(Self { spec, values, given, kind, start })
+    }
+
+    /// The same model, growing from this network. Its nodes count as born in their order.
+    pub fn starting_from(self, network: impl Into<Arc<Network>>) -> Self {
+        Self { start: Start::Given(network.into()), ..self }
     }
 
     /// The model's name.
@@ -115,17 +132,17 @@ impl Model {
         )))
     }
 
-    /// The nodes that exact growth starts from.
-    pub(crate) fn start_nodes(&self) -> u64 {
-        match self.kind {
-            Kind::Entropic(Entropic { epsilon: Some(_), .. }) => 1,
-            kind => kind.m().map_or(2, |m| u64::from(m) + 1),
-        }
+    /// Fails if the caller set a start graph, which `job` would ignore.
+    pub(crate) fn check_default_start(&self, job: &str) -> Result<()> {
+        let Start::Given(_) = self.start else { return Ok(()) };
+        Err(Error::Parameter(format!(
+            "--start has no meaning for {job}; it is for exact growth and theory --method finite"
+        )))
     }
 
     /// Fails unless a network of `nodes` holds the start graph.
     pub(crate) fn check_holds_start(&self, nodes: u64) -> Result<()> {
-        let least = self.start_nodes();
+        let least = self.start.nodes();
         if nodes >= least {
             return Ok(());
         }

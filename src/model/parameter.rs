@@ -60,11 +60,11 @@ pub enum Value {
 /// The links that each newcomer brings, which most models share.
 pub(super) const M: Parameter = Parameter {
     name: "m",
-    help: "links that each newcomer brings",
-    domain: "a whole number from 1 to 1e5",
+    help: "links that each newcomer brings, on average",
+    domain: "a number from 1 to 1e5",
     default: None,
     scope: Scope::Process,
-    allows: |m| m.fract() == 0.0 && (1.0..=1e5).contains(&m),
+    allows: |m| (1.0..=1e5).contains(&m),
 };
 
 impl Parameter {

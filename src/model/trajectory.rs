@@ -49,6 +49,11 @@ pub(crate) trait Trajectory: Send + Sync {
 
     /// A node's bin. This is the judge: the fast paths hand it every node that they doubt.
     fn bin(&self, node: u64) -> u64 {
+        self.rounded_bin(node)
+    }
+
+    /// A node's bin by f64 alone.
+    fn rounded_bin(&self, node: u64) -> u64 {
         let degree = self.degree(node as f64);
         // A degree within its own rounding error of a whole number is that number.
         let rounding = f64::EPSILON * degree * (4.0 + 2.0 * libm::log1p(degree));

@@ -58,13 +58,6 @@ impl DegreeSums {
         })
     }
 
-    /// The sums that are certain in a network grown from the complete graph on m + 1 nodes.
-    #[inline]
-    pub(crate) fn grown(m: u32, nodes: u64) -> Self {
-        let m = u64::from(m);
-        Self { nodes, degrees: m * (2 * nodes - m - 1), squares: 0 }
-    }
-
     #[inline]
     pub(crate) fn add_node(&mut self, degree: u32) {
         self.nodes += 1;

@@ -6,13 +6,14 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::series::{Series, by_size};
-use crate::{Devices, Distribution, Record};
+use crate::{Devices, Distribution, MeasureSpread, Record, Value};
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]
 enum Cell {
     Whole(u64),
     Real(f64),
+    Constant(Option<Value>),
 }
 
 enum Column<'a> {
@@ -49,28 +50,65 @@ fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
 type Writer<'a> = csv::Writer<&'a mut dyn Write>;
 
 /// Several distributions share the rows, and their keys prefix the columns.
-pub(super) fn distributions(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
     let names = |one: &Series| {
-        let prefix = if series.len() > 1 { format!("{}_", one.key()) } else { String::new() };
         columns(one.distribution)
             .into_iter()
-            .map(|(name, _)| format!("{prefix}{name}"))
+            .map(|(name, _)| format!("{}_{name}", one.key()))
             .collect_vec()
     };
     let mut writer =
         with_header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
-    rows(&series.iter().map(|one| one.distribution).collect_vec(), None, &mut writer)?;
+    rows(&series.iter().map(|one| one.distribution).collect_vec(), None, &[], &mut writer)?;
     writer.flush()
 }
 
-/// One size after another, with the size in the first column.
-pub(super) fn snapshots(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
-    let names = ["nodes", "degree"]
+/// Values of the whole distribution, by name. Each is a column that repeats it in every row.
+type Constants = Vec<(String, Option<f64>)>;
+
+/// With snapshots, one size after another, and the size in the first column.
+pub(super) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+    let of_measure = |one: &MeasureSpread| {
+        let values =
+            one.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr]);
+        std::iter::zip(["mean", "sd", "stderr"].map(|part| format!("{}_{part}", one.key)), values)
+    };
+    let sized = !record.result.snapshots.is_empty();
+    let blocks = by_size(record).map(|(nodes, one)| {
+        (sized.then_some(nodes), one, one.measures.iter().flat_map(of_measure).collect())
+    });
+    stacked(blocks.collect(), out)
+}
+
+pub(super) fn with_constants(
+    distribution: &Distribution,
+    constants: Constants,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    stacked(vec![(None, distribution, constants)], out)
+}
+
+fn stacked(
+    blocks: Vec<(Option<u64>, &Distribution, Constants)>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (nodes, first, constants) = &blocks[0];
+    let names = nodes
+        .map(|_| "nodes")
         .into_iter()
-        .chain(columns(&record.result).into_iter().map(|(name, _)| name));
-    let mut writer = with_header(names.map(String::from), out)?;
-    by_size(record)
-        .try_for_each(|(nodes, distribution)| rows(&[distribution], Some(nodes), &mut writer))?;
+        .chain(["degree"])
+        .chain(columns(first).into_iter().map(|(name, _)| name));
+    let mut writer = with_header(
+        names.map(String::from).chain(constants.iter().map(|(name, _)| name.clone())),
+        out,
+    )?;
+    for (nodes, distribution, constants) in &blocks {
+        let cells = constants
+            .iter()
+            .map(|(_, value)| Cell::Constant(value.map(Value::Number)))
+            .collect_vec();
+        rows(&[distribution], *nodes, &cells, &mut writer)?;
+    }
     writer.flush()
 }
 
@@ -83,6 +121,7 @@ fn with_header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::
 fn rows(
     distributions: &[&Distribution],
     nodes: Option<u64>,
+    constants: &[Cell],
     writer: &mut Writer,
 ) -> io::Result<()> {
     let columns: Vec<_> = distributions.iter().map(|one| columns(one)).collect();
@@ -95,6 +134,7 @@ fn rows(
             row.extend(columns.iter().map(|(_, column)| column.cell(*next, occurs)));
             *next += usize::from(occurs);
         }
+        row.extend(constants);
         writer.serialize(&row).map_err(unwrap_io)?;
     }
     Ok(())

@@ -7,8 +7,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::atomic::AtomicPath;
-use super::{Drawable, Format};
-use crate::{Error, Graph, GraphFormat, Monitor, Result};
+use super::{Drawable, Format, nodes};
+use crate::{Error, Graph, GraphFormat, Monitor, Network, PerNode, Result};
 
 /// A file for a result's numbers or its figure.
 #[derive(Clone, Debug)]
@@ -110,5 +110,29 @@ impl GraphFile {
         })?;
         self.format.caveat(graph).inspect(|caveat| monitor.note(caveat));
         Ok(())
+    }
+}
+
+/// A file for each node's own values.
+#[derive(Clone, Debug)]
+pub struct NodeFile {
+    path: AtomicPath,
+    graphml: bool,
+}
+
+impl NodeFile {
+    /// A `.csv` file, or a `.graphml` file, which has the edges too.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let graphml = by_extension(path, &[("csv", false), ("graphml", true)]);
+        let graphml =
+            graphml.ok_or_else(|| refusal("--per-node must end in .csv or .graphml", path))?;
+        Ok(Self { path: AtomicPath::new(path)?, graphml })
+    }
+
+    /// Writes the values that [`stats`](crate::stats) gave for this network.
+    pub fn save(&self, network: &Network, values: &PerNode, monitor: &dyn Monitor) -> Result<()> {
+        let write = if self.graphml { nodes::graphml } else { nodes::csv };
+        self.path.write(monitor, |out| write(network, values, out))
     }
 }

@@ -84,7 +84,8 @@ pub(super) fn validation(record: &Record<Validation>) -> Figure {
 fn look(description: Description) -> (&'static str, Stroke) {
     match description {
         Description::Continuum => (VERMILION, Stroke::Thin),
-        Description::Exact => (BLACK, Stroke::Markers),
+        Description::Exact | Description::Observed => (BLACK, Stroke::Markers),
+        Description::Fitted(rank) => (SEQUENCE[rank % SEQUENCE.len()], Stroke::Thin),
         Description::Rate => (SKY_BLUE, Stroke::Wide),
     }
 }
@@ -124,12 +125,12 @@ fn ccdf_points(distribution: &Distribution, range: (u64, u64)) -> Vec<Point> {
 
 type Points = fn(&Distribution, (u64, u64)) -> Vec<Point>;
 
-fn densities(series: &[Series]) -> Panel {
+pub(super) fn densities(series: &[Series]) -> Panel {
     overlay(series, "P(k), in log bins", density_points, true)
         .with_legend(LegendPosition::InsideBottomLeft)
 }
 
-fn ccdfs(series: &[Series]) -> Panel {
+pub(super) fn ccdfs(series: &[Series]) -> Panel {
     overlay(series, "P(K ≥ k)", ccdf_points, false)
 }
 

@@ -17,14 +17,16 @@ mod columns;
 mod csv;
 mod destination;
 mod figure;
+mod nodes;
 mod race;
 mod series;
 mod sketch;
+mod stats;
 mod table;
 
 use std::io::{self, Write};
 
-pub use destination::{Destination, GraphFile};
+pub use destination::{Destination, GraphFile, NodeFile};
 pub use figure::Figure;
 use serde::Serialize;
 use series::Series;
@@ -60,8 +62,7 @@ impl Report for Record<Distribution> {
         match format {
             Format::Table => table::distribution(self, out),
             Format::Json => json(self, out),
-            Format::Csv if !self.result.snapshots.is_empty() => csv::snapshots(self, out),
-            Format::Csv => csv::distributions(&[Series::of_record(self)], out),
+            Format::Csv => csv::by_degree(self, out),
         }
     }
 }
@@ -77,7 +78,7 @@ impl Report for Record<Validation> {
         match format {
             Format::Table => table::validation(self, out),
             Format::Json => json(self, out),
-            Format::Csv => csv::distributions(&Series::of_validation(self), out),
+            Format::Csv => csv::side_by_side(&Series::of_validation(self), out),
         }
     }
 }

@@ -29,7 +29,7 @@ fn title(run: &Run) -> String {
     let replicas = short_whole(run.replicas.unwrap_or_default());
     format!(
         "samplers on {} ({}), {replicas} replicas on one thread",
-        run.model,
+        run.model.unwrap_or_default(),
         run.parameter_list()
     )
 }

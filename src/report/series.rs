@@ -10,6 +10,9 @@ pub(super) enum Description {
     Continuum,
     Exact,
     Rate,
+    Observed,
+    /// An ensemble of a fitted model, by its rank.
+    Fitted(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -27,9 +30,13 @@ impl<'a> Series<'a> {
             Description::Continuum => "continuum",
             Description::Exact => "exact growth",
             Description::Rate if run.method == Some("finite") => "finite-N rate equation",
-            Description::Rate => "large-N rate equation",
+            _ => "large-N rate equation",
         };
         Self { description, label, snapshot: None, distribution }
+    }
+
+    pub fn observed(distribution: &'a Distribution) -> Self {
+        Self { description: Description::Observed, label: "observed", snapshot: None, distribution }
     }
 
     pub fn of_record(record: &'a Record<Distribution>) -> Self {
@@ -59,6 +66,7 @@ impl<'a> Series<'a> {
             Description::Continuum => "continuum",
             Description::Exact => "exact",
             Description::Rate => "rate",
+            Description::Observed | Description::Fitted(_) => self.label,
         }
     }
 }
@@ -69,10 +77,12 @@ pub(super) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u6
     snapshots.chain([(record.run.nodes, &record.result)])
 }
 
-/// The series that set the range of a table or plot. Beside counts, a rate equation does not: its
-/// tail goes on far past any node.
+/// The series that set the range of a table or plot. Beside counts, a rate equation or a fitted
+/// model does not: its tail goes on far past any node.
 pub(super) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
-    let frames = |one: &&Series| series.len() == 1 || one.description != Description::Rate;
+    let frames = |one: &&Series| {
+        series.len() == 1 || !matches!(one.description, Description::Rate | Description::Fitted(_))
+    };
     series.iter().filter(frames).map(|one| one.distribution)
 }
 
@@ -102,5 +112,10 @@ pub(super) fn title(run: &Run) -> String {
         Some(1) => ", 1 replica".into(),
         Some(replicas) => format!(", {} replicas", short_whole(replicas)),
     };
-    format!("{} ({}), N = {}{replicas}", run.model, run.parameter_list(), short_whole(run.nodes))
+    format!(
+        "{} ({}), N = {}{replicas}",
+        run.model.unwrap_or_default(),
+        run.parameter_list(),
+        short_whole(run.nodes)
+    )
 }

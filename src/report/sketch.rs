@@ -11,7 +11,8 @@ const HEIGHT: usize = 13;
 fn mark(description: Description) -> char {
     match description {
         Description::Continuum => 'x',
-        Description::Exact => 'o',
+        Description::Exact | Description::Observed => 'o',
+        Description::Fitted(_) => 'x',
         Description::Rate => '.',
     }
 }
@@ -41,8 +42,8 @@ pub(super) fn ccdfs(series: &[Series]) -> Option<String> {
     };
 
     let mut grid = vec![[' '; WIDTH]; rows];
-    // Drawn last to first, with exact growth on top.
-    for one in series.iter().rev().sorted_by_key(|one| one.description == Description::Exact) {
+    // Drawn last to first, with what was counted on top.
+    for one in series.iter().rev().sorted_by_key(|one| mark(one.description) == 'o') {
         for degree in (0..WIDTH).map(degree_at).dedup() {
             let depth = -one.distribution.ccdf_at(degree).log10() / decades_per_label as f64;
             if let Some(row) = grid.get_mut((depth * rows_per_label as f64).round() as usize) {

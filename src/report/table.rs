@@ -8,12 +8,14 @@ use super::columns::{align, row};
 use super::series::{Series, by_size, degree_range, sample_degrees, title};
 use super::sketch;
 use crate::number::{short_whole, significant, with_error};
-use crate::{Devices, Distribution, Graph, Record, Run, Spread, Timing, Trace, Validation};
+use crate::{
+    Devices, Distribution, Graph, MeasureSpread, Record, Run, Spread, Timing, Trace, Validation,
+};
 
 const MOST_ROWS: usize = 16;
 const LINE_WIDTH: usize = 92;
 
-fn write_sections(
+pub(super) fn write_sections(
     sections: impl IntoIterator<Item = Option<String>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -46,8 +48,23 @@ pub(super) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -
         sketch::ccdfs(&[series]),
         snapshots(record),
         Some(align(facts, 2)),
+        measures(result),
     ];
     write_sections(sections, out)
+}
+
+fn measures(result: &Distribution) -> Option<String> {
+    let line = |one: &MeasureSpread| {
+        let digits = |value: Option<f64>, digits| {
+            value.map_or("-".into(), |value| significant(value, digits))
+        };
+        let [mean, sd, stderr] =
+            one.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr]);
+        row![one.key, digits(mean, 6), digits(stderr, 2), digits(sd, 3), one.replicas]
+    };
+    let rows = std::iter::once(row!["measure", "mean", "stderr", "sd", "defined in"])
+        .chain(result.measures.iter().map(line));
+    (!result.measures.is_empty()).then(|| align(rows, 1))
 }
 
 fn snapshots(record: &Record<Distribution>) -> Option<String> {
@@ -73,7 +90,7 @@ pub(super) fn graph(
     )
 }
 
-fn rows_by_degree(result: &Distribution) -> String {
+pub(super) fn rows_by_degree(result: &Distribution) -> String {
     let all = result.degree.len();
     let shown: Vec<usize> = if all <= MOST_ROWS {
         (0..all).collect()
@@ -227,7 +244,7 @@ fn per_replica(spread: Spread) -> String {
 }
 
 /// What ran where, and the command that repeats it.
-fn provenance(run: &Run, timing: &Timing) -> String {
+pub(super) fn provenance(run: &Run, timing: &Timing) -> String {
     let seconds = |seconds: Option<f64>| significant(seconds.unwrap_or(timing.total_seconds), 2);
     let mut stages = Vec::new();
     if let Some(device) = &run.device {

@@ -25,6 +25,8 @@ pub struct EdgeArray {
     /// A node's number, once for each further end.
     ends: Buffer<u32>,
     nodes: u32,
+    /// Those with no end, which can never be drawn.
+    isolated: u32,
     /// How many of the last ends are the latest targets.
     linked: usize,
     upcoming: [u64; AHEAD],
@@ -38,14 +40,14 @@ pub struct EdgeArray {
 }
 
 impl EdgeArray {
-    /// For nodes whose degree is at least `least_degree`, which is positive, with room for `edges`.
+    /// For nodes whose degree is at least `least_degree`, with room for `edges`.
     pub fn new(least_degree: u32, edges: usize) -> Self {
-        assert!(least_degree > 0, "the least degree must be positive");
         Self {
             least_degree,
-            reciprocal: u64::MAX / u64::from(least_degree),
+            reciprocal: u64::MAX / u64::from(least_degree.max(1)),
             ends: Buffer::with_capacity(edges),
             nodes: 0,
+            isolated: 0,
             linked: 0,
             upcoming: [0; AHEAD],
             taken: 0,
@@ -113,13 +115,14 @@ impl Sampler for EdgeArray {
             self.linked = 0;
         }
         self.nodes += 1;
+        self.isolated += u32::from(degree == 0);
     }
 
     #[inline]
     fn link<R: Rng>(&mut self, count: usize, rng: &mut R) -> Result<()> {
-        let nodes = u64::from(self.nodes);
-        if count as u64 > nodes {
-            return Err(Error::TooFewTargets { nodes, available: nodes, needed: count as u64 });
+        let (nodes, available) = (u64::from(self.nodes), u64::from(self.nodes - self.isolated));
+        if count as u64 > available {
+            return Err(Error::TooFewTargets { nodes, available, needed: count as u64 });
         }
         if self.taken == 0 {
             self.upcoming.fill_with(|| rng.next_u64());

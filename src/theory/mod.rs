@@ -59,6 +59,9 @@ pub fn theory(
     Count::NODES.check(nodes)?;
     let scope = if method == Method::Continuum { Scope::ContinuumAlone } else { Scope::Process };
     model.check_scope(scope, "a rate equation")?;
+    if method != Method::Finite {
+        model.check_default_start(&format!("theory --method {}", method.name()))?;
+    }
     let (distribution, resolved) = if method == Method::Continuum {
         let continuum = Continuum::new(model, nodes)?;
         (inverse::distribution(&continuum, monitor)?, continuum.resolved)
@@ -78,7 +81,7 @@ pub fn theory(
 pub(crate) struct RateEquation<'a> {
     model: &'a Model,
     nodes: u64,
-    pub m: u32,
+    pub m: f64,
     /// About the degree of the start graph's nodes at this size.
     hub: f64,
     /// The constant delta that `constrained` takes.
@@ -99,8 +102,9 @@ impl<'a> RateEquation<'a> {
             }
             _ => None,
         };
-        let start = model.start_nodes().min(nodes) as f64;
-        let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start));
+        let start = model.start.nodes().min(nodes) as f64;
+        let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / m;
+        let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start) * lead.max(1.0));
         Ok(Self { model, nodes, m, hub, delta })
     }
 
@@ -115,7 +119,7 @@ impl<'a> RateEquation<'a> {
 
     /// About how many bin updates the finite-N equation takes.
     pub fn finite_updates(&self) -> f64 {
-        let (nodes, m) = (self.nodes as f64, f64::from(self.m));
+        let (nodes, m) = (self.nodes as f64, self.m);
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
         let reach = self.hub * (1.0 + 11.0 / m.sqrt());
         let ceiling = match (self.model.kind, self.delta) {
@@ -148,7 +152,7 @@ impl<'a> RateEquation<'a> {
                 Self::MOST_UPDATES
             )));
         }
-        let times = self.model.start_nodes()..self.nodes;
+        let times = (&self.model.start, self.nodes);
         match kind {
             Kind::Ba(model) => finite::solve(&model, model.m, None, times, monitor),
             Kind::Constrained(model) => finite::solve(&model, model.m, None, times, monitor),

@@ -76,7 +76,7 @@ impl Continuum {
 
 /// The epsilon at which the N nodes have mean degree 2m.
 fn conserving(model: Entropic, nodes: u64) -> Result<f64> {
-    let target = 2.0 * f64::from(model.m);
+    let target = 2.0 * model.m;
     let shortfall = |epsilon| target - mean_real_degree(&model.trajectory(epsilon, nodes));
     root_of_falling(shortfall, 1.0 / 16.0, Entropic::MAX_EPSILON).ok_or_else(|| {
         Error::Parameter(format!(

@@ -16,13 +16,13 @@ fn stationary_delta(model: Constrained) -> f64 {
         let (mean, variance) = mean_and_variance(model, normaliser(model));
         variance / mean - delta
     };
-    root_of_falling(excess, model.m.into(), f64::MAX)
+    root_of_falling(excess, model.m, f64::MAX)
         .expect("variance over mean is positive at delta = 0, and grows slower than delta")
 }
 
 /// The mu at which the mean degree is 2m, for a fixed delta.
 pub(super) fn normaliser(model: Constrained) -> f64 {
-    let excess = |mu| mean_and_variance(model, mu).0 - 2.0 * f64::from(model.m);
+    let excess = |mu| mean_and_variance(model, mu).0 - 2.0 * model.m;
     root_of_falling(excess, 2.0 * ceiling(model), f64::MAX)
         .expect("as mu rises, the mean falls from the ceiling, which is above 2m, to m")
 }
@@ -35,10 +35,10 @@ fn ceiling(model: Constrained) -> f64 {
 const SUMMED_TERMS: usize = 100_000;
 
 fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
-    let (m, ceiling) = (f64::from(model.m), ceiling(model));
+    let (m, ceiling) = (model.m.floor(), ceiling(model));
     let far = ceiling > 4.0 * SUMMED_TERMS as f64 + 64.0 * m;
     let terms = if far { SUMMED_TERMS } else { (ceiling - m).ceil() as usize };
-    // Moments of the gain j = k - m, as sums of P(K >= k) and (2j - 1) P(K >= k).
+    // Moments of the gain j = k - floor(m), as sums of P(K >= k) and (2j - 1) P(K >= k).
     let (mut gain, mut square, mut last) = (0.0, 0.0, 1.0);
     for (j, (_, at_least)) in rate::rows(&model, model.m, mu).enumerate().skip(1).take(terms) {
         gain += at_least;
@@ -64,10 +64,10 @@ mod tests {
 
     #[test]
     fn the_integrated_tail_equals_the_full_sum() {
-        let model = Constrained { m: 3, capacity: 3e6, delta: Some(0.5) };
+        let model = Constrained { m: 3.0, capacity: 3e6, delta: Some(0.5) };
         let mu = normaliser(model);
         let (mut mean, mut square) = (0.0, 0.0);
-        let rows: Vec<_> = (3..3_000_002).zip(rate::rows(&model, 3, mu)).collect();
+        let rows: Vec<_> = (3..3_000_002).zip(rate::rows(&model, 3.0, mu)).collect();
         for (degree, (share, _)) in rows.into_iter().rev() {
             mean += f64::from(degree) * share;
             square += f64::from(degree).powi(2) * share;

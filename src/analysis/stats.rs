@@ -1,0 +1,163 @@
+//! `stats`: the measures of one network.
+
+use std::time::Instant;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::measure::Survey;
+use crate::{Distribution, Measure, Monitor, Network, Record, Result, Run, Timing, Value};
+
+/// Unless it is asked for by name, the diameter may take this many looks along an edge, and so many
+/// more for each edge. That is some seconds, or about as long as the other measures take.
+const DIAMETER_BUDGET: (u64, u64) = (2_000_000_000, 400);
+
+/// What to measure.
+#[derive(Clone, Debug, Default)]
+pub struct Measuring {
+    /// With `None`, all are taken, and a diameter that would take long is only bounded.
+    pub measures: Option<Vec<Measure>>,
+    /// Whether to keep each node's own values.
+    pub per_node: bool,
+}
+
+/// A network's measures and degree distribution.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The counts of nodes and edges, and the measures asked for.
+    #[serde(flatten)]
+    pub measures: Measures,
+    /// The edges from a node to itself that the input had.
+    pub self_loops_dropped: u64,
+    /// The edges that repeated an earlier one.
+    pub duplicates_merged: u64,
+    /// The least and the most that the diameter can be, where it was not worked out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diameter_bounds: Option<[u32; 2]>,
+    /// The degrees. Its arrays are at the top level of the JSON.
+    #[serde(flatten, serialize_with = "arrays")]
+    pub distribution: Distribution,
+    /// Each node's values, if they were asked for.
+    #[serde(skip)]
+    pub per_node: Option<PerNode>,
+}
+
+/// Measures with their values, which are `None` where undefined.
+#[derive(Clone, Debug)]
+pub struct Measures(pub Vec<(Measure, Option<f64>)>);
+
+/// Parallel arrays over a network's nodes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PerNode {
+    /// The edges at the node.
+    pub degree: Vec<u32>,
+    /// The triangles that it is in.
+    pub triangles: Vec<u64>,
+    /// The share of its neighbours' pairs that are linked, or 0 under degree 2.
+    pub clustering: Vec<f64>,
+    /// Its term of the graph's vertex entropy.
+    pub vertex_entropy: Vec<f64>,
+    /// Its community. They are numbered from 0, the largest first.
+    pub community: Vec<u32>,
+}
+
+impl Measures {
+    /// A measure's value, if it was taken and is defined.
+    pub fn get(&self, measure: Measure) -> Option<f64> {
+        self.0.iter().find(|(taken, _)| *taken == measure)?.1
+    }
+}
+
+impl Serialize for Measures {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for (measure, value) in &self.0 {
+            match measure.is_whole() {
+                true => map.serialize_entry(measure, &value.map(Value::Number))?,
+                false => map.serialize_entry(measure, value)?,
+            }
+        }
+        map.end()
+    }
+}
+
+/// Without `mean_degree`, which is a measure.
+fn arrays<S: Serializer>(
+    distribution: &Distribution,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    let mut map = serializer.serialize_map(None)?;
+    map.serialize_entry("degree", &distribution.degree)?;
+    map.serialize_entry("count", &distribution.count)?;
+    map.serialize_entry("pk", &distribution.pk)?;
+    map.serialize_entry("ccdf", &distribution.ccdf)?;
+    map.serialize_entry("log_bins", &distribution.log_bins)?;
+    map.end()
+}
+
+/// Measures a network. Nothing in it is random.
+///
+/// ```
+/// use netgrow::{Measure, Measuring, Network, Silent};
+///
+/// let triangle_with_tail = Network::of_edges(4, vec![[0, 1], [1, 2], [2, 0], [2, 3]])?;
+/// let stats = netgrow::stats(&triangle_with_tail, &Measuring::default(), &Silent)?.result;
+/// assert_eq!(stats.measures.get(Measure::Transitivity), Some(0.6));
+/// # Ok::<(), netgrow::Error>(())
+/// ```
+pub fn stats(
+    network: &Network,
+    measuring: &Measuring,
+    monitor: &dyn Monitor,
+) -> Result<Record<Stats>> {
+    let start = Instant::now();
+    let survey = Survey::new(network.lists(), monitor);
+    let is_asked = |measure: &Measure| {
+        *measure <= Measure::Edges
+            || measuring.measures.as_ref().is_none_or(|asked| asked.contains(measure))
+    };
+    let asked: Vec<_> = Measure::all().into_iter().filter(is_asked).collect();
+    let (mut measures, mut diameter_bounds, mut seconds) = (Vec::new(), None, Vec::new());
+    monitor.begin("measures", asked.len() as u64);
+    for &measure in &asked {
+        let begun = Instant::now();
+        let value = if measure == Measure::Diameter && measuring.measures.is_none() {
+            let bounds =
+                survey.diameter(DIAMETER_BUDGET.0 + DIAMETER_BUDGET.1 * network.edge_count())?;
+            diameter_bounds = (bounds.least < bounds.most).then_some([bounds.least, bounds.most]);
+            diameter_bounds.is_none().then_some(bounds.least.into())
+        } else {
+            survey.value(measure)?
+        };
+        measures.push((measure, value));
+        seconds.push((measure.key(), begun.elapsed().as_secs_f64()));
+        monitor.tick(1)?;
+    }
+    if let Some([least, most]) = diameter_bounds {
+        monitor.note(&format!("the diameter is from {least} to {most}; --measures diameter works it out, which may take long"));
+    }
+
+    let stats = Stats {
+        measures: Measures(measures),
+        self_loops_dropped: network.self_loops_dropped(),
+        duplicates_merged: network.duplicates_merged(),
+        diameter_bounds,
+        distribution: Distribution::of_counts(&survey.histogram),
+        per_node: measuring.per_node.then(|| per_node(&survey)).transpose()?,
+    };
+    let mut run = Run::of_input("stats", network.origin.as_ref(), network.node_count());
+    run.add_list("measures", measuring.measures.iter().flatten().map(|measure| measure.key()));
+    Ok(Record::new(run, stats, Timing { stage_seconds: seconds, ..Timing::since(start) }))
+}
+
+fn per_node(survey: &Survey) -> Result<PerNode> {
+    let nodes = 0..survey.degrees.len();
+    Ok(PerNode {
+        degree: survey.degrees.clone(),
+        triangles: survey.triangles().to_vec(),
+        clustering: nodes.clone().map(|node| survey.clustering(node)).collect(),
+        vertex_entropy: nodes.map(|node| survey.entropy(node)).collect(),
+        community: survey.communities()?.to_vec(),
+    })
+}

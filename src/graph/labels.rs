@@ -1,0 +1,43 @@
+//! The names that a file gives its nodes.
+
+use std::borrow::Cow;
+
+/// The first nodes have whole numbers for names, which take little room. The others have text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    numbers: Vec<u32>,
+    /// As the file had them, so not always UTF-8.
+    texts: Vec<u8>,
+    text_ends: Vec<usize>,
+}
+
+impl Labels {
+    pub fn of_numbers(numbers: Vec<u32>) -> Self {
+        Self { numbers, ..Self::default() }
+    }
+
+    pub fn push(&mut self, text: &[u8]) {
+        self.texts.extend_from_slice(text);
+        self.text_ends.push(self.texts.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.numbers.len() + self.text_ends.len()
+    }
+
+    pub fn get(&self, node: usize) -> Cow<'_, [u8]> {
+        let Some(index) = node.checked_sub(self.numbers.len()) else {
+            return self.numbers[node].to_string().into_bytes().into();
+        };
+        let start = index.checked_sub(1).map_or(0, |before| self.text_ends[before]);
+        self.texts[start..self.text_ends[index]].into()
+    }
+
+    /// Those of some nodes, which ascend.
+    pub fn select(&self, nodes: &[u32]) -> Self {
+        let numbers = nodes.iter().map_while(|&node| self.numbers.get(node as usize).copied());
+        let mut labels = Self::of_numbers(numbers.collect());
+        nodes[labels.len()..].iter().for_each(|&node| labels.push(&self.get(node as usize)));
+        labels
+    }
+}

@@ -1,0 +1,236 @@
+//! Reads networks, lists of values and histograms, as people save them.
+
+mod declared;
+mod edges;
+mod format;
+mod gml;
+mod graphml;
+mod lines;
+mod metis;
+mod mtx;
+mod naming;
+mod npy;
+mod pajek;
+mod source;
+mod table;
+mod values;
+
+use std::io::Read;
+use std::path::Path;
+
+pub use format::InputFormat;
+use lines::Lines;
+pub use table::Delimiter;
+use table::Table;
+
+use crate::graph::Origin;
+use crate::histogram::Histogram;
+use crate::{Error, Monitor, Network, Result, measure};
+
+/// How to read a file. The default works everything out from the file, or says what is ambiguous.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Input", about = None, long_about = None)]
+pub struct Reading {
+    /// The file's format [default: by its content and name]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    pub input_format: Option<InputFormat>,
+    /// The columns to read, by name or by number from 1, as in 3,5
+    #[arg(long, value_name = "A,B")]
+    pub columns: Option<String>,
+    /// What stands between the columns
+    #[arg(long, value_enum)]
+    pub delimiter: Option<Delimiter>,
+    /// Whether the first row names the columns
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    pub header: Option<bool>,
+    /// Read lines that start with # or % as rows, for labels that start so
+    #[arg(long)]
+    pub no_comments: bool,
+    /// Keep only the largest connected component
+    #[arg(long)]
+    pub largest_component: bool,
+}
+
+/// What [`fit`](crate::fit) takes: a network, or only how often each value occurs.
+#[derive(Debug)]
+pub enum Sample {
+    /// A network, whose degrees are the values.
+    Network(Network),
+    /// Values alone.
+    Values(Values),
+}
+
+/// How often each whole number occurs.
+#[derive(Clone, Debug)]
+pub struct Values {
+    pub(crate) histogram: Histogram,
+    origin: Option<Origin>,
+}
+
+impl Sample {
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        match self {
+            Self::Network(network) => network.origin.as_ref(),
+            Self::Values(values) => values.origin.as_ref(),
+        }
+    }
+}
+
+impl Reading {
+    /// Reads a network from a file, or from standard input if the path is `-`.
+    pub fn network(&self, path: impl AsRef<Path>, monitor: &dyn Monitor) -> Result<Network> {
+        self.network_from(open(path.as_ref())?, path, monitor)
+    }
+
+    /// Reads a network from a stream. The path names it in messages, and may tell its format.
+    ///
+    /// ```
+    /// use netgrow::{Reading, Silent};
+    ///
+    /// let text = "Source;Target\nAda Lovelace;007\n007;7\n";
+    /// let network = Reading::default().network_from(text.as_bytes(), "links.csv", &Silent)?;
+    /// assert_eq!((network.node_count(), network.edge_count()), (3, 2));
+    /// # Ok::<(), netgrow::Error>(())
+    /// ```
+    pub fn network_from(
+        &self,
+        bytes: impl Read,
+        path: impl AsRef<Path>,
+        monitor: &dyn Monitor,
+    ) -> Result<Network> {
+        if matches!(self.input_format, Some(InputFormat::Values | InputFormat::Histogram)) {
+            let why = "values and histograms are for fit; this job needs a graph";
+            return Err(Error::Parameter(why.into()));
+        }
+        match self.read(bytes, path.as_ref(), false, monitor)? {
+            Sample::Network(network) => Ok(network),
+            Sample::Values(_) => unreachable!("only a graph format was allowed"),
+        }
+    }
+
+    /// Reads a network, a list of values or a histogram, from a file or from `-`.
+    pub fn sample(&self, path: impl AsRef<Path>, monitor: &dyn Monitor) -> Result<Sample> {
+        self.sample_from(open(path.as_ref())?, path, monitor)
+    }
+
+    /// Reads a network, a list of values or a histogram from a stream.
+    pub fn sample_from(
+        &self,
+        bytes: impl Read,
+        path: impl AsRef<Path>,
+        monitor: &dyn Monitor,
+    ) -> Result<Sample> {
+        self.read(bytes, path.as_ref(), true, monitor)
+    }
+
+    fn read(
+        &self,
+        bytes: impl Read,
+        path: &Path,
+        values_too: bool,
+        monitor: &dyn Monitor,
+    ) -> Result<Sample> {
+        use InputFormat::*;
+        let name = name_of(path);
+        let text = source::decode(bytes).map_err(|error| unreadable(path, &error))?;
+        let mut lines = Lines::new(&name, text, monitor);
+        let mut format = format::detect(self.input_format, path, &mut lines)?;
+        if format == Some(Mtx) && mtx::lacks_size_line(&mut lines)? {
+            format = Some(Edges);
+        }
+        let mut network = match format {
+            Some(format @ (Mtx | Gml | Graphml | Pajek | Metis | Npy))
+                if self.describes_table() =>
+            {
+                return Err(Error::Parameter(format!(
+                    "--columns, --delimiter, --header and --no-comments are for tables, and {name} is {}",
+                    format.name()
+                )));
+            }
+            Some(Mtx) => mtx::read(lines)?,
+            Some(Gml) => gml::read(lines)?,
+            Some(Graphml) => graphml::read(lines)?,
+            Some(Pajek) => pajek::read(lines)?,
+            Some(Metis) => metis::read(lines)?,
+            Some(Npy) => npy::read(lines)?,
+            None | Some(Edges | Values | Histogram) => {
+                let table = Table::open(lines, self)?;
+                let kind = match format {
+                    None if values_too => values::kind_of(&table)?,
+                    _ => format.unwrap_or(Edges),
+                };
+                format = Some(kind);
+                if kind != Edges {
+                    return self.values(table, kind, path);
+                }
+                edges::read(table)?
+            }
+        };
+        network.origin = format.map(|format| self.origin(path, format));
+        self.finish(network, &name, monitor).map(Sample::Network)
+    }
+
+    fn values(&self, table: Table, kind: InputFormat, path: &Path) -> Result<Sample> {
+        if self.largest_component {
+            let why =
+                format!("--largest-component needs a graph, and {} holds values", name_of(path));
+            return Err(Error::Parameter(why));
+        }
+        let histogram = values::read(table, kind)?;
+        Ok(Sample::Values(Values { histogram, origin: Some(self.origin(path, kind)) }))
+    }
+
+    fn finish(&self, network: Network, name: &str, monitor: &dyn Monitor) -> Result<Network> {
+        if network.node_count() == 0 {
+            let cause = "the graph has no nodes".into();
+            return Err(Error::Input { file: name.into(), line: None, cause });
+        }
+        monitor.note(&format!(
+            "{name}: nodes {}, edges {}; self-loops dropped {}, repeated edges merged {}",
+            network.node_count(),
+            network.edge_count(),
+            network.self_loops_dropped(),
+            network.duplicates_merged()
+        ));
+        Ok(if self.largest_component { measure::largest_component(network) } else { network })
+    }
+
+    fn describes_table(&self) -> bool {
+        self.columns.is_some()
+            || self.delimiter.is_some()
+            || self.header.is_some()
+            || self.no_comments
+    }
+
+    fn origin(&self, path: &Path, format: InputFormat) -> Origin {
+        let valued = [
+            ("--input-format", self.input_format.map(InputFormat::name)),
+            ("--columns", self.columns.as_deref()),
+            ("--delimiter", self.delimiter.map(Delimiter::name)),
+            ("--header", self.header.map(|header| if header { "yes" } else { "no" })),
+        ];
+        let flags =
+            [("--no-comments", self.no_comments), ("--largest-component", self.largest_component)];
+        let valued = valued.into_iter().filter_map(|(name, value)| Some([name, value?])).flatten();
+        let flags = flags.into_iter().filter_map(|(name, set)| set.then_some(name));
+        let options = valued.chain(flags).map(String::from).collect();
+        Origin { file: path.display().to_string(), format: format.name(), options }
+    }
+
+    /// Whether every option is left to its default.
+    pub fn is_default(&self) -> bool {
+        !self.describes_table() && self.input_format.is_none() && !self.largest_component
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read>> {
+    source::open(path).map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::Input { file: name_of(path), line: None, cause: source::unreadable(error) }
+}

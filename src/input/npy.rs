@@ -1,0 +1,96 @@
+//! A NumPy array of edges, which a second array that holds N may follow.
+
+use std::io::{self, BufRead, Read};
+
+use super::lines::{Lines, shown};
+use super::naming::Naming;
+use super::source::unreadable;
+use super::{declared, edges};
+use crate::{Network, Result};
+
+pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
+
+pub(super) fn read(mut lines: Lines) -> Result<Network> {
+    let mut naming = Naming::default();
+    let mut arrays = || {
+        let edges = edge_keys(&mut lines, &mut naming)?;
+        let second =
+            (!lines.fill_buf()?.is_empty()).then(|| Array::open(&mut lines)).transpose()?;
+        let nodes =
+            second.filter(|array| array.shape.is_empty()).map(|array| array.next(&mut lines));
+        Ok((edges, nodes.transpose()?))
+    };
+    let (edges, nodes) = arrays().map_err(|error| lines.error_at(None, unreadable(&error)))?;
+    let nodes = nodes.map(|nodes| declared::node_count(&lines, Some(nodes.to_string().as_bytes())));
+    Ok(edges::assemble(naming, edges, nodes.transpose()?))
+}
+
+fn edge_keys(bytes: &mut impl Read, naming: &mut Naming) -> io::Result<Vec<[u32; 2]>> {
+    let array = Array::open(bytes)?;
+    let [rows, 2] = array.shape[..] else {
+        return Err(io::Error::other(format!(
+            "its shape is {:?}, and edges have (E, 2)",
+            array.shape
+        )));
+    };
+    let mut key = || -> io::Result<u32> {
+        let number = array.next(bytes)?;
+        let key = u64::try_from(number).ok().and_then(Naming::key_of_number);
+        Ok(key.unwrap_or_else(|| naming.key(number.to_string().as_bytes())))
+    };
+    let mut edges = Vec::new();
+    for _ in 0..rows {
+        edges.push([key()?, key()?]);
+    }
+    if array.by_column {
+        let (firsts, seconds) = edges.as_flattened().split_at(edges.len());
+        return Ok(std::iter::zip(firsts, seconds).map(|(&a, &b)| [a, b]).collect());
+    }
+    Ok(edges)
+}
+
+struct Array {
+    shape: Vec<u64>,
+    by_column: bool,
+    /// Whether a number has 64 bits, and not 32.
+    wide: bool,
+}
+
+impl Array {
+    /// Reads a header of version 1, which NumPy writes for every array of plain numbers.
+    fn open(bytes: &mut impl Read) -> io::Result<Self> {
+        let mut start = [0; 10];
+        bytes.read_exact(&mut start)?;
+        if !start.starts_with(MAGIC) || start[6] != 1 {
+            return Err(io::Error::other("it is not a NumPy array of version 1"));
+        }
+        let mut header = vec![0; u16::from_le_bytes([start[8], start[9]]).into()];
+        bytes.read_exact(&mut header)?;
+        let header = String::from_utf8_lossy(&header).replace(' ', "");
+        let between = |before, after| Some(header.split_once(before)?.1.split_once(after)?.0);
+        let kind = between("'descr':'", '\'').unwrap_or_default();
+        let shape = between("'shape':(", ')')
+            .and_then(|shape| shape.split_terminator(',').map(|size| size.parse().ok()).collect());
+        let Some(shape) = shape.filter(|_| ["<i4", "<i8", "<u4", "<u8"].contains(&kind)) else {
+            let kind = shown(kind.as_bytes());
+            return Err(io::Error::other(format!(
+                "its type is {kind}, and nodes are integers of 32 or 64 bits"
+            )));
+        };
+        Ok(Self {
+            shape,
+            by_column: header.contains("'fortran_order':True"),
+            wide: kind.ends_with('8'),
+        })
+    }
+
+    /// An unsigned number past the sign bit turns negative, which keeps labels apart all the same.
+    #[inline]
+    fn next(&self, bytes: &mut impl Read) -> io::Result<i64> {
+        let (mut wide, mut narrow) = ([0; 8], [0; 4]);
+        match self.wide {
+            true => bytes.read_exact(&mut wide).map(|()| i64::from_le_bytes(wide)),
+            false => bytes.read_exact(&mut narrow).map(|()| i32::from_le_bytes(narrow).into()),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! From a path to text: opens it, and undoes gzip and UTF-16.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+/// Containers that people download or save, by their first bytes.
+const CONTAINERS: [(&[u8], &str); 6] = [
+    (b"PK\x03\x04", "this is a zip archive or a workbook; unpack it, or save the sheet as CSV"),
+    (b"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"),
+    (b"BZh91AY", "this is compressed with bzip2; pipe it through bzcat, and give - as the file"),
+    (b"\xfd7zXZ", "this is compressed with xz; pipe it through xzcat, and give - as the file"),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "this is compressed with zstd; pipe it through zstdcat, and give - as the file",
+    ),
+    (b"PAR1\x15", "this is a Parquet file; save the table as CSV"),
+];
+
+pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path)?)
+    })
+}
+
+pub(super) fn decode<'a>(mut bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
+    let mut magic = Vec::new();
+    bytes.by_ref().take(2).read_to_end(&mut magic)?;
+    let gzip = magic == [0x1f, 0x8b];
+    let bytes = io::Cursor::new(magic).chain(bytes);
+    let bytes: Box<dyn Read> =
+        if gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+/// What to do with a file that starts like this, if it holds our formats and is not one of them.
+pub(super) fn container(head: &[u8]) -> Option<&'static str> {
+    let known = CONTAINERS.iter().find(|(magic, _)| head.starts_with(magic));
+    let tar = head.get(257..263).is_some_and(|magic| magic == b"ustar\0" || magic == b"ustar ")
+        && head.contains(&0);
+    known.map(|&(_, advice)| advice).or(tar.then_some("this is a tar archive; unpack it"))
+}
+
+pub(super) fn unreadable(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => "the file is cut short".into(),
+        _ => format!("cannot be read: {error}"),
+    }
+}

@@ -1,0 +1,84 @@
+//! The names that people give columns.
+
+use super::preview::Row;
+
+/// Names for the two ends of an edge, without case, spaces or punctuation.
+const ENDS: [(&str, &str); 14] = [
+    ("source", "target"),
+    ("source", "destination"),
+    ("source", "dest"),
+    ("src", "dst"),
+    ("src", "dest"),
+    ("src", "tgt"),
+    ("src", "trg"),
+    ("from", "to"),
+    ("origin", "destination"),
+    ("origin", "dest"),
+    ("sender", "receiver"),
+    ("sender", "recipient"),
+    ("citing", "cited"),
+    ("ego", "alter"),
+];
+/// What may stand beside such a name, as in FromNodeId.
+const BESIDE: [&str; 7] = ["", "id", "node", "nodeid", "name", "label", "vertex"];
+/// Words of which a header is likely made, whichever end they stand for.
+const HEADER_WORDS: [&str; 14] = [
+    "node", "vertex", "id", "name", "label", "head", "tail", "start", "end", "parent", "child",
+    "first", "second", "column",
+];
+const INDEX: [&str; 6] = ["unnamed0", "index", "level0", "rownames", "rowid", "row"];
+pub(in crate::input) const VALUES: [&str; 6] = ["degree", "k", "value", "x", "size", "deg"];
+pub(in crate::input) const COUNTS: [&str; 8] =
+    ["count", "counts", "frequency", "freq", "n", "nk", "nodes", "number"];
+
+/// A cell in lower case, with only its letters and digits.
+pub(in crate::input) fn plain(cell: &[u8]) -> String {
+    String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// The columns of a row that names the two ends of an edge beyond doubt.
+pub(in crate::input) fn edge_columns(row: &Row) -> Option<[usize; 2]> {
+    let names: Vec<_> = row.cells().map(plain).collect();
+    BESIDE.iter().find_map(|beside| {
+        let find = |end| {
+            names.iter().position(|name| {
+                name.strip_suffix(beside).or(name.strip_prefix(beside)) == Some(end)
+            })
+        };
+        ENDS.iter().find_map(|&(first, second)| Some([find(first)?, find(second)?]))
+    })
+}
+
+pub(in crate::input) fn column_named(row: &Row, names: &[&str]) -> Option<usize> {
+    names.iter().find_map(|name| row.cells().position(|cell| plain(cell) == *name))
+}
+
+pub(super) fn names_index(cell: &[u8]) -> bool {
+    cell.is_empty() || cell == b"...1" || INDEX.contains(&&*plain(cell))
+}
+
+/// Whether two cells read like names of columns: `u, v`, `node1, node2`, `person_a, person_b`.
+pub(in crate::input) fn read_like_names(first: &[u8], second: &[u8]) -> bool {
+    let (first, second) = (plain(first), plain(second));
+    let paired = |&(a, b): &(&str, &str)| {
+        let shared = |one: Option<&str>, other| {
+            one == other && one.is_some_and(|stem| !stem.is_empty() || a.len() > 1)
+        };
+        shared(first.strip_suffix(a), second.strip_suffix(b))
+            || shared(first.strip_prefix(a), second.strip_prefix(b))
+    };
+    let worded = |name: &str| {
+        HEADER_WORDS.iter().any(|word| name.trim_end_matches(|c: char| c.is_ascii_digit()) == *word)
+    };
+    [("u", "v"), ("i", "j")].contains(&(&first, &second))
+        || ENDS.iter().chain(&[("1", "2"), ("a", "b")]).any(paired)
+        || worded(&first) && worded(&second)
+}
+
+/// Whether a cell could name a column of numbers, as against being a broken or missing number.
+pub(super) fn could_be_name(cell: &[u8]) -> bool {
+    let name = plain(cell);
+    name.starts_with(char::is_alphabetic)
+        && !["na", "nan", "null", "none", "inf"].contains(&&*name)
+        && cell != b"\\N"
+}

@@ -1,0 +1,81 @@
+//! A network's measures as a table, CSV and a figure.
+
+use std::io::{self, Write};
+
+use super::columns::{align, row};
+use super::series::Series;
+use super::{Drawable, Figure, Format, Report, csv, figure, sketch, table};
+use crate::number::significant;
+use crate::{Measure, Record, Run, Stats};
+
+impl Report for Record<Stats> {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Table => readable(self, out),
+            Format::Json => super::json(self, out),
+            Format::Csv => {
+                let stats = &self.result;
+                let measures =
+                    stats.measures.0.iter().map(|&(measure, value)| (measure.key().into(), value));
+                let counts = [
+                    ("self_loops_dropped", stats.self_loops_dropped),
+                    ("duplicates_merged", stats.duplicates_merged),
+                ];
+                let constants =
+                    measures.chain(counts.map(|(key, count)| (key.into(), Some(count as f64))));
+                csv::with_constants(&stats.distribution, constants.collect(), out)
+            }
+        }
+    }
+}
+
+impl Drawable for Record<Stats> {
+    fn figure(&self) -> Figure {
+        let series = [Series::observed(&self.result.distribution)];
+        Figure::new(subject(&self.run), 2, vec![figure::densities(&series), figure::ccdfs(&series)])
+    }
+}
+
+/// `CA-HepTh.txt, largest component, N = 8638`.
+pub(super) fn subject(run: &Run) -> String {
+    let Some(input) = &run.input else { return format!("N = {}", run.nodes) };
+    let name = std::path::Path::new(&input.file).file_name().unwrap_or_default().to_string_lossy();
+    let name =
+        if name == "-" { "standard input".into() } else { name.replace(char::is_control, "?") };
+    let part = if input.options.iter().any(|option| option == "--largest-component") {
+        ", largest component"
+    } else {
+        ""
+    };
+    format!("{name}{part}, N = {}", run.nodes)
+}
+
+pub(super) fn value_of(measure: Measure, value: Option<f64>) -> String {
+    match value {
+        None => "undefined".into(),
+        Some(value) if measure.is_whole() => value.to_string(),
+        Some(value) => significant(value, 6),
+    }
+}
+
+fn readable(
+    Record { run, result, timing, .. }: &Record<Stats>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let line = |&(measure, value): &(Measure, Option<f64>)| match result.diameter_bounds {
+        Some([least, most]) if measure == Measure::Diameter => {
+            row![measure.key(), format!("{least} to {most}")]
+        }
+        _ => row![measure.key(), value_of(measure, value)],
+    };
+    let mut rows: Vec<_> = result.measures.0.iter().map(line).collect();
+    rows.insert(2, row!["self_loops_dropped", result.self_loops_dropped]);
+    rows.insert(3, row!["duplicates_merged", result.duplicates_merged]);
+    let sections = [
+        Some(format!("{}\n{}", subject(run), table::provenance(run, timing))),
+        Some(align(rows, 2)),
+        Some(table::rows_by_degree(&result.distribution)),
+        sketch::ccdfs(&[Series::observed(&result.distribution)]),
+    ];
+    table::write_sections(sections, out)
+}
