@@ -26,6 +26,7 @@ mod analysis;
 mod buffer;
 mod continuum;
 mod error;
+mod fit;
 mod gpu;
 mod graph;
 mod growth;
@@ -37,17 +38,19 @@ mod model;
 mod monitor;
 mod number;
 mod numeric;
+mod powerlaw;
 mod record;
 pub mod report;
 pub mod sampler;
 mod theory;
 
 pub use analysis::{
-    Cohort, DegreeRange, Measures, Measuring, PerNode, Race, RaceEntry, Stats, Trace, Unserved,
-    Validation, samplers, stats, validate,
+    Cohort, DegreeRange, FittedExponent, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
+    Trace, Unserved, Validating, Validation, samplers, stats, validate,
 };
 pub use continuum::{Backend, Devices, continuum, devices};
 pub use error::{Error, Result};
+pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
 pub use gpu::Adapter;
 pub use graph::{Graph, GraphFormat, Network, Origin};
 pub use growth::{Growth, SamplerChoice, ensemble, grow};
@@ -57,5 +60,6 @@ pub use measure::Measure;
 pub use model::{MODELS, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
 pub use number::Count;
+pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailRange};
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
 pub use theory::{Method, theory};

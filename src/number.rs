@@ -35,6 +35,19 @@ impl Count {
     pub const REPLICAS: Self = Self { name: "replicas", least: 1, most: 1_000_000_000 };
     /// The seed of exact growth.
     pub const SEED: Self = Self { name: "seed", least: 0, most: u64::MAX };
+    /// The least value of a power-law fit.
+    pub const XMIN: Self = Self { name: "xmin", ..Self::NODES };
+    /// The greatest.
+    pub const XMAX: Self = Self { name: "xmax", ..Self::NODES };
+    /// The resamples of a power-law fit.
+    pub const BOOTSTRAP: Self = Self { name: "bootstrap", least: 0, most: 10_000_000 };
+    /// The networks that judge a fitted model. Each is kept until all are grown.
+    pub const FIT_REPLICAS: Self = Self { name: "replicas", least: 2, most: 1000 };
+
+    /// Reads the option's value, if it was given.
+    pub fn parse_given(&self, text: &Option<String>) -> Result<Option<u64>> {
+        text.as_deref().map(|text| self.parse(text)).transpose()
+    }
 
     /// Reads the option's value and checks its range.
     pub fn parse(&self, text: &str) -> Result<u64> {

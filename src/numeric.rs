@@ -1,8 +1,9 @@
-//! Roots and integrals of smooth functions of one variable.
+//! Roots, minima, integrals and quantiles.
 
 use std::convert::Infallible;
 
 use basin::root::BrentRoot;
+use basin::{CostFunction, Executor, NelderMead, SimplexProgress};
 
 /// The root of `f` between `low` and `high`, to full precision, if its sign changes there.
 pub(crate) fn root_between(f: impl Fn(f64) -> f64, low: f64, high: f64) -> Option<f64> {
@@ -38,19 +39,56 @@ const GAUSS_LEGENDRE: [(f64, f64); 4] = [
     (0.960_289_856_497_536_3, 0.101_228_536_290_376_26),
 ];
 
+/// Points from `low > 0` to `high` with their weights, in panels that each span this ratio.
+pub(crate) fn quadrature(low: f64, high: f64, ratio: f64) -> impl Iterator<Item = (f64, f64)> {
+    let lefts = std::iter::successors(Some(low), move |left| Some(ratio * left));
+    lefts.take_while(move |&left| left < high).flat_map(move |left| {
+        let right = high.min(ratio * left);
+        let (middle, half) = ((left + right) / 2.0, (right - left) / 2.0);
+        GAUSS_LEGENDRE.into_iter().flat_map(move |(node, weight)| {
+            [-node, node].map(|node| (middle + half * node, half * weight))
+        })
+    })
+}
+
 /// The integral of `f` from `low > 0` to `high`, for a function that is smooth in ln x.
 pub(crate) fn integrate(f: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
-    let mut sum = 0.0;
-    let mut left = low;
-    while left < high {
-        let right = high.min(1.25 * left);
-        let (middle, half) = ((left + right) / 2.0, (right - left) / 2.0);
-        for (node, weight) in GAUSS_LEGENDRE {
-            sum += half * weight * (f(middle - half * node) + f(middle + half * node));
+    quadrature(low, high, 1.25).map(|(x, weight)| weight * f(x)).sum()
+}
+
+/// A local minimum and its value, to a thousandth or so, of a function that varies over about 1.
+pub(crate) fn minimise(f: impl Fn(&[f64]) -> f64, start: &[f64]) -> (Vec<f64>, f64) {
+    struct Cost<'a>(&'a dyn Fn(&[f64]) -> f64);
+    impl CostFunction for Cost<'_> {
+        type Param = Vec<f64>;
+        type Output = f64;
+        type Error = Infallible;
+        fn cost(&self, point: &Vec<f64>) -> Result<f64, Infallible> {
+            Ok(self.0(point))
         }
-        left = right;
     }
-    sum
+    // A simplex can collapse on a ridge, which a second start undoes.
+    let best = [0.8, -0.3].into_iter().fold(start.to_vec(), |from, step| {
+        let mut simplex = vec![from; start.len() + 1];
+        (0..start.len()).for_each(|axis| simplex[axis][axis] += step);
+        let solver = NelderMead::new()
+            .with_absolute_simplex_size_tolerance(2e-3)
+            .with_absolute_simplex_cost_tolerance(1e-3);
+        let Ok(found) = Executor::new(Cost(&f), solver, SimplexProgress::from_simplex(simplex))
+            .max_iter(150)
+            .run();
+        found.param().clone()
+    });
+    let least = f(&best);
+    (best, least)
+}
+
+/// The range of the central 95% of the values, widened to hold the estimate. Nothing if they are
+/// too few to have one.
+pub(crate) fn central_interval(mut values: Vec<f64>, estimate: f64) -> Option<[f64; 2]> {
+    values.sort_unstable_by(f64::total_cmp);
+    let outside = ((values.len() + 1) / 40).checked_sub(1)?;
+    Some([values[outside].min(estimate), values[values.len() - 1 - outside].max(estimate)])
 }
 
 #[cfg(test)]

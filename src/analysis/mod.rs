@@ -1,6 +1,7 @@
 //! Results that measure a network, or set a model's descriptions or samplers against each other.
 
 mod agreement;
+mod exponent;
 mod permutation;
 mod samplers;
 mod stats;
@@ -10,7 +11,8 @@ mod validate;
 
 pub use agreement::DegreeRange;
 pub(crate) use agreement::TOLERANCE;
+pub use exponent::FittedExponent;
 pub use samplers::{Race, RaceEntry, Unserved, samplers};
 pub use stats::{Measures, Measuring, PerNode, Stats, stats};
 pub use traces::{Cohort, Trace};
-pub use validate::{Validation, validate};
+pub use validate::{Validating, Validation, validate};

@@ -5,18 +5,36 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::agreement::{self, DegreeRange};
+use super::exponent::FittedExponent;
 use super::summary;
 use super::traces::{self, Cohort, Trace};
 use crate::growth::Ensemble;
 use crate::histogram::{Distance, jackknife_ks};
 use crate::model::Scope;
 use crate::theory::{Continuum, RateEquation};
-use crate::{Backend, Distribution, Growth, Method, Model, Monitor, Record, Result, Run, Timing};
+use crate::{
+    Backend, Distribution, Growth, Method, Model, Monitor, Record, Result, Run, TailRange, Timing,
+};
 
 /// The finite-N equation is affordable up to this many bin updates, which take a few seconds...
 const FREE_UPDATES: f64 = 1e10;
 /// ...or up to this many for each edge grown, which cost about as much as the growth does.
 const UPDATES_PER_EDGE: f64 = 20.0;
+
+/// How to compare. A [`Backend`] alone converts into this.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Validating {
+    /// Where the continuum is evaluated.
+    pub backend: Backend,
+    /// The degrees of the power-law fit.
+    pub tail: TailRange,
+}
+
+impl From<Backend> for Validating {
+    fn from(backend: Backend) -> Self {
+        Self { backend, ..Self::default() }
+    }
+}
 
 /// A model's descriptions, and the gaps between them.
 #[derive(Clone, Debug, Serialize)]
@@ -43,6 +61,8 @@ pub struct Validation {
     pub resolved_to: u64,
     /// The gamma of P(k) ~ k^-gamma that the continuum predicts, if it predicts one.
     pub exponent: Option<f64>,
+    /// The exponent of a power-law fit to exact growth, beside that of the same fit to theory.
+    pub fitted_exponent: Option<FittedExponent>,
     /// Every node's trajectory, binned.
     pub continuum: Distribution,
     /// The ensemble.
@@ -57,7 +77,7 @@ pub struct Validation {
     pub delta_trace: Option<Trace>,
 }
 
-/// Measures how far a model's continuum is from its exact growth. `backend` is the continuum's.
+/// Measures how far a model's continuum is from its exact growth.
 ///
 /// ```
 /// use netgrow::{Backend, Growth, Silent};
@@ -71,11 +91,13 @@ pub struct Validation {
 pub fn validate(
     model: &Model,
     growth: &Growth,
-    backend: Backend,
+    validating: impl Into<Validating>,
     monitor: &dyn Monitor,
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
     let (nodes, replicas) = (growth.nodes, growth.replicas);
+    let Validating { backend, tail } = validating.into();
+    tail.check()?;
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?;
     let formula = Continuum::new(model, nodes)?;
@@ -86,6 +108,7 @@ pub fn validate(
     let (method, rate) = rate_equation(model, growth, &formula, monitor)?.unzip();
     run.method = method.map(Method::name);
     ensemble.describe(&mut run);
+    tail.describe(&mut run);
 
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
@@ -106,6 +129,7 @@ pub fn validate(
         agreement,
         resolved_to,
         exponent: formula.trajectory.exponent(),
+        fitted_exponent: FittedExponent::new(tail, &exact, &continuum, rate.as_ref()),
         trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, replicas),
         delta_trace: traces::delta_trace(&harvest.watch, replicas),
         continuum,

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use netgrow::report::Format;
 use netgrow::{
     Backend, Count, Error, Growth, Measure, Method, Model, Monitor, Reading, Result, SamplerChoice,
+    TailRange,
 };
 
 use super::model_arguments::ModelArguments;
@@ -71,6 +72,8 @@ pub enum Command {
         common: Common,
         #[command(flatten)]
         exact: Exact,
+        #[command(flatten)]
+        tail: Tail,
         /// Where the continuum is evaluated
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
@@ -148,6 +151,8 @@ pub enum Command {
     },
     /// Measure a network
     Stats(data::Stats),
+    /// Fit models to a network or a list of values, and rank them
+    Fit(data::Fit),
     /// Show the adapters and SIMD level found, and what auto picks
     Devices {
         /// The form of standard output
@@ -254,7 +259,26 @@ pub struct Seed {
 
 impl Seed {
     pub fn parse(&self) -> Result<Option<u64>> {
-        self.seed.as_deref().map(|text| Count::SEED.parse(text)).transpose()
+        Count::SEED.parse_given(&self.seed)
+    }
+}
+
+#[derive(Args)]
+pub struct Tail {
+    /// The least value of the power-law fit [default: the one that fits best]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    xmin: Option<String>,
+    /// The greatest value of the power-law fit [default: none]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    xmax: Option<String>,
+}
+
+impl Tail {
+    pub fn parse(&self) -> Result<TailRange> {
+        Ok(TailRange {
+            xmin: Count::XMIN.parse_given(&self.xmin)?,
+            xmax: Count::XMAX.parse_given(&self.xmax)?,
+        })
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use netgrow::report::NodeFile;
-use netgrow::{Measure, Measuring, Reading, Result};
+use netgrow::{Count, Fitting, Measure, Measuring, Reading, Result};
 
-use super::arguments::{CpuOnly, Outputs, Threads, UnusedSeed};
+use super::arguments::{CpuOnly, Outputs, Seed, Tail, Threads, UnusedSeed};
 use super::job;
 use super::terminal::Terminal;
 
@@ -49,5 +49,48 @@ impl Stats {
             Ok(record)
         })?;
         saved.into_iter().collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// A graph as stats reads it, a whole number on each line, or a histogram
+    file: PathBuf,
+    /// powerlaw and growth models, as in powerlaw,ba,msp2 [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    models: Vec<String>,
+    /// Resamples for the power law's p-value and intervals
+    #[arg(long, value_name = "N", default_value = "1000", allow_hyphen_values = true)]
+    bootstrap: String,
+    #[command(flatten)]
+    tail: Tail,
+    /// Fresh networks behind each reported distance [default: 32 to 256, more for small data]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    replicas: Option<String>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    outputs: Outputs,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    cpu: CpuOnly,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Fit {
+    pub fn run(&self, terminal: &Terminal) -> Result<()> {
+        let fitting = Fitting {
+            models: self.models.iter().map(|name| name.trim().into()).collect(),
+            bootstrap: Count::BOOTSTRAP.parse(&self.bootstrap)?,
+            range: self.tail.parse()?,
+            replicas: Count::FIT_REPLICAS.parse_given(&self.replicas)?,
+            seed: self.seed.parse()?,
+        };
+        fitting.check().and(self.cpu.check()).and(self.threads.start())?;
+        job::run(&self.outputs, Some(&self.file), terminal, || {
+            netgrow::fit(&self.reading.sample(&self.file, terminal)?, &fitting, terminal)
+        })
     }
 }

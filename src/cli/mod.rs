@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command, Common, Start};
 use netgrow::report::{Drawable, Report};
-use netgrow::{Count, Error, Model, Record, Result};
+use netgrow::{Count, Error, Model, Record, Result, Validating};
 use terminal::{INTERRUPTED_STATUS, Terminal};
 
 pub fn main() -> ExitCode {
@@ -29,10 +29,11 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, terminal: &Terminal) -> Result<()> {
     match command {
-        Command::Validate { common, exact, backend, start } => {
+        Command::Validate { common, exact, tail, backend, start } => {
+            let validating = Validating { backend, tail: tail.parse()? };
             let growth = exact.growth(&common.size, None, None)?;
             on_model(&common, &start, terminal, |model| {
-                netgrow::validate(model, &growth, backend, terminal)
+                netgrow::validate(model, &growth, validating, terminal)
             })
         }
         Command::Continuum { common, backend, unused } => {
@@ -68,6 +69,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<()> {
             grow::job(&size, &start, &output, format, terminal, call)
         }
         Command::Stats(stats) => stats.run(terminal),
+        Command::Fit(fit) => fit.run(terminal),
         Command::Devices { format } => job::print(|out| netgrow::devices().write(format, out)),
     }
 }

@@ -20,5 +20,5 @@ pub(crate) use ensemble::Ensemble;
 pub use ensemble::{Growth, ensemble};
 pub use grow::grow;
 pub(crate) use nursery::expected_edges;
-pub(crate) use stream::{Stream, StreamKey, seed_or_fresh};
+pub(crate) use stream::{StreamKey, seed_or_fresh};
 pub(crate) use watch::Watch;

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::model::{Model, Scope, Value};
 
-pub(crate) type Stream = Pcg64Dxsm;
+pub(super) type Stream = Pcg64Dxsm;
 
 /// A hash of the seed and of the parameters that define the process.
 #[derive(Clone, Copy)]
@@ -30,6 +30,11 @@ impl StreamKey {
     /// For random work other than growth, which `purpose` names.
     pub fn of_purpose(purpose: &str, seed: u64) -> Self {
         Self(xxh3_128_with_seed(purpose.as_bytes(), seed))
+    }
+
+    /// A seed for growth that must share no replica with the user's.
+    pub fn derived_seed(purpose: &str, seed: u64) -> u64 {
+        Self::of_purpose(purpose, seed).0 as u64
     }
 
     /// State and increment are both hashed: PCG streams that share either one are correlated.

@@ -24,6 +24,11 @@ pub(super) static SPEC: Spec = Spec {
             default: None,
             scope: Scope::Process,
             allows: |capacity| capacity > 0.0 && capacity <= 1e15,
+            // Its effect follows 2m / c. Ten times the largest degree to expect, it has none to speak of.
+            search: Some(|place, m, data| {
+                let least = 0.2 * m / data.max_degree.max(m * data.nodes.sqrt());
+                2.0 * m / (least + place * (0.98 - least))
+            }),
         },
         Parameter {
             name: "delta",
@@ -32,6 +37,7 @@ pub(super) static SPEC: Spec = Spec {
             default: Some(Value::Auto),
             scope: Scope::Process,
             allows: |delta| (0.0..=1e15).contains(&delta),
+            search: None,
         },
     ],
     build,

@@ -22,6 +22,7 @@ pub(super) static SPEC: Spec = Spec {
             default: Some(Value::Auto),
             scope: Scope::Process,
             allows: |epsilon| epsilon > 0.0 && epsilon <= Entropic::MAX_EPSILON,
+            search: None,
         },
         Parameter {
             name: "birth-interval",
@@ -30,6 +31,7 @@ pub(super) static SPEC: Spec = Spec {
             default: Some(Value::Number(1.0)),
             scope: Scope::ContinuumAlone,
             allows: |interval| (1e-9..=1e9).contains(&interval),
+            search: None,
         },
     ],
     build: |values| {

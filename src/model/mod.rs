@@ -19,6 +19,7 @@ pub(crate) use entropic::Entropic;
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
 pub(crate) use msp2::Msp2;
+pub(crate) use parameter::Scale;
 pub use parameter::{Parameter, Scope, Spec, Value};
 pub(crate) use start::Start;
 pub(crate) use trajectory::{Constants, Trajectory};

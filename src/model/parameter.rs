@@ -35,6 +35,20 @@ pub struct Parameter {
     /// The jobs that take it.
     pub scope: Scope,
     pub(super) allows: fn(f64) -> bool,
+    /// The values that `fit` tries, if it does not leave the parameter to its default.
+    pub(crate) search: Option<Search>,
+}
+
+/// A parameter's value at a place from 0 to 1, given the value of the model's first parameter. The
+/// degree distribution should change about evenly along the way.
+pub(crate) type Search = fn(place: f64, first: f64, data: &Scale) -> f64;
+
+/// The size of the data that a model is fitted to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    pub nodes: f64,
+    pub mean_degree: f64,
+    pub max_degree: f64,
 }
 
 /// The jobs that a parameter has a meaning for.
@@ -65,6 +79,9 @@ pub(super) const M: Parameter = Parameter {
     default: None,
     scope: Scope::Process,
     allows: |m| (1.0..=1e5).contains(&m),
+    search: Some(|place, _, data| {
+        1.0 + place * (data.mean_degree.max(2.0).min(data.nodes - 2.0) - 1.0)
+    }),
 };
 
 impl Parameter {

@@ -7,6 +7,7 @@ use kuva::prelude::*;
 
 /// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 pub(super) const BLACK: &str = "#000000";
+pub(super) const GREY: &str = "#999999";
 pub(super) const VERMILION: &str = "#D55E00";
 pub(super) const SKY_BLUE: &str = "#56B4E9";
 pub(super) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
@@ -56,6 +57,48 @@ impl Panel {
                 layout.with_log_x().with_x_tick_format(TickFormat::Custom(Arc::new(log_tick_label)))
             }
         };
+        Self::framed(layout, (left, right), (low, high), labels)
+    }
+
+    /// Both axes are linear, over just these ranges.
+    pub fn plain(x: (f64, f64), y: (f64, f64), labels: [&str; 2]) -> Self {
+        let ticks = || TickFormat::Custom(Arc::new(linear_tick_label));
+        Self::framed(
+            Layout::new(x, y).with_x_tick_format(ticks()).with_y_tick_format(ticks()),
+            x,
+            y,
+            labels,
+        )
+    }
+
+    /// The x axis has a name at 0, 1, 2 and so on, and the y axis holds these values.
+    pub fn by_name(names: Vec<String>, values: impl Iterator<Item = f64>, label: &str) -> Self {
+        let (least, most) = values.minmax().into_option().unwrap_or((0.0, 1.0));
+        let (margin, crowded) =
+            (if most > least { 0.08 * (most - least) } else { 1.0 }, names.len() > 4);
+        let mut panel = Self::plain(
+            (-0.6, names.len() as f64 - 0.4),
+            (least - margin, most + margin),
+            ["", label],
+        );
+        let name = move |place: f64| names.get(place.round() as usize).cloned().unwrap_or_default();
+        panel.layout = panel
+            .layout
+            .with_x_tick_step(1.0)
+            .with_x_tick_format(TickFormat::Custom(Arc::new(name)))
+            .with_tick_size(13);
+        if crowded {
+            panel.layout = panel.layout.with_x_tick_rotate(-35.0);
+        }
+        panel
+    }
+
+    fn framed(
+        layout: Layout,
+        (left, right): (f64, f64),
+        (low, high): (f64, f64),
+        labels: [&str; 2],
+    ) -> Self {
         let layout = layout
             .with_x_axis_min(left)
             .with_x_axis_max(right)
@@ -130,6 +173,15 @@ impl Panel {
         });
     }
 
+    /// A point with its error bar.
+    pub fn bar(&mut self, point: Point, colour: &str) {
+        let ends = [-1.0, 1.0]
+            .map(|side| Point { y: point.y + side * point.spread.unwrap_or(0.0), ..point });
+        self.curve(&ends, colour, Stroke::Thin, None);
+        let marker = ScatterPlot::new().with_data([(point.x, self.height(point.y))]);
+        self.plots.push(marker.with_color(colour).with_size(4.5).into());
+    }
+
     pub fn rule(&mut self, y: f64, colour: &str) {
         let line = ReferenceLine::horizontal(y).with_color(colour).with_dasharray("5 5");
         self.layout.reference_lines.push(line);
@@ -143,8 +195,9 @@ impl Panel {
 }
 
 fn linear_tick_label(value: f64) -> String {
-    let value = (value * 1e3).round() / 1e3;
-    if value < 1e4 { value.to_string() } else { format!("{value:e}") }
+    // Steps add up to a hair off a round value, or off 0.
+    let value = format!("{:.6e}", (value * 1e12).round() / 1e12).parse().unwrap_or(value) + 0.0;
+    if value.abs() < 1e4 { value.to_string() } else { format!("{value:e}") }
 }
 
 fn log_tick_label(value: f64) -> String {

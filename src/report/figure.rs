@@ -6,7 +6,7 @@ use itertools::Itertools;
 use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::Scene;
 
-use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION};
+use super::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION};
 use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
 use crate::analysis::TOLERANCE;
 use crate::number::{short_whole, significant};
@@ -15,7 +15,6 @@ use crate::{Cohort, Distribution, LogBin, Record, Trace, Validation};
 const PANEL_SIZE: (f64, f64) = (410.0, 370.0);
 const RESIDUAL_HEIGHT: f64 = 260.0;
 const CURVE_POINTS: usize = 300;
-const GREY: &str = "#999999";
 
 /// A drawn result.
 pub struct Figure(Scene);
@@ -31,21 +30,34 @@ impl Figure {
         PngBackend::new().with_scale(2.5).render_scene(&self.0).map_err(io::Error::other)
     }
 
+    /// A second row is lower, for residuals.
     pub(super) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
-        let rows = panels.len() / columns;
-        let (plots, layouts) = panels.into_iter().map(|panel| (panel.plots, panel.layout)).unzip();
-        let mut figure = kuva::prelude::Figure::new(rows, columns)
-            .with_title(title)
-            .with_title_size(17)
-            .with_plots(plots)
-            .with_layouts(layouts)
-            .with_labels_lowercase()
-            .with_cell_size(PANEL_SIZE.0, PANEL_SIZE.1);
-        if rows > 1 {
-            figure = figure.with_row_height(1, RESIDUAL_HEIGHT);
-        }
-        Self(figure.render())
+        let has_residuals = panels.len() > columns;
+        let figure = arrange(title, columns, panels);
+        Self(
+            if has_residuals { figure.with_row_height(1, RESIDUAL_HEIGHT) } else { figure }
+                .render(),
+        )
     }
+
+    /// All panels are of one size.
+    pub(super) fn grid(title: String, columns: usize, panels: Vec<Panel>) -> Self {
+        Self(arrange(title, columns, panels).render())
+    }
+}
+
+fn arrange(title: String, columns: usize, panels: Vec<Panel>) -> kuva::prelude::Figure {
+    let (count, rows) = (panels.len(), panels.len().div_ceil(columns));
+    let (plots, layouts) = panels.into_iter().map(|panel| (panel.plots, panel.layout)).unzip();
+    let mut figure = kuva::prelude::Figure::new(rows, columns)
+        .with_structure((0..count).map(|cell| vec![cell]).collect())
+        .with_plots(plots)
+        .with_layouts(layouts)
+        .with_cell_size(PANEL_SIZE.0, PANEL_SIZE.1);
+    if !title.is_empty() {
+        figure = figure.with_title(title).with_title_size(17);
+    }
+    if count > 1 { figure.with_labels_lowercase() } else { figure }
 }
 
 pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
@@ -142,7 +154,9 @@ fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) ->
         let (points, (colour, stroke)) =
             (points_of(one.distribution, range), look(one.description));
         let colour = one.snapshot.map_or(colour, |(_, colour)| colour);
-        panel.band(&points, colour);
+        if !matches!(one.description, Description::Fitted(_)) {
+            panel.band(&points, colour);
+        }
         let shown = if matches!(stroke, Stroke::Markers) { spaced(points) } else { points };
         panel.curve(&shown, colour, stroke, legend.then(|| legend_entry(one)).as_deref());
     }
@@ -153,7 +167,8 @@ fn legend_entry(series: &Series) -> String {
     let mut entry = series
         .snapshot
         .map_or(series.label.into(), |(nodes, _)| format!("N = {}", short_whole(nodes)));
-    if series.distribution.pk_stderr.is_some() && series.snapshot.is_none() {
+    let is_fitted = matches!(series.description, Description::Fitted(_));
+    if series.distribution.pk_stderr.is_some() && series.snapshot.is_none() && !is_fitted {
         entry += &format!(" ± {BAND_ERRORS} s.e.");
     }
     if series.distribution.degree[0] == 0 {

@@ -17,6 +17,7 @@ mod columns;
 mod csv;
 mod destination;
 mod figure;
+mod fit;
 mod nodes;
 mod race;
 mod series;

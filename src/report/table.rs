@@ -13,7 +13,7 @@ use crate::{
 };
 
 const MOST_ROWS: usize = 16;
-const LINE_WIDTH: usize = 92;
+pub(super) const LINE_WIDTH: usize = 92;
 
 pub(super) fn write_sections(
     sections: impl IntoIterator<Item = Option<String>>,
@@ -221,6 +221,15 @@ fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
     let exponent =
         result.exponent.map_or("none: not a power law".into(), |gamma| significant(gamma, 4));
     facts.push(row!["predicted exponent", exponent]);
+    facts.extend(result.fitted_exponent.map(|fit| {
+        let all =
+            [("exact", Some(fit.exact)), ("continuum", fit.continuum), ("rate equation", fit.rate)];
+        let mut found = all
+            .into_iter()
+            .filter_map(|(name, alpha)| Some(format!("{name} {}", significant(alpha?, 4))));
+        let end = fit.xmax.map(|xmax| format!(" to {xmax}")).unwrap_or_default();
+        row![format!("exponent fitted from k = {}{end}", fit.xmin), found.join(", ")]
+    }));
     facts.extend(resolved(&record.run));
     facts
 }

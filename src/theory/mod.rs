@@ -108,13 +108,20 @@ impl<'a> RateEquation<'a> {
         Ok(Self { model, nodes, m, hub, delta })
     }
 
+    /// The model's rate equation that costs least, if it has one.
+    pub fn cheapest(model: &Model) -> Option<Method> {
+        model.kind.m().map(|_| {
+            if matches!(model.kind, Kind::Entropic(_)) { Method::Finite } else { Method::Rate }
+        })
+    }
+
     fn missing() -> Error {
         Error::Parameter("msp2 has no closed rate equation; use --method continuum".into())
     }
 
     /// Whether the weight is constant in time, so that a large-N limit exists.
     pub fn has_limit(&self) -> bool {
-        !matches!(self.model.kind, Kind::Entropic(_))
+        Self::cheapest(self.model) == Some(Method::Rate)
     }
 
     /// About how many bin updates the finite-N equation takes.

@@ -22,6 +22,7 @@ pub(super) static SPEC: Spec = Spec {
             default: None,
             scope: Scope::Process,
             allows: |beta| (0.0..=1.0).contains(&beta),
+            search: Some(|place, _, _| place),
         },
         Parameter {
             name: "alpha",
@@ -30,6 +31,9 @@ pub(super) static SPEC: Spec = Spec {
             default: None,
             scope: Scope::Process,
             allows: |alpha| (0.0..=1e6).contains(&alpha),
+            search: Some(|place, _, data| {
+                libm::expm1(place * libm::log(3.0 + 2.0 * data.mean_degree))
+            }),
         },
         Parameter {
             name: "b",
@@ -38,6 +42,7 @@ pub(super) static SPEC: Spec = Spec {
             default: None,
             scope: Scope::Process,
             allows: |b| (0.0..=1e6).contains(&b),
+            search: Some(|place, _, data| place / (1.01 - place) / data.mean_degree.max(1.0)),
         },
         Parameter {
             name: "birth-degree",
@@ -46,6 +51,7 @@ pub(super) static SPEC: Spec = Spec {
             default: Some(Value::Auto),
             scope: Scope::Continuum,
             allows: |degree| (0.0..=1e9).contains(&degree),
+            search: None,
         },
     ],
     build: |values| {

@@ -1,0 +1,50 @@
+//! One power-law fit, made to each description.
+//!
+//! A fit from a finite xmin does not give the asymptotic exponent, even on perfect data. So exact
+//! growth is compared with the same fit to theory.
+
+use serde::Serialize;
+
+use crate::{Distribution, TailRange};
+
+/// The exponent that a discrete power-law fit gives on each description, over the same degrees.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FittedExponent {
+    /// The least degree of the fit.
+    pub xmin: u64,
+    /// The greatest, if one was set.
+    pub xmax: Option<u64>,
+    /// On all replicas together.
+    pub exact: f64,
+    /// That fit's KS distance within its degrees.
+    pub ks: f64,
+    /// On the continuum, unless it has fewer than two of those degrees.
+    pub continuum: Option<f64>,
+    /// On the rate equation, if there is one.
+    pub rate: Option<f64>,
+}
+
+impl FittedExponent {
+    pub(super) fn new(
+        range: TailRange,
+        exact: &Distribution,
+        continuum: &Distribution,
+        rate: Option<&Distribution>,
+    ) -> Option<Self> {
+        // The last few degrees under a capacity fit some steep law well, so a scan leaves a decade.
+        let largest = range.xmax.unwrap_or(u64::MAX).min(exact.last_degree());
+        let tail = range.fit_shares(exact, largest as f64 / 10.0)?;
+        let xmin = tail.xmin as u64;
+        let same_fit =
+            |theory| Some(TailRange { xmin: Some(xmin), ..range }.fit_shares(theory, 0.0)?.alpha);
+        Some(Self {
+            xmin,
+            xmax: range.xmax,
+            exact: tail.alpha,
+            ks: tail.ks,
+            continuum: same_fit(continuum),
+            rate: rate.and_then(same_fit),
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Closes in on the best parameters with networks of the observed size, and finds how sure they are.
+
+use itertools::Itertools;
+use nalgebra::DVector;
+use rand::Rng;
+use rayon::prelude::*;
+
+use super::cloud::{Cloud, Point, covariance, normal};
+use super::space::Space;
+use super::surface::{Surface, TRUSTED};
+use crate::Result;
+
+const ROUNDS: std::ops::RangeInclusive<usize> = 2..=10;
+/// The fits to resampled data in each round.
+const REFITS: usize = 200;
+/// The fits to networks of the model itself, for its p-value.
+const NULL_DRAWS: usize = 499;
+/// Networks are grown this many times as widely as the refits lie.
+const WIDENING: f64 = 1.6;
+/// The nodes and edges to grow in a round for each parameter, within the limits on its networks.
+const WORK_PER_ROUND: f64 = 4e6;
+/// Numbers of replicas that the coarse search has not used.
+const FIRST_NUMBER: u64 = 1 << 32;
+
+pub(super) struct Refined {
+    pub best: Point,
+    /// The best points for the data with a network's own noise added.
+    pub refits: Vec<Point>,
+    /// Whether the refits came to lie well within the networks grown.
+    pub settled: bool,
+    /// The KS distances, ascending, that this whole fit would report for networks of the model itself.
+    pub own_distances: Vec<f64>,
+}
+
+fn networks_per_round(space: &Space) -> usize {
+    let per_parameter = (WORK_PER_ROUND / space.target.work()) as usize;
+    8 + space.dimensions() * per_parameter.clamp(16, 128)
+}
+
+pub(super) fn most_trials(space: &Space) -> usize {
+    ROUNDS.end() * networks_per_round(space)
+}
+
+/// Nothing if too few networks can be grown around the start. The distance will be judged on `replicas`.
+pub(super) fn search(
+    space: &Space,
+    start: Cloud,
+    replicas: u64,
+    rng: &mut impl Rng,
+) -> Result<Option<Refined>> {
+    let (count, target) = (networks_per_round(space), space.target);
+    let mut cloud =
+        Cloud::new(start.centre.clone(), start.covariance(), 0.5 / target.scale.nodes.sqrt());
+    let mut found = None;
+    for round in 1..=*ROUNDS.end() {
+        let points = (0..count).map(|_| cloud.draw(rng)).collect_vec();
+        let grow = |(index, point): (usize, Point)| {
+            let number = FIRST_NUMBER + (round * count + index) as u64;
+            Ok(space.grow(point.as_slice(), target.nodes(), number)?.map(|ccdf| (point, ccdf)))
+        };
+        let grown = points.into_par_iter().enumerate().map(grow).collect::<Result<Vec<_>>>()?;
+        let grown = grown.into_iter().flatten().collect_vec();
+        let Some(surface) = Surface::through(space, &cloud, &grown) else {
+            cloud = Cloud::new(cloud.centre.clone(), cloud.covariance() / 9.0, 1e-7);
+            continue;
+        };
+
+        let dimensions = space.dimensions();
+        let starts =
+            (0..8).map(|index| normal(dimensions, rng) * f64::from(index.min(1))).collect_vec();
+        let fits = starts.into_iter().map(|start| surface.closest(&target.ccdf, start));
+        let (best, _) = fits.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are starts");
+        let observed = DVector::from_column_slice(&target.ccdf);
+        let refits = refit(&surface, &observed, 1.0 + surface.uncertainty, REFITS, rng)
+            .into_iter()
+            .map(|(point, _)| point)
+            .collect_vec();
+
+        let spread = covariance(&refits, &best);
+        let deviations = refits.iter().map(|refit| cloud.deviations(refit)).collect_vec();
+        let held_back =
+            deviations.iter().filter(|deviations| deviations.norm() > 0.98 * TRUSTED).count();
+        let widest =
+            covariance(&deviations, &cloud.deviations(&best)).symmetric_eigenvalues().max().sqrt();
+        // Refits as wide as the cloud may only be following their starts.
+        let settled = 20 * held_back <= REFITS && widest < 0.85;
+        let next =
+            Cloud::new(best.clone(), spread * WIDENING.powi(2) + cloud.covariance() / 16.0, 1e-7);
+        found = Some((
+            std::mem::replace(&mut cloud, next),
+            grown,
+            Refined { best, refits, settled, own_distances: Vec::new() },
+        ));
+        // A cloud far wider than the refits bends more than the surface can follow.
+        if settled && widest > 0.3 && round >= *ROUNDS.start() {
+            break;
+        }
+    }
+    Ok(found.and_then(|(cloud, grown, refined)| {
+        let surface = Surface::through(space, &cloud, &grown)?;
+        Some(Refined {
+            own_distances: own_distances(&surface, &refined.best, replicas, rng),
+            ..refined
+        })
+    }))
+}
+
+/// Adds noise to a CCDF `count` times, and returns each best point with what it leaves unexplained.
+fn refit(
+    surface: &Surface,
+    ccdf: &DVector<f64>,
+    variance: f64,
+    count: usize,
+    rng: &mut impl Rng,
+) -> Vec<(Point, DVector<f64>)> {
+    // Random starts keep the refits spread out along a parameter that changes nothing.
+    let resample = |_| (ccdf + surface.noise(variance, rng), normal(surface.dimensions(), rng));
+    let fit = |(ccdf, start): (DVector<f64>, Point)| {
+        let (point, _) = surface.closest(ccdf.as_slice(), start);
+        let gaps = surface.ccdf(&point) - ccdf;
+        (point, gaps)
+    };
+    (0..count).map(resample).collect_vec().into_par_iter().map(fit).collect()
+}
+
+/// Each is refitted, since a fit absorbs much of how networks differ, and is then judged with the
+/// errors that the surface and the fresh replicas have.
+fn own_distances(surface: &Surface, best: &Point, replicas: u64, rng: &mut impl Rng) -> Vec<f64> {
+    let refits = refit(surface, &surface.ccdf(best), 1.0, NULL_DRAWS, rng);
+    let error = surface.uncertainty + 1.0 / replicas as f64;
+    let judged = refits.into_iter().map(|(_, gaps)| (gaps + surface.noise(error, rng)).amax());
+    judged.sorted_by(f64::total_cmp).collect()
+}

@@ -1,0 +1,120 @@
+//! One figure of a fit: the distributions, their gaps, the distances and the measures.
+
+use itertools::Itertools;
+use kuva::prelude::LegendPosition;
+
+use crate::number::significant;
+use crate::report::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, Stroke};
+use crate::report::series::{Series, degree_range, sample_degrees};
+use crate::report::{Figure, figure, stats};
+use crate::{Fits, GrowthFit, Measure, PowerLaw, Record};
+
+pub(super) fn draw(Record { run, result, .. }: &Record<Fits>) -> Figure {
+    let (series, fits) = (super::series(result), &result.growth);
+    let mut panels = vec![figure::densities(&series), figure::ccdfs(&series)];
+    if let Some(law) = &result.powerlaw {
+        add_power_law(law, &series, &mut panels);
+    }
+    if !fits.is_empty() {
+        panels.extend([gaps(&series), distances(fits)]);
+        let measures =
+            fits.iter().flat_map(|fit| &fit.measures).map(|one| one.measure).sorted().dedup();
+        panels.extend(measures.map(|measure| held_out(measure, fits)));
+    }
+    let verdict = match fits.iter().find(|fit| fit.fits) {
+        Some(fit) => format!(": {} fits the degrees", fit.model),
+        None if fits.is_empty() => String::new(),
+        None => ": none of these fits".into(),
+    };
+    Figure::grid(stats::subject(run) + &verdict, if panels.len() > 4 { 3 } else { 2 }, panels)
+}
+
+fn add_power_law(law: &PowerLaw, series: &[Series], panels: &mut [Panel]) {
+    let (observed, xmin) = (series[0].distribution, law.parameters.xmin);
+    let last = observed.last_degree().min(law.parameters.xmax.unwrap_or(u64::MAX));
+    let beyond = observed.ccdf_at(last + 1);
+    let (share, label) = (
+        observed.ccdf_at(xmin) - beyond,
+        format!("power law, α = {}", significant(law.parameters.alpha, 3)),
+    );
+    for (part, (panel, floor)) in panels.iter_mut().zip([0.0, beyond]).enumerate() {
+        let point =
+            |k: u64| Point { x: k as f64, y: floor + share * law.shares(k)[part], spread: None };
+        let points = sample_degrees((xmin, last), 100).into_iter().map(point).collect_vec();
+        panel.curve(&points, GREY, Stroke::Thin, (part == 0).then_some(&label));
+    }
+}
+
+/// Each model's CCDF minus the data's. The furthest point is the KS distance.
+fn gaps(series: &[Series]) -> Panel {
+    let degrees = sample_degrees((1, degree_range(series).1.max(2)), 200);
+    let gaps = |one: &Series| {
+        let gap = |&k: &u64| one.distribution.ccdf_at(k) - series[0].distribution.ccdf_at(k);
+        degrees.iter().map(|k| Point { x: *k as f64, y: gap(k), spread: None }).collect_vec()
+    };
+    let curves = series[1..].iter().map(gaps).collect_vec();
+    let limit = 1.1 * curves.iter().flatten().map(|point| point.y.abs()).fold(1e-6, f64::max);
+    let mut panel = Panel::linear(
+        (1.0, degrees[degrees.len() - 1] as f64),
+        (-limit, limit),
+        ["degree k", "P(K ≥ k), model − data"],
+    );
+    panel.rule(0.0, BLACK);
+    for (points, colour) in
+        curves.iter().zip(SEQUENCE.iter().cycle()).collect_vec().into_iter().rev()
+    {
+        panel.curve(points, colour, Stroke::Thin, None);
+    }
+    panel
+}
+
+fn by_model(fits: &[GrowthFit], values: impl Iterator<Item = f64>, label: &str) -> Panel {
+    Panel::by_name(fits.iter().map(|fit| fit.model.into()).collect(), values, label)
+}
+
+fn distances(fits: &[GrowthFit]) -> Panel {
+    let values = fits.iter().flat_map(|fit| [0.0, 1.25 * fit.ks, 1.25 * fit.ks_if_true]);
+    let mut panel = by_model(fits, values, "KS distance");
+    for ((rank, fit), colour) in fits.iter().enumerate().zip(SEQUENCE.iter().cycle()) {
+        let limit = [-0.3, 0.3].map(|side| Point {
+            x: rank as f64 + side,
+            y: fit.ks_if_true,
+            spread: None,
+        });
+        panel.curve(&limit, GREY, Stroke::Wide, (rank == 0).then_some("99% limit, if true"));
+        panel.bar(
+            Point {
+                x: rank as f64,
+                y: fit.ks,
+                spread: fit.ks_stderr.map(|stderr| BAND_ERRORS * stderr),
+            },
+            colour,
+        );
+    }
+    panel.with_legend(LegendPosition::InsideTopLeft)
+}
+
+fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
+    let of = |(rank, fit): (usize, &GrowthFit)| {
+        let one = fit.measures.iter().find(|one| one.measure == measure)?;
+        Some((
+            one.observed,
+            Point {
+                x: rank as f64,
+                y: one.spread.mean,
+                spread: one.spread.sd.map(|sd| BAND_ERRORS * sd),
+            },
+        ))
+    };
+    let points = fits.iter().enumerate().filter_map(of).collect_vec();
+    let values = points.iter().flat_map(|&(observed, point)| {
+        [observed, point.y - point.spread.unwrap_or(0.0), point.y + point.spread.unwrap_or(0.0)]
+    });
+    let mut panel = by_model(fits, values, &measure.key().replace('_', " "));
+    panel.layout = panel.layout.with_x_label("mean ± 2 s.d.; the data are dashed");
+    panel.rule(points[0].0, BLACK);
+    points
+        .iter()
+        .for_each(|&(_, point)| panel.bar(point, SEQUENCE[point.x as usize % SEQUENCE.len()]));
+    panel
+}

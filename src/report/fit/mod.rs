@@ -1,0 +1,91 @@
+//! Fitted models as a table, CSV and a figure.
+
+mod figure;
+mod table;
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::series::{Description, Series};
+use super::{Drawable, Figure, Format, Report};
+use crate::{Fits, Record};
+
+impl Report for Record<Fits> {
+    fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Table => table::write(self, out),
+            Format::Json => super::json(self, out),
+            Format::Csv => super::csv::records(&rows(&self.result), out),
+        }
+    }
+}
+
+impl Drawable for Record<Fits> {
+    fn figure(&self) -> Figure {
+        figure::draw(self)
+    }
+}
+
+/// The data, and then the growth models by rank.
+fn series(fits: &Fits) -> Vec<Series<'_>> {
+    let observed = Series::observed(&fits.observed);
+    let fitted = fits.growth.iter().enumerate().map(|(rank, fit)| Series {
+        description: Description::Fitted(rank),
+        label: fit.model,
+        distribution: &fit.distribution,
+        ..observed
+    });
+    [observed].into_iter().chain(fitted).collect()
+}
+
+/// One parameter of one model.
+#[derive(serde::Serialize)]
+struct Row {
+    model: &'static str,
+    rank: Option<usize>,
+    ks: f64,
+    p_value: Option<f64>,
+    parameter: &'static str,
+    value: f64,
+    low: Option<f64>,
+    high: Option<f64>,
+    at_bound: bool,
+}
+
+fn rows(fits: &Fits) -> Vec<Row> {
+    let ranked = fits.growth.iter().zip(1..).flat_map(|(fit, rank)| {
+        std::iter::zip(&fit.parameters, &fit.intervals).map(
+            move |(&(parameter, value), &(_, [low, high]))| Row {
+                model: fit.model,
+                rank: Some(rank),
+                ks: fit.ks,
+                p_value: Some(fit.p_value),
+                parameter,
+                value,
+                low: Some(low),
+                high: Some(high),
+                at_bound: fit.at_bound.contains(&parameter),
+            },
+        )
+    });
+    let apart = fits.powerlaw.iter().flat_map(|law| {
+        let xmin = law.intervals.xmin.map(|ends| ends.map(|end| end as f64));
+        [
+            ("alpha", law.parameters.alpha, Some(law.intervals.alpha)),
+            ("xmin", law.parameters.xmin as f64, xmin),
+        ]
+        .map(|(parameter, value, ends)| Row {
+            model: "powerlaw",
+            rank: None,
+            ks: law.ks,
+            p_value: law.p_value,
+            parameter,
+            value,
+            low: ends.map(|[low, _]| low),
+            high: ends.map(|[_, high]| high),
+            at_bound: false,
+        })
+    });
+    ranked.chain(apart).collect_vec()
+}

@@ -1,0 +1,172 @@
+//! The readable form of a fit.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use crate::fit::SIGNIFICANT;
+use crate::number::{significant, with_error};
+use crate::report::columns::{align, row};
+use crate::report::{sketch, stats, table};
+use crate::{Fits, GrowthFit, PowerLaw, Record, Rival};
+
+pub(super) fn write(
+    Record { run, result, timing, .. }: &Record<Fits>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (growth, series) = (&result.growth, super::series(result));
+    let unfitted = result.unfitted.iter().chunk_by(|(_, why)| why);
+    let unfitted = unfitted
+        .into_iter()
+        .map(|(why, mut models)| {
+            format!("  Not fitted, {}: {why}", models.by_ref().map(|(model, _)| model).join(", "))
+        })
+        .join("\n");
+    let sections = [
+        Some(format!("{}\n{}", stats::subject(run), table::provenance(run, timing))),
+        titled("Growth models, by KS distance over all degrees", ranking(growth), 2),
+        titled("Their parameters, with 95% intervals", parameters(growth), 4),
+        titled("The papers' own recipes", recipes(growth), 3),
+        titled(
+            "Measures that the fit did not use, as mean ± sd (* the data lie outside)",
+            held_out(growth),
+            1,
+        ),
+        (!unfitted.is_empty()).then_some(unfitted),
+        result
+            .powerlaw
+            .as_ref()
+            .and_then(|law| titled("Power law, on the tail alone", tail(law, growth), 2)),
+        result.powerlaw.as_ref().and_then(|law| titled("Other laws on that tail", rivals(law), 2)),
+        sketch::ccdfs(&series[..series.len().min(2)]),
+        Some(textwrap::fill(&result.summary, table::LINE_WIDTH)),
+    ];
+    table::write_sections(sections, out)
+}
+
+/// Nothing if the header is the only row.
+fn titled(title: &str, rows: Vec<Vec<String>>, left: usize) -> Option<String> {
+    (rows.len() > 1).then(|| format!("  {title}:\n{}", align(rows, left)))
+}
+
+fn under(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<Vec<String>> {
+    std::iter::once(header).chain(rows).collect()
+}
+
+fn listed(parameters: &[(&str, f64)]) -> String {
+    parameters.iter().map(|&(name, value)| format!("{name} = {}", significant(value, 4))).join(", ")
+}
+
+fn interval(ends: [f64; 2]) -> String {
+    ends.map(|end| significant(end, 4)).join(" to ")
+}
+
+fn ranking(fits: &[GrowthFit]) -> Vec<Vec<String>> {
+    let line = |(fit, rank): (&GrowthFit, usize)| {
+        let [own, p_value] = [fit.ks_if_true, fit.p_value].map(|value| significant(value, 2));
+        row![
+            rank,
+            fit.model,
+            with_error(fit.ks, fit.ks_stderr),
+            own,
+            p_value,
+            if fit.fits { "yes" } else { "no" }
+        ]
+    };
+    under(
+        row!["rank", "model", "KS", "KS if true, 99%", "p", "fits"],
+        fits.iter().zip(1..).map(line),
+    )
+}
+
+fn parameters(fits: &[GrowthFit]) -> Vec<Vec<String>> {
+    let lines = fits.iter().flat_map(|fit| {
+        std::iter::zip(&fit.parameters, &fit.intervals).map(|(&(name, value), &(_, ends))| {
+            let flag = if fit.at_bound.contains(&name) { ", at its bound" } else { "" };
+            row![fit.model, name, crate::number::short_real(value), interval(ends) + flag]
+        })
+    });
+    under(row!["model", "parameter", "value", "interval"], lines)
+}
+
+fn recipes(fits: &[GrowthFit]) -> Vec<Vec<String>> {
+    let line = |fit: &GrowthFit| {
+        let recipe = fit.recipe.as_ref()?;
+        let [gamma, ks] = [recipe.gamma, recipe.ks]
+            .map(|value| value.map_or("-".into(), |value| significant(value, 3)));
+        Some(row![fit.model, listed(&recipe.parameters), gamma, ks])
+    };
+    under(row!["model", "parameters", "gamma", "KS"], fits.iter().filter_map(line))
+}
+
+fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
+    let measures = fits
+        .iter()
+        .flat_map(|fit| &fit.measures)
+        .sorted_by_key(|one| one.measure)
+        .dedup_by(|a, b| a.measure == b.measure);
+    let line = |first: &crate::HeldOut| {
+        let cell =
+            |fit: &GrowthFit| match fit.measures.iter().find(|one| one.measure == first.measure) {
+                Some(one) => {
+                    with_error(one.spread.mean, one.spread.sd)
+                        + if one.within { "  " } else { " *" }
+                }
+                None => "-".into(),
+            };
+        [
+            row![first.measure.key(), stats::value_of(first.measure, Some(first.observed))],
+            fits.iter().map(cell).collect(),
+        ]
+        .concat()
+    };
+    under(
+        [row!["measure", "observed"], fits.iter().map(|fit| format!("{}  ", fit.model)).collect()]
+            .concat(),
+        measures.map(line),
+    )
+}
+
+fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {
+    let xmin_interval =
+        law.intervals.xmin.map(|[low, high]| format!(" ({low} to {high})")).unwrap_or_default();
+    let mut rows = vec![
+        row![
+            "alpha",
+            format!("{} ({})", significant(law.parameters.alpha, 5), interval(law.intervals.alpha))
+        ],
+        row!["xmin", format!("{}{xmin_interval}", law.parameters.xmin)],
+    ];
+    rows.extend(law.parameters.xmax.map(|xmax| row!["xmax", xmax]));
+    rows.extend([row!["values in the tail", law.tail_size], row!["KS", significant(law.ks, 3)]]);
+    rows.extend(law.p_value.map(|p| row!["p", significant(p, 2)]));
+    let expected = fits
+        .iter()
+        .filter_map(|fit| Some(format!("{} {}", fit.model, significant(fit.exponent?, 3))))
+        .join(", ");
+    rows.extend((!expected.is_empty()).then(|| row!["alpha of the models", expected]));
+    rows
+}
+
+fn rivals(law: &PowerLaw) -> Vec<Vec<String>> {
+    let line = |rival: &Rival| {
+        let favoured = match (rival.p_value < SIGNIFICANT, rival.log_likelihood_ratio > 0.0) {
+            (false, _) => "neither",
+            (true, true) => "power law",
+            (true, false) => rival.model,
+        };
+        let parameters = if rival.parameters.is_empty() {
+            "the power law itself".into()
+        } else {
+            listed(&rival.parameters)
+        };
+        row![
+            rival.model,
+            parameters,
+            significant(rival.log_likelihood_ratio, 3),
+            significant(rival.p_value, 2),
+            favoured
+        ]
+    };
+    under(row!["law", "parameters", "log ratio", "p", "favours"], law.comparisons.iter().map(line))
+}
