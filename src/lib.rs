@@ -41,6 +41,7 @@ mod numeric;
 mod powerlaw;
 mod record;
 pub mod report;
+mod reproduce;
 pub mod sampler;
 mod theory;
 
@@ -62,4 +63,5 @@ pub use monitor::{Monitor, Silent};
 pub use number::Count;
 pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailRange};
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
+pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
 pub use theory::{Method, theory};

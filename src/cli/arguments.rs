@@ -153,6 +153,8 @@ pub enum Command {
     Stats(data::Stats),
     /// Fit models to a network or a list of values, and rank them
     Fit(data::Fit),
+    /// Make the two papers' figures and tables again, as one HTML page
+    Reproduce(data::Reproduce),
     /// Show the adapters and SIMD level found, and what auto picks
     Devices {
         /// The form of standard output

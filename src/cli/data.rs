@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use netgrow::report::NodeFile;
-use netgrow::{Count, Fitting, Measure, Measuring, Reading, Result};
+use netgrow::report::{Format, NodeFile, Report};
+use netgrow::{Count, Fitting, Measure, Measuring, PageFolder, Reading, Result};
 
 use super::arguments::{CpuOnly, Outputs, Seed, Tail, Threads, UnusedSeed};
 use super::job;
@@ -92,5 +92,35 @@ impl Fit {
         job::run(&self.outputs, Some(&self.file), terminal, || {
             netgrow::fit(&self.reading.sample(&self.file, terminal)?, &fitting, terminal)
         })
+    }
+}
+
+#[derive(Args)]
+pub struct Reproduce {
+    /// The folder for the page, index.html
+    #[arg(short, long, value_name = "DIR", default_value = "reproduction")]
+    output: PathBuf,
+    /// A folder of the papers' public networks; without it, the files to download are named
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The form of standard output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    cpu: CpuOnly,
+}
+
+impl Reproduce {
+    pub fn run(&self, terminal: &Terminal) -> Result<()> {
+        let seed = self.cpu.check().and(self.threads.start()).and(self.seed.parse())?;
+        let folder = PageFolder::new(&self.output)?;
+        let record = netgrow::reproduce(self.data.as_deref(), seed, terminal)?;
+        terminal.finish();
+        let saved = terminal.saving(|| folder.save(&record, terminal));
+        job::print(|out| record.write(self.format, out)).and(saved)
     }
 }

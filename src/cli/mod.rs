@@ -70,6 +70,7 @@ fn run(command: Command, terminal: &Terminal) -> Result<()> {
         }
         Command::Stats(stats) => stats.run(terminal),
         Command::Fit(fit) => fit.run(terminal),
+        Command::Reproduce(reproduce) => reproduce.run(terminal),
         Command::Devices { format } => job::print(|out| netgrow::devices().write(format, out)),
     }
 }

@@ -71,10 +71,13 @@ pub(super) fn search(
         let fits = starts.into_iter().map(|start| surface.closest(&target.ccdf, start));
         let (best, _) = fits.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are starts");
         let observed = DVector::from_column_slice(&target.ccdf);
-        let refits = refit(&surface, &observed, 1.0 + surface.uncertainty, REFITS, rng)
-            .into_iter()
-            .map(|(point, _)| point)
+        let resamples = (0..REFITS)
+            .map(|_| (surface.redrawn(rng), resample(&surface, &observed, rng)))
             .collect_vec();
+        let refit = |(surface, (ccdf, start)): (Surface, (DVector<f64>, Point))| {
+            surface.closest(ccdf.as_slice(), start).0
+        };
+        let refits: Vec<_> = resamples.into_par_iter().map(refit).collect();
 
         let spread = covariance(&refits, &best);
         let deviations = refits.iter().map(|refit| cloud.deviations(refit)).collect_vec();
@@ -105,29 +108,22 @@ pub(super) fn search(
     }))
 }
 
-/// Adds noise to a CCDF `count` times, and returns each best point with what it leaves unexplained.
-fn refit(
-    surface: &Surface,
-    ccdf: &DVector<f64>,
-    variance: f64,
-    count: usize,
-    rng: &mut impl Rng,
-) -> Vec<(Point, DVector<f64>)> {
-    // Random starts keep the refits spread out along a parameter that changes nothing.
-    let resample = |_| (ccdf + surface.noise(variance, rng), normal(surface.dimensions(), rng));
-    let fit = |(ccdf, start): (DVector<f64>, Point)| {
-        let (point, _) = surface.closest(ccdf.as_slice(), start);
-        let gaps = surface.ccdf(&point) - ccdf;
-        (point, gaps)
-    };
-    (0..count).map(resample).collect_vec().into_par_iter().map(fit).collect()
+/// A CCDF with one network's noise, and a start for its fit. Random starts keep the refits spread
+/// out along a parameter that changes nothing.
+fn resample(surface: &Surface, ccdf: &DVector<f64>, rng: &mut impl Rng) -> (DVector<f64>, Point) {
+    (ccdf + surface.noise(1.0, rng), normal(surface.dimensions(), rng))
 }
 
 /// Each is refitted, since a fit absorbs much of how networks differ, and is then judged with the
 /// errors that the surface and the fresh replicas have.
 fn own_distances(surface: &Surface, best: &Point, replicas: u64, rng: &mut impl Rng) -> Vec<f64> {
-    let refits = refit(surface, &surface.ccdf(best), 1.0, NULL_DRAWS, rng);
-    let error = surface.uncertainty + 1.0 / replicas as f64;
-    let judged = refits.into_iter().map(|(_, gaps)| (gaps + surface.noise(error, rng)).amax());
-    judged.sorted_by(f64::total_cmp).collect()
+    let (truth, error) = (surface.ccdf(best), surface.uncertainty + 1.0 / replicas as f64);
+    let draws = (0..NULL_DRAWS)
+        .map(|_| (resample(surface, &truth, rng), surface.noise(error, rng)))
+        .collect_vec();
+    let judge = |((ccdf, start), error): ((DVector<f64>, Point), DVector<f64>)| {
+        (surface.ccdf(&surface.closest(ccdf.as_slice(), start).0) + error - ccdf).amax()
+    };
+    let judged: Vec<_> = draws.into_par_iter().map(judge).collect();
+    judged.into_iter().sorted_by(f64::total_cmp).collect()
 }

@@ -3,6 +3,8 @@
 //! Each network then informs every point, so the noise of exact growth averages out, and refitting
 //! to resampled data costs no more growth.
 
+use std::sync::Arc;
+
 use nalgebra::{DMatrix, DVector};
 use rand::Rng;
 
@@ -13,17 +15,21 @@ use crate::numeric::minimise;
 /// The surface is trusted up to this many of the cloud's standard deviations.
 pub(super) const TRUSTED: f64 = 2.5;
 
+#[derive(Clone)]
 pub(super) struct Surface<'a> {
     terms: Terms<'a>,
     /// A row for each knot.
     coefficients: DMatrix<f64>,
     /// A column for each network, scaled so that a normal mix of them has one network's covariance.
-    residuals: DMatrix<f64>,
+    residuals: Arc<DMatrix<f64>>,
+    /// Turns independent errors of each term into those that the regression's coefficients have.
+    errors: DMatrix<f64>,
     /// The surface's own variance, over that of one network.
     pub uncertainty: f64,
 }
 
 /// A quadratic, with a corner at the nearest whole m, where the least degree changes.
+#[derive(Clone, Copy)]
 struct Terms<'a> {
     space: &'a Space<'a>,
     cloud: &'a Cloud,
@@ -64,9 +70,16 @@ impl<'a> Surface<'a> {
             DMatrix::from_columns(&Vec::from_iter(grown.iter().map(|(point, _)| terms.at(point))));
         let ccdfs =
             DMatrix::from_fn(space.target.knots.len(), grown.len(), |knot, run| grown[run].1[knot]);
-        let coefficients = &ccdfs * design.clone().pseudo_inverse(1e-9).ok()?;
-        let residuals = (ccdfs - &coefficients * design) / (freedom as f64).sqrt();
-        Some(Self { terms, coefficients, residuals, uncertainty: count as f64 / freedom as f64 })
+        let inverse = design.clone().pseudo_inverse(1e-9).ok()?;
+        let (coefficients, errors) = (&ccdfs * &inverse, inverse.qr().r());
+        let residuals = Arc::new((ccdfs - &coefficients * design) / (freedom as f64).sqrt());
+        Some(Self {
+            terms,
+            coefficients,
+            residuals,
+            errors,
+            uncertainty: count as f64 / freedom as f64,
+        })
     }
 
     pub fn dimensions(&self) -> usize {
@@ -79,7 +92,17 @@ impl<'a> Surface<'a> {
 
     /// A normal draw of how a CCDF strays from the mean, with `variance` times one network's.
     pub fn noise(&self, variance: f64, rng: &mut impl Rng) -> DVector<f64> {
-        &self.residuals * normal(self.residuals.ncols(), rng) * variance.sqrt()
+        &*self.residuals * normal(self.residuals.ncols(), rng) * variance.sqrt()
+    }
+
+    /// The surface as other networks might have given it. Its own noise would otherwise pin down a
+    /// parameter that changes nothing.
+    pub fn redrawn(&self, rng: &mut impl Rng) -> Self {
+        let noise = Vec::from_iter((0..self.errors.nrows()).map(|_| self.noise(1.0, rng)));
+        Self {
+            coefficients: &self.coefficients + DMatrix::from_columns(&noise) * &self.errors,
+            ..self.clone()
+        }
     }
 
     /// The trusted point closest to a CCDF, and its distance. The search starts at these deviations.

@@ -24,8 +24,8 @@ pub use table::Delimiter;
 use table::Table;
 
 use crate::graph::Origin;
-use crate::histogram::Histogram;
-use crate::{Error, Monitor, Network, Result, measure};
+use crate::histogram::{Counts, Histogram};
+use crate::{Count, Error, Monitor, Network, Result, measure};
 
 /// How to read a file. The default works everything out from the file, or says what is ambiguous.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -65,6 +65,25 @@ pub enum Sample {
 pub struct Values {
     pub(crate) histogram: Histogram,
     origin: Option<Origin>,
+}
+
+impl Values {
+    /// From values with their counts, in any order. A value may come more than once.
+    pub fn of_counts(counts: impl IntoIterator<Item = (u64, u64)>) -> Result<Self> {
+        let (mut all, mut total) = (Counts::default(), 0u64);
+        for (value, count) in counts {
+            total = Count { name: "counts", least: 0, ..Count::NODES }
+                .check(total.saturating_add(count))?;
+            all.add(Count { name: "values", least: 0, ..Count::NODES }.check(value)?, count);
+        }
+        Count { name: "counts", ..Count::NODES }.check(total)?;
+        Ok(Self { histogram: all.finish(), origin: None })
+    }
+
+    /// The values that occur, ascending, with their counts.
+    pub fn counts(&self) -> &[(u64, u64)] {
+        self.histogram.bins()
+    }
 }
 
 impl Sample {

@@ -9,7 +9,7 @@ use crate::{Error, Monitor, Result};
 
 /// A path whose folder takes files.
 #[derive(Clone, Debug)]
-pub(super) struct AtomicPath(PathBuf);
+pub(crate) struct AtomicPath(PathBuf);
 
 impl AtomicPath {
     pub fn new(path: &Path) -> Result<Self> {

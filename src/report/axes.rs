@@ -6,21 +6,21 @@ use itertools::Itertools;
 use kuva::prelude::*;
 
 /// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
-pub(super) const BLACK: &str = "#000000";
-pub(super) const GREY: &str = "#999999";
-pub(super) const VERMILION: &str = "#D55E00";
-pub(super) const SKY_BLUE: &str = "#56B4E9";
-pub(super) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
+pub(crate) const BLACK: &str = "#000000";
+pub(crate) const GREY: &str = "#999999";
+pub(crate) const VERMILION: &str = "#D55E00";
+pub(crate) const SKY_BLUE: &str = "#56B4E9";
+pub(crate) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
 
 /// Error bands are this many standard errors wide on each side.
-pub(super) const BAND_ERRORS: f64 = 2.0;
+pub(crate) const BAND_ERRORS: f64 = 2.0;
 
 /// A log axis over a smaller ratio would have hardly a tick, so a linear one takes its place.
 const NARROW: f64 = 5.0;
 
 /// A point, with the half-width of its band.
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub x: f64,
     pub y: f64,
     pub spread: Option<f64>,
@@ -28,14 +28,14 @@ pub(super) struct Point {
 
 /// These tell curves apart in grey too. The PNG backend does not draw dashes on a curve.
 #[derive(Clone, Copy)]
-pub(super) enum Stroke {
+pub(crate) enum Stroke {
     Wide,
     Thin,
     Markers,
 }
 
 /// One plot. Its x axis is logarithmic, unless the range is narrow.
-pub(super) struct Panel {
+pub(crate) struct Panel {
     pub plots: Vec<Plot>,
     pub layout: Layout,
     /// The range of a logarithmic y axis, in decades.
@@ -185,6 +185,29 @@ impl Panel {
     pub fn rule(&mut self, y: f64, colour: &str) {
         let line = ReferenceLine::horizontal(y).with_color(colour).with_dasharray("5 5");
         self.layout.reference_lines.push(line);
+    }
+
+    /// A dashed line at one x.
+    pub fn mark(&mut self, x: f64) {
+        self.layout
+            .reference_lines
+            .push(ReferenceLine::vertical(x).with_color(GREY).with_dasharray("5 5"));
+    }
+
+    pub fn titled(mut self, title: &str) -> Self {
+        self.layout = self.layout.with_title(title).with_title_size(15);
+        self
+    }
+
+    /// A small graph, laid out by forces or on a circle.
+    pub fn drawing(graph: &crate::Graph, by_forces: bool) -> Self {
+        let add =
+            |plot: NetworkPlot, node: u64| plot.with_node_color(node.to_string(), SEQUENCE[0]);
+        let plot = (0..graph.node_count()).fold(NetworkPlot::new(), add);
+        let plot = plot.with_edges(graph.edges().map(|[a, b]| (a.to_string(), b.to_string(), 1.0)));
+        let layout = if by_forces { NetworkLayout::KamadaKawai } else { NetworkLayout::Circle };
+        let plots = vec![plot.with_layout(layout).with_node_radius(5.0).into()];
+        Self { layout: Layout::auto_from_plots(&plots), plots, decades: None }
     }
 
     pub fn with_legend(mut self, position: LegendPosition) -> Self {

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 
 /// Lays out rows, the first `left` columns flush left and the others flush right.
-pub(super) fn align(rows: impl IntoIterator<Item = Vec<String>>, left: usize) -> String {
+pub(crate) fn align(rows: impl IntoIterator<Item = Vec<String>>, left: usize) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
@@ -19,4 +19,4 @@ pub(super) fn align(rows: impl IntoIterator<Item = Vec<String>>, left: usize) ->
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
-pub(super) use row;
+pub(crate) use row;

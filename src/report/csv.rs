@@ -50,7 +50,7 @@ fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
 type Writer<'a> = csv::Writer<&'a mut dyn Write>;
 
 /// Several distributions share the rows, and their keys prefix the columns.
-pub(super) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
     let names = |one: &Series| {
         columns(one.distribution)
             .into_iter()
@@ -67,7 +67,7 @@ pub(super) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result
 type Constants = Vec<(String, Option<f64>)>;
 
 /// With snapshots, one size after another, and the size in the first column.
-pub(super) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
     let of_measure = |one: &MeasureSpread| {
         let values =
             one.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr]);
@@ -80,7 +80,7 @@ pub(super) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> i
     stacked(blocks.collect(), out)
 }
 
-pub(super) fn with_constants(
+pub(crate) fn with_constants(
     distribution: &Distribution,
     constants: Constants,
     out: &mut dyn Write,
@@ -141,13 +141,13 @@ fn rows(
 }
 
 /// One row for each record, under its fields' names.
-pub(super) fn records(records: &[impl Serialize], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn records(records: &[impl Serialize], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     records.iter().try_for_each(|record| writer.serialize(record)).map_err(unwrap_io)?;
     writer.flush()
 }
 
-pub(super) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
     let threads = format!("{} threads", devices.threads);
     let rows = [["name", "kind", "api", "driver"], ["CPU", "cpu", devices.simd, &threads]];
     let adapters = devices.adapters.iter().map(|one| [&*one.name, one.kind, one.api, &one.driver]);

@@ -25,13 +25,19 @@ impl Figure {
         SvgBackend.render_scene(&self.0)
     }
 
+    /// For a page: it scales, and `name` keeps its ids apart from those of other figures.
+    pub(crate) fn inline_svg(&self, name: &str) -> String {
+        let frame = format!(r#"<svg role="img" viewBox="0 0 {} {}" "#, self.0.width, self.0.height);
+        self.svg().replacen("<svg ", &frame, 1).replace("kuva-clip-", &format!("{name}-clip-"))
+    }
+
     /// As PNG, with 300 dots an inch or more at the width of a page.
     pub fn png(&self) -> io::Result<Vec<u8>> {
         PngBackend::new().with_scale(2.5).render_scene(&self.0).map_err(io::Error::other)
     }
 
     /// A second row is lower, for residuals.
-    pub(super) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
+    pub(crate) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
         let has_residuals = panels.len() > columns;
         let figure = arrange(title, columns, panels);
         Self(
@@ -41,7 +47,7 @@ impl Figure {
     }
 
     /// All panels are of one size.
-    pub(super) fn grid(title: String, columns: usize, panels: Vec<Panel>) -> Self {
+    pub(crate) fn grid(title: String, columns: usize, panels: Vec<Panel>) -> Self {
         Self(arrange(title, columns, panels).render())
     }
 }
@@ -60,14 +66,15 @@ fn arrange(title: String, columns: usize, panels: Vec<Panel>) -> kuva::prelude::
     if count > 1 { figure.with_labels_lowercase() } else { figure }
 }
 
-pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
+pub(crate) fn distribution(record: &Record<Distribution>) -> Figure {
     let mut series = vec![Series::of_record(record)];
     if !record.result.snapshots.is_empty() {
         // As many sizes as there are colours, the full one among them.
         let sizes = by_size(record).collect_vec();
         let shown = sizes.iter().rev().step_by(sizes.len().div_ceil(SEQUENCE.len()));
         let one = |(&(nodes, distribution), colour)| Series {
-            snapshot: Some((nodes, colour)),
+            snapshot: Some(nodes),
+            colour: Some(colour),
             distribution,
             ..series[0]
         };
@@ -76,7 +83,7 @@ pub(super) fn distribution(record: &Record<Distribution>) -> Figure {
     Figure::new(title(&record.run), 2, vec![densities(&series), ccdfs(&series)])
 }
 
-pub(super) fn validation(record: &Record<Validation>) -> Figure {
+pub(crate) fn validation(record: &Record<Validation>) -> Figure {
     let (series, result) = (Series::of_validation(record), &record.result);
     let mut top = vec![densities(&series), ccdfs(&series)];
     let residuals =
@@ -137,36 +144,44 @@ fn ccdf_points(distribution: &Distribution, range: (u64, u64)) -> Vec<Point> {
 
 type Points = fn(&Distribution, (u64, u64)) -> Vec<Point>;
 
-pub(super) fn densities(series: &[Series]) -> Panel {
-    overlay(series, "P(k), in log bins", density_points, true)
+pub(crate) fn densities(series: &[Series]) -> Panel {
+    overlay(series, "P(k), in log bins", density_points, |one| Some(legend_entry(one)))
         .with_legend(LegendPosition::InsideBottomLeft)
 }
 
-pub(super) fn ccdfs(series: &[Series]) -> Panel {
-    overlay(series, "P(K ≥ k)", ccdf_points, false)
+pub(crate) fn ccdfs(series: &[Series]) -> Panel {
+    overlay(series, "P(K ≥ k)", ccdf_points, |_| None)
 }
 
-fn overlay(series: &[Series], y_label: &str, points_of: Points, legend: bool) -> Panel {
+pub(crate) fn labelled_ccdfs(series: &[Series]) -> Panel {
+    overlay(series, "P(K ≥ k)", ccdf_points, |one| Some(one.label.into()))
+}
+
+fn overlay(
+    series: &[Series],
+    y_label: &str,
+    points_of: Points,
+    legend: fn(&Series) -> Option<String>,
+) -> Panel {
     let range = positive_range(series);
     let values = framing(series).flat_map(|one| points_of(one, range)).map(|point| point.y);
     let mut panel = Panel::logarithmic(x_range(series), values, ["degree k", y_label]);
     for one in series.iter().rev() {
         let (points, (colour, stroke)) =
             (points_of(one.distribution, range), look(one.description));
-        let colour = one.snapshot.map_or(colour, |(_, colour)| colour);
+        let colour = one.colour.unwrap_or(colour);
         if !matches!(one.description, Description::Fitted(_)) {
             panel.band(&points, colour);
         }
         let shown = if matches!(stroke, Stroke::Markers) { spaced(points) } else { points };
-        panel.curve(&shown, colour, stroke, legend.then(|| legend_entry(one)).as_deref());
+        panel.curve(&shown, colour, stroke, legend(one).as_deref());
     }
     panel
 }
 
 fn legend_entry(series: &Series) -> String {
-    let mut entry = series
-        .snapshot
-        .map_or(series.label.into(), |(nodes, _)| format!("N = {}", short_whole(nodes)));
+    let mut entry =
+        series.snapshot.map_or(series.label.into(), |nodes| format!("N = {}", short_whole(nodes)));
     let is_fitted = matches!(series.description, Description::Fitted(_));
     if series.distribution.pk_stderr.is_some() && series.snapshot.is_none() && !is_fitted {
         entry += &format!(" ± {BAND_ERRORS} s.e.");

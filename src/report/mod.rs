@@ -11,19 +11,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod atomic;
-mod axes;
-mod columns;
-mod csv;
+pub(crate) mod atomic;
+pub(crate) mod axes;
+pub(crate) mod columns;
+pub(crate) mod csv;
 mod destination;
-mod figure;
+pub(crate) mod figure;
 mod fit;
 mod nodes;
 mod race;
-mod series;
+pub(crate) mod series;
 mod sketch;
 mod stats;
-mod table;
+pub(crate) mod table;
 
 use std::io::{self, Write};
 
@@ -117,7 +117,7 @@ impl Report for Devices {
     }
 }
 
-fn json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     // The serialiser writes a few bytes at a time, which is slow through a trait object.
     let mut out = io::BufWriter::new(out);
     serde_json::to_writer(&mut out, value)?;

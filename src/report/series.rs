@@ -6,7 +6,7 @@ use crate::number::short_whole;
 use crate::{Distribution, Record, Run, Validation};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Description {
+pub(crate) enum Description {
     Continuum,
     Exact,
     Rate,
@@ -16,11 +16,13 @@ pub(super) enum Description {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Series<'a> {
+pub(crate) struct Series<'a> {
     pub description: Description,
     pub label: &'static str,
-    /// The size and colour that tell it from other snapshots of one ensemble.
-    pub snapshot: Option<(u64, &'static str)>,
+    /// The size that tells it from other snapshots of one ensemble.
+    pub snapshot: Option<u64>,
+    /// Its colour, if not that of its description.
+    pub colour: Option<&'static str>,
     pub distribution: &'a Distribution,
 }
 
@@ -32,11 +34,17 @@ impl<'a> Series<'a> {
             Description::Rate if run.method == Some("finite") => "finite-N rate equation",
             _ => "large-N rate equation",
         };
-        Self { description, label, snapshot: None, distribution }
+        Self { description, label, snapshot: None, colour: None, distribution }
     }
 
     pub fn observed(distribution: &'a Distribution) -> Self {
-        Self { description: Description::Observed, label: "observed", snapshot: None, distribution }
+        Self {
+            description: Description::Observed,
+            label: "observed",
+            snapshot: None,
+            colour: None,
+            distribution,
+        }
     }
 
     pub fn of_record(record: &'a Record<Distribution>) -> Self {
@@ -72,14 +80,14 @@ impl<'a> Series<'a> {
 }
 
 /// An ensemble's snapshots and then its full size.
-pub(super) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u64, &Distribution)> {
+pub(crate) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u64, &Distribution)> {
     let snapshots = record.result.snapshots.iter().map(|one| (one.nodes, &one.distribution));
     snapshots.chain([(record.run.nodes, &record.result)])
 }
 
 /// The series that set the range of a table or plot. Beside counts, a rate equation or a fitted
 /// model does not: its tail goes on far past any node.
-pub(super) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
+pub(crate) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
     let frames = |one: &&Series| {
         series.len() == 1 || !matches!(one.description, Description::Rate | Description::Fitted(_))
     };
@@ -87,14 +95,14 @@ pub(super) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Dis
 }
 
 /// The least and the largest degree to show.
-pub(super) fn degree_range(series: &[Series]) -> (u64, u64) {
+pub(crate) fn degree_range(series: &[Series]) -> (u64, u64) {
     let ends = framing(series).flat_map(|one| [one.degree[0], one.last_degree()]);
     ends.minmax().into_option().expect("a result has a distribution")
 }
 
 /// Every degree from `least` to `largest` if there are at most `most`, and otherwise about that
 /// many, evenly spaced in the logarithm.
-pub(super) fn sample_degrees((least, largest): (u64, u64), most: usize) -> Vec<u64> {
+pub(crate) fn sample_degrees((least, largest): (u64, u64), most: usize) -> Vec<u64> {
     if largest - least < most as u64 {
         return (least..=largest).collect();
     }
@@ -106,7 +114,7 @@ pub(super) fn sample_degrees((least, largest): (u64, u64), most: usize) -> Vec<u
 }
 
 /// `constrained (m = 3, capacity = 41, delta = auto), N = 1e6, 32 replicas`.
-pub(super) fn title(run: &Run) -> String {
+pub(crate) fn title(run: &Run) -> String {
     let replicas = match run.replicas {
         None => String::new(),
         Some(1) => ", 1 replica".into(),

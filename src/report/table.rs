@@ -13,16 +13,16 @@ use crate::{
 };
 
 const MOST_ROWS: usize = 16;
-pub(super) const LINE_WIDTH: usize = 92;
+pub(crate) const LINE_WIDTH: usize = 92;
 
-pub(super) fn write_sections(
+pub(crate) fn write_sections(
     sections: impl IntoIterator<Item = Option<String>>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "{}", sections.into_iter().flatten().format("\n\n"))
 }
 
-pub(super) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
     let (series, result) = (Series::of_record(record), &record.result);
     let mut facts = resolved(&record.run);
     facts.push(row!["mean degree", significant(result.mean_degree, 6)]);
@@ -78,7 +78,7 @@ fn snapshots(record: &Record<Distribution>) -> Option<String> {
     (!record.result.snapshots.is_empty()).then(|| format!("  Snapshots:\n{}", align(rows, 0)))
 }
 
-pub(super) fn graph(
+pub(crate) fn graph(
     Record { run, result, timing, .. }: &Record<Graph>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -90,7 +90,7 @@ pub(super) fn graph(
     )
 }
 
-pub(super) fn rows_by_degree(result: &Distribution) -> String {
+pub(crate) fn rows_by_degree(result: &Distribution) -> String {
     let all = result.degree.len();
     let shown: Vec<usize> = if all <= MOST_ROWS {
         (0..all).collect()
@@ -118,7 +118,7 @@ pub(super) fn rows_by_degree(result: &Distribution) -> String {
     text
 }
 
-pub(super) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io::Result<()> {
     let (series, result) = (Series::of_validation(record), &record.result);
     let sections = [
         Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
@@ -253,7 +253,7 @@ fn per_replica(spread: Spread) -> String {
 }
 
 /// What ran where, and the command that repeats it.
-pub(super) fn provenance(run: &Run, timing: &Timing) -> String {
+pub(crate) fn provenance(run: &Run, timing: &Timing) -> String {
     let seconds = |seconds: Option<f64>| significant(seconds.unwrap_or(timing.total_seconds), 2);
     let mut stages = Vec::new();
     if let Some(device) = &run.device {
@@ -270,7 +270,7 @@ fn threads(count: usize) -> String {
     format!("{count} thread{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
     let mut rows = vec![row!["CPU", format!("{}, {}", devices.simd, threads(devices.threads))]];
     rows.extend(
         devices.adapters.iter().map(|one| row!["adapter", format!("{one}, {}", one.driver)]),

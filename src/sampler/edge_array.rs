@@ -1,6 +1,7 @@
 //! Weight k by drawing a uniform end of an edge.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 use rand::Rng;
@@ -27,8 +28,8 @@ pub struct EdgeArray {
     nodes: u32,
     /// Those with no end, which can never be drawn.
     isolated: u32,
-    /// How many of the last ends are the latest targets.
-    linked: usize,
+    /// The ends that are the latest targets.
+    linked: Range<usize>,
     upcoming: [u64; AHEAD],
     /// The words taken so far.
     taken: usize,
@@ -48,7 +49,7 @@ impl EdgeArray {
             ends: Buffer::with_capacity(edges),
             nodes: 0,
             isolated: 0,
-            linked: 0,
+            linked: 0..0,
             upcoming: [0; AHEAD],
             taken: 0,
             picked: Vec::new(),
@@ -112,7 +113,6 @@ impl Sampler for EdgeArray {
         if degree != self.least_degree {
             let further = degree.checked_sub(self.least_degree).expect("a degree under the least");
             self.ends.grow(further as usize).fill(self.nodes);
-            self.linked = 0;
         }
         self.nodes += 1;
         self.isolated += u32::from(degree == 0);
@@ -127,7 +127,7 @@ impl Sampler for EdgeArray {
         if self.taken == 0 {
             self.upcoming.fill_with(|| rng.next_u64());
         }
-        self.linked = count;
+        self.linked = self.ends.len()..self.ends.len() + count;
         match count {
             0 => {}
             1..=FEW => {
@@ -149,7 +149,7 @@ impl Sampler for EdgeArray {
 
     #[inline]
     fn targets(&self) -> &[u32] {
-        &self.ends[self.ends.len() - self.linked..]
+        &self.ends[self.linked.clone()]
     }
 
     fn degree_counts(&mut self) -> Vec<(u64, u64)> {

@@ -57,7 +57,7 @@ fn general(weight: impl Weight + Copy + 'static, level: f64) -> Vec<Grower> {
 }
 
 fn linear() -> Vec<Grower> {
-    let mut all = general(Ba { m: 1 }, 1.0);
+    let mut all = general(Ba { m: 1.0 }, 1.0);
     all.push(grower(|| EdgeArray::new(1, 0)));
     all
 }
@@ -95,7 +95,7 @@ fn targets_are_picked_one_after_another() {
 /// and at level 2 the hub has none.
 #[test]
 fn the_reference_level_does_not_change_the_law() {
-    let weight = Constrained { m: 2, capacity: 4.5, delta: Some(0.0) };
+    let weight = Constrained { m: 2.0, capacity: 4.5, delta: Some(0.0) };
     let chance = 1.0 - (10.5 / 15.0) * (7.0 / 11.5);
     for level in [0.5, 2.0, 4.5, 30.0] {
         assert!(general(weight, level).iter().all(|grow| hub_of_a_star_gains_with(chance, grow)));
@@ -104,7 +104,7 @@ fn the_reference_level_does_not_change_the_law() {
 
 #[test]
 fn too_few_targets_is_an_error_that_counts_them() {
-    let weight = Constrained { m: 2, capacity: 3.0, delta: Some(0.0) };
+    let weight = Constrained { m: 2.0, capacity: 3.0, delta: Some(0.0) };
     for (seed, level) in itertools::iproduct!(0..20, [1.0, 3.0, 9.0]) {
         for grow in general(weight, level) {
             let rng = &mut Stream::seed_from_u64(seed);
@@ -122,7 +122,7 @@ fn too_few_targets_is_an_error_that_counts_them() {
 
 #[test]
 fn the_memory_of_classes_follows_the_distinct_degrees() {
-    let (mut classes, mut rng) = (DegreeClasses::new(Ba { m: 2 }, 2), Stream::seed_from_u64(1));
+    let (mut classes, mut rng) = (DegreeClasses::new(Ba { m: 2.0 }, 2), Stream::seed_from_u64(1));
     (0..3).for_each(|_| classes.add_node(2));
     for _ in 3..5_000_000 {
         classes.link(2, &mut rng).unwrap();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::gpu_gate::gpu_test_may_run;
 
-fn netgrow(arguments: &str) -> Command {
+pub fn netgrow(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_netgrow"));
     command.args(arguments.split(' ')).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
@@ -18,12 +18,12 @@ fn without_adapter(arguments: &str) -> Output {
     netgrow(arguments).env("WGPU_BACKEND", "gl").output().unwrap()
 }
 
-fn text(bytes: &[u8]) -> &str {
+pub fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
 }
 
 /// The JSON of a run that succeeds, without its times.
-fn json_of(arguments: &str) -> Value {
+pub fn json_of(arguments: &str) -> Value {
     let output = netgrow(&format!("{arguments} --format json")).output().unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
     let mut json: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -127,12 +127,12 @@ fn grow_prints_the_graph_or_saves_it_and_prints_a_summary() {
 #[test]
 fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
     for (arguments, message) in [
-        ("ensemble ba", "ba needs --m, a whole number from 1 to 1e5"),
-        ("ensemble ba --m 0", "--m must be a whole number from 1 to 1e5, not '0'"),
-        ("ensemble ba --m -1", "--m must be a whole number"),
-        ("ensemble ba --m 2.5", "--m must be a whole number"),
-        ("ensemble ba --m auto", "--m must be a whole number"),
-        ("ensemble ba --m two\nlines", "--m must be a whole number"),
+        ("ensemble ba", "ba needs --m, a number from 1 to 1e5"),
+        ("ensemble ba --m 0", "--m must be a number from 1 to 1e5, not '0'"),
+        ("ensemble ba --m -1", "--m must be a number"),
+        ("ensemble ba --m 0.5", "--m must be a number"),
+        ("ensemble ba --m auto", "--m must be a number"),
+        ("ensemble ba --m two\nlines", "--m must be a number"),
         ("ensemble ba --m 2 --m 3", "--m is given twice"),
         ("ensemble ba --m 2 --capacity 9", "--capacity is not a parameter of ba, which takes --m"),
         ("ensemble bb --m 2", "there is no model 'bb'; the models are ba, constrained"),

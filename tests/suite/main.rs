@@ -2,9 +2,17 @@
 
 mod command;
 mod continuum;
+mod data_commands;
+mod fit;
 mod gpu_gate;
 mod growth;
+mod measures;
+mod powerlaw;
+mod public_data;
+mod reading;
 mod report;
+mod reproduce;
+mod start;
 mod statistics;
 mod support;
 mod theory;

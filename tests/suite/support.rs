@@ -1,7 +1,8 @@
 //! Short ways to run jobs, and the independently computed values in `expected.json`.
 
 use netgrow::{
-    Backend, Distribution, Growth, Method, Model, Record, SamplerChoice, Silent, Validation,
+    Backend, Distribution, Growth, Measure, Measuring, Method, Model, Network, Reading, Record,
+    SamplerChoice, Silent, Stats, Validation,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -51,6 +52,30 @@ pub fn theory(text: &str, nodes: u64, method: Method) -> Record<Distribution> {
 
 pub fn validate(text: &str, nodes: u64, replicas: u64) -> Record<Validation> {
     netgrow::validate(&model(text), &growth(nodes, replicas), Backend::Cpu, &Silent).unwrap()
+}
+
+pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> netgrow::Result<Network> {
+    Reading::default().network_from(bytes.as_ref(), name, &Silent)
+}
+
+pub fn stats(network: &Network) -> Stats {
+    netgrow::stats(network, &Measuring { measures: Some(Measure::all()), per_node: true }, &Silent)
+        .unwrap()
+        .result
+}
+
+pub fn grown(text: &str, nodes: u64, seed: u64) -> Network {
+    Network::from(
+        &netgrow::grow(&model(text), nodes, Some(seed), SamplerChoice::Auto, &Silent)
+            .unwrap()
+            .result,
+    )
+}
+
+pub fn degree_counts(network: &Network) -> Vec<(u64, u64)> {
+    let measuring = Measuring { measures: Some(Vec::new()), per_node: false };
+    let degrees = netgrow::stats(network, &measuring, &Silent).unwrap().result.distribution;
+    degrees.degree.into_iter().zip(degrees.count.unwrap()).collect()
 }
 
 pub fn nodes_of_at_least(distribution: &Distribution, degree: u64) -> u64 {

@@ -41,7 +41,7 @@ fn the_jackknife_gives_the_spread_of_ks_between_seeds() {
         let run = |seed| {
             let growth = Growth { seed: Some(seed), ..growth(nodes, replicas) };
             let result =
-                netgrow::validate(&model("ba --m 1"), &growth, Default::default(), &Silent);
+                netgrow::validate(&model("ba --m 1"), &growth, netgrow::Backend::Auto, &Silent);
             result
                 .map(|record| (record.result.ks, record.result.ks_stderr.unwrap().powi(2)))
                 .unwrap()

@@ -20,7 +20,7 @@ pub(super) fn announced(lines: &mut Lines) -> Result<Option<Delimiter>> {
 
 pub(super) fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
     let by_space = preview::rows(lines, Space, comments)?;
-    let mut fitting = Vec::new();
+    let mut tried = Vec::new();
     for delimiter in [Tab, Semicolon, Comma, Pipe] {
         if !lines.head()?.contains(&delimiter.byte()) {
             continue;
@@ -31,13 +31,23 @@ pub(super) fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
         if named && delimiter != Tab {
             return Ok(delimiter);
         }
-        if named
-            || 2 * later(&rows).iter().filter(|row| row.width > 1).count()
-                >= later(&rows).len().max(1)
-        {
-            fitting.push((delimiter, rows));
+        // A row that cannot be split is broken whatever the delimiter.
+        let share = |rows: &[Row]| {
+            let split =
+                rows.iter().filter(|row| row.width > 0).map(|row| row.width > 1).collect_vec();
+            split.iter().filter(|&&apart| apart).count() as f64 / split.len().max(1) as f64
+        };
+        let fit = if named { 1.0 } else { share(later(&rows)).max(share(&rows)) };
+        if fit >= 0.5 {
+            tried.push((fit, delimiter, rows));
         }
     }
+    let best = tried.iter().map(|one| one.0).fold(0.0, f64::max);
+    let fitting = tried
+        .into_iter()
+        .filter(|one| one.0 >= best - 0.1)
+        .map(|(_, delimiter, rows)| (delimiter, rows))
+        .collect_vec();
     match &fitting[..] {
         [] => Ok(Space),
         // A tab beside a comma, as in "1,\t2", only pads.

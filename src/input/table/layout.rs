@@ -135,7 +135,8 @@ fn top(rows: &[Row], reading: &Reading) -> (usize, bool) {
             || rows.iter().any(|other| other.line > row.line && other.width == row.width);
         fits && (is_asked || is_histogram || edge_columns(row).is_some())
     });
-    let is_title = |row: &&Row| row.first_two().count() < 2 && is_table;
+    let is_over_index = |row: &Row| row.filled == 2 && width == 2 && row.cell(0).is_empty();
+    let is_title = |row: &&Row| row.first_two().count() < 2 && is_table && !is_over_index(row);
     let titles = near_top[..above_data].iter().take_while(is_title).count().min(rows.len() - 1);
     match (reading.header, named) {
         (Some(false), _) => (0, false),

@@ -1,0 +1,69 @@
+//! Figure 6 of Tee et al.: the entropic continuum beside Barabási and Albert's.
+
+use itertools::Itertools;
+
+use super::{Bench, Check, Exhibit, TEE, brief};
+use crate::report::axes::{GREY, Point, SEQUENCE, Stroke};
+use crate::report::series::Series;
+use crate::report::{Figure, figure};
+use crate::{Backend, Distribution, Result, TailRange};
+
+/// A node is born every half unit of time.
+const END_TIMES: [(u64, &str); 5] = [
+    (300, "t = 300"),
+    (1000, "t = 1e3"),
+    (3000, "t = 3e3"),
+    (10_000, "t = 1e4"),
+    (30_000, "t = 3e4"),
+];
+/// The exponent is fitted from each of these degrees.
+const STARTS: [u64; 2] = [10, 100];
+
+pub(super) fn distributions(bench: &Bench) -> Result<Exhibit> {
+    let (mut panels, mut exponents) = (Vec::new(), Vec::new());
+    for (title, model) in [
+        ("Eq 26, entropic", "entropic --m 5 --epsilon 0.1 --birth-interval 0.5"),
+        ("Eq 3, Barabási-Albert", "ba --m 5"),
+    ] {
+        let model = model.parse()?;
+        let records: Vec<_> = END_TIMES
+            .iter()
+            .map(|(time, _)| crate::continuum(&model, 2 * time, Backend::Cpu, bench.monitor))
+            .try_collect()?;
+        let series =
+            itertools::izip!(&records, END_TIMES, SEQUENCE).map(|(record, (_, label), colour)| {
+                Series { label, colour: Some(colour), ..Series::of_record(record) }
+            });
+        let mut panel = figure::densities(&series.collect_vec()).titled(title);
+        for (slope, legend) in [(2.5, None), (3.0, Some("slopes −2.5, −3"))] {
+            let line = [20.0, 2000.0].map(|x: f64| Point {
+                x,
+                y: 0.2 * (x / 20.0).powf(-slope),
+                spread: None,
+            });
+            panel.curve(&line, GREY, Stroke::Thin, legend);
+        }
+        panels.push(panel);
+        exponents.push(STARTS.map(|xmin| exponent(&records[records.len() - 1].result, xmin)));
+    }
+    let ([entropic, linear], [low, high]) = ([exponents[0], exponents[1]], STARTS);
+    let both = |[first, second]: [f64; 2]| {
+        format!("γ = {} from k = {low}, {} from k = {high}", brief(first), brief(second))
+    };
+    Ok(Exhibit {
+        paper: TEE,
+        name: "Figure 6",
+        title: "Degree distributions of the entropic model",
+        method: "Every node's trajectory, with m = 5, ε = 0.1 and a birth every 0.5 units of time. Exponents are fitted at t = 3e4.".into(),
+        checks: vec![
+            Check::claim("Entropic model", "no clear power law", both(entropic), "they differ by over 0.3", (entropic[0] - entropic[1]).abs() > 0.3),
+            Check::claim("Barabási-Albert model", "close to γ = 3", both(linear), "both within 0.3 of 3", linear.iter().all(|gamma| (gamma - 3.0).abs() <= 0.3)),
+        ],
+        figure: Some(Figure::grid(String::new(), 2, panels)),
+    })
+}
+
+fn exponent(distribution: &Distribution, xmin: u64) -> f64 {
+    let tail = TailRange { xmin: Some(xmin), xmax: None }.fit_shares(distribution, 0.0);
+    tail.expect("both continua have many degrees past each start").alpha
+}
