@@ -95,7 +95,7 @@ fn distance(space: &Space, parameters: &Parameters, seed: u64) -> Result<Option<
     };
     let work = nodes as f64 + crate::growth::expected_edges(&model, nodes.max(model.start.nodes()));
     // A recipe can ask for a nearly complete graph, which is no fit and would take long to show so.
-    if work > 100.0 * space.target.work().max(1e4) {
+    if work > 4.0 * space.target.work() + 1e7 {
         return Ok(None);
     }
     let growth = Growth {

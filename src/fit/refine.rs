@@ -69,7 +69,7 @@ pub(super) fn search(
         let starts =
             (0..8).map(|index| normal(dimensions, rng) * f64::from(index.min(1))).collect_vec();
         let fits = starts.into_iter().map(|start| surface.closest(&target.ccdf, start));
-        let (best, _) = fits.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are starts");
+        let (best, distance) = fits.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are starts");
         let observed = DVector::from_column_slice(&target.ccdf);
         let resamples = (0..REFITS)
             .map(|_| (surface.redrawn(rng), resample(&surface, &observed, rng)))
@@ -94,8 +94,12 @@ pub(super) fn search(
             grown,
             Refined { best, refits, settled, own_distances: Vec::new() },
         ));
+        // In a large network each round takes long, and a model this far off needs no more of them.
+        let hopeless = round >= 3
+            && target.work() > WORK_PER_ROUND / 4.0
+            && distance * target.scale.nodes.sqrt() > 30.0;
         // A cloud far wider than the refits bends more than the surface can follow.
-        if settled && widest > 0.3 && round >= *ROUNDS.start() {
+        if hopeless || settled && widest > 0.3 && round >= *ROUNDS.start() {
             break;
         }
     }

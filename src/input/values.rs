@@ -29,14 +29,15 @@ fn named_columns(table: &Table) -> Option<[usize; 2]> {
 pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
     let (layout, first) = (&table.layout, table.layout.first_column);
     let asked = table.reading.columns.as_ref().map(|columns| columns.split(',').count());
-    if asked == Some(1) || asked.is_none() && layout.body.iter().all(|row| row.filled <= first + 1)
-    {
-        return Ok(Values);
-    }
     if let Some(named) = named_columns(table)
+        && asked != Some(1)
         && table.asked_columns("two different columns")?.is_none_or(|asked| asked == named)
     {
         return Ok(Counted);
+    }
+    if asked == Some(1) || asked.is_none() && layout.body.iter().all(|row| row.filled <= first + 1)
+    {
+        return Ok(Values);
     }
     let pairs: Option<Vec<_>> = layout
         .body

@@ -1,4 +1,4 @@
-"""NetworkX, igraph, SciPy and NumPy read the graphs that `netgrow grow` writes."""
+"""NetworkX, igraph, SciPy and NumPy read the graphs that netgrow writes, and it reads theirs."""
 
 import functools
 import gzip
@@ -106,3 +106,29 @@ def test_igraph_reads_an_edge_list_with_no_comment(tmp_path):
 def test_standard_output_has_the_file_s_bytes(files, name):
     saved = Path(files.path["txt" if name == "edges" else name]).read_bytes()
     assert netgrow("grow", files.model, "--format", name) == saved
+
+
+WRITERS = {
+    "nx.txt": nx.write_edgelist,
+    "nx.gml": nx.write_gml,
+    "nx.graphml": nx.write_graphml,
+    "nx.net": nx.write_pajek,
+    "ig.gml": lambda graph, path: igraph.Graph.from_networkx(graph).write_gml(path),
+    "ig.graphml": lambda graph, path: igraph.Graph.from_networkx(graph).write_graphml(path),
+    "ig.net": lambda graph, path: igraph.Graph.from_networkx(graph).write_pajek(path),
+    "sp.mtx": lambda graph, path: scipy.io.mmwrite(path, nx.to_scipy_sparse_array(graph)),
+    "np.npy": lambda graph, path: np.save(path, np.asfortranarray(graph.edges)),
+    "np.txt": lambda graph, path: np.savetxt(path, graph.edges),
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", WRITERS)
+def test_stats_reads_what_they_write_and_they_read_its_nodes(name, tmp_path):
+    graph, path, nodes = nx.karate_club_graph(), str(tmp_path / name), tmp_path / "n.graphml"
+    WRITERS[name](graph, path)
+    job = [executable(), "stats", path, "--format=json", f"--per-node={nodes}"]
+    assert json.loads(subprocess.check_output(job))["triangles"] == 45
+    saved = nx.read_graphml(nodes)
+    assert nx.is_isomorphic(saved, graph)
+    assert dict(saved.nodes(data="clustering")) == pytest.approx(nx.clustering(saved))

@@ -138,6 +138,7 @@ fn utf16_and_gzip_are_undone() {
 #[test]
 fn what_is_broken_or_ambiguous_is_refused_with_its_line() {
     let friends = "ann,bob\nbob,cy\ncy,dee\ndee,ann\nann,cy\nbob,dee\ndee,eve\neve,ann\n";
+    let numbers = "1,2\n2,3\n3,1\n3,4\n4,5\n5,1\n5,2\n4,2\n";
     for (text, line, part) in [
         ("1 2\n3\n4 5\n", 2, "needs both"),
         ("1,2\n3,\n4,5\n", 2, "column 2 is empty"),
@@ -159,6 +160,10 @@ fn what_is_broken_or_ambiguous_is_refused_with_its_line() {
         ("8 8\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n7 8\n8 1\n", 1, "numbers of nodes and edges"),
         ("0,4,7\n1,7,9\n2,9,4\n3,4,5\n", 1, "--columns"),
         ("x y\n3 4 7\n5 7 9\n6 9 4\n", 1, "--columns"),
+        (&format!("{numbers}NA,4\n"), 9, "missing value"),
+        (&format!("{numbers}#N/A,4\n"), 9, "missing value"),
+        (&format!("{numbers}1e+05,4\n"), 9, "node 100000 in another spelling"),
+        (&numbers.replace('\n', ".0\n"), 1, "node 2 in another spelling"),
         ("(1, 2)\n(2, 3)\n", 1, "bracket"),
         ("a -> b\nb -> c\n", 1, "--columns 1,3"),
         ("0 1 1\n1 0 1\n1 1 0\n", 1, "adjacency matrix"),

@@ -5,10 +5,40 @@ use itertools::Itertools;
 use crate::Result;
 use crate::input::lines::{shown, whole};
 use crate::input::naming::Naming;
-use crate::input::table::{Row, Table, is_number};
+use crate::input::table::{Row, Table, is_number, names};
+use crate::number::parse_whole;
 
 /// A coincidence among this many rows is rare enough to ask about.
 const MANY_ROWS: usize = 8;
+
+/// Whether each of the columns holds plain numbers, but for a slip or two.
+pub(super) fn numbered(table: &Table, columns: [usize; 2]) -> [bool; 2] {
+    let body = &table.layout.body;
+    let others = |column| body.iter().filter(|row| whole(row.cell(column)).is_none()).count();
+    columns.map(|column| body.len() >= MANY_ROWS && MANY_ROWS * others(column) <= body.len())
+}
+
+/// Among numbered nodes, `NA` is a gap, and `7.0` or `1e+05` a number that a program has respelled.
+#[cold]
+pub(super) fn about_odd_label(
+    table: &Table,
+    column: usize,
+    in_numbered_column: bool,
+) -> Result<()> {
+    let cell = table.rows.cell(column);
+    let what = match str::from_utf8(cell).ok().and_then(parse_whole) {
+        _ if table.rows.is_quoted(column) => return Ok(()),
+        Some(number) if cell.contains(&b'.') || cell.contains(&b'+') => {
+            format!("node {number} in another spelling")
+        }
+        _ if in_numbered_column && names::is_missing(cell) => "a missing value".into(),
+        _ => return Ok(()),
+    };
+    Err(table.rows.lines.error(format!(
+        "{} could be {what}; mend it, or put it in quotes if it is a label",
+        shown(cell)
+    )))
+}
 
 pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()> {
     let body = &table.layout.body;

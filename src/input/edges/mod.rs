@@ -14,10 +14,18 @@ pub(super) fn read(mut table: Table) -> Result<Network> {
     doubts::about_first_rows(&table, columns)?;
     let (mut naming, mut edges) = (Naming::default(), Vec::new());
     let two_columns = columns == [0, 1] && table.layout.width == 2;
+    let numbered = doubts::numbered(&table, columns);
     while table.advance()? {
         table.check_width(columns)?;
-        edges
-            .push([naming.key(label(&table, columns[0])?), naming.key(label(&table, columns[1])?)]);
+        let mut key = |end: usize| -> Result<u32> {
+            let (label, known) = (label(&table, columns[end])?, naming.text_count());
+            let key = naming.key(label);
+            if numbered != [false; 2] && naming.text_count() > known {
+                doubts::about_odd_label(&table, columns[end], numbered[end])?;
+            }
+            Ok(key)
+        };
+        edges.push([key(0)?, key(1)?]);
         if two_columns {
             let delimiter = table.rows.delimiter;
             table.rows.lines.pass(|bytes| plain_rows(bytes, delimiter, &mut edges));

@@ -128,7 +128,7 @@ fn top(rows: &[Row], reading: &Reading) -> (usize, bool) {
             .any(|name| column_named(row, &[&name]).is_some());
         let is_histogram = column_named(row, &VALUES).is_some()
             && column_named(row, &COUNTS).is_some()
-            && later(rows).iter().any(Row::starts_with_two_numbers);
+            && (rows.len() == 1 || later(rows).iter().any(|row| row.first_two().all(is_number)));
         let fits = row.width == width
             || row.width + 1 == width
             || rows.len() == 1

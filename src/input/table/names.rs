@@ -75,10 +75,25 @@ pub(in crate::input) fn read_like_names(first: &[u8], second: &[u8]) -> bool {
         || worded(&first) && worded(&second)
 }
 
+/// Whether a cell is how some program writes a value that it does not have.
+pub(in crate::input) fn is_missing(cell: &[u8]) -> bool {
+    is_spreadsheet_error(cell)
+        || cell == b"\\N"
+        || ["", "na", "nan", "null", "none", "inf"].contains(&&*plain(cell))
+}
+
+/// `#N/A`, `#REF!`, `#NAME?` and their like, at the start of a text.
+pub(super) fn is_spreadsheet_error(text: &[u8]) -> bool {
+    let name = text
+        .iter()
+        .skip(1)
+        .take_while(|byte| byte.is_ascii_uppercase() || b"/0".contains(byte))
+        .count();
+    text.starts_with(b"#N/A")
+        || text.starts_with(b"#") && name > 2 && matches!(text.get(name + 1), Some(b'!' | b'?'))
+}
+
 /// Whether a cell could name a column of numbers, as against being a broken or missing number.
 pub(super) fn could_be_name(cell: &[u8]) -> bool {
-    let name = plain(cell);
-    name.starts_with(char::is_alphabetic)
-        && !["na", "nan", "null", "none", "inf"].contains(&&*name)
-        && cell != b"\\N"
+    plain(cell).starts_with(char::is_alphabetic) && !is_missing(cell)
 }

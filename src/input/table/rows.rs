@@ -56,7 +56,9 @@ pub(in crate::input) struct Rows<'a> {
 
 /// Whether a line is a comment, by its start.
 pub(in crate::input) fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#' | b'%', ..] | [b'/', b'/'] | [b'/', b'/', b' ', ..])
+    let line = line.trim_ascii_start();
+    matches!(line, [b'#' | b'%', ..] | [b'/', b'/'] | [b'/', b'/', b' ', ..])
+        && !super::names::is_spreadsheet_error(line)
 }
 
 impl<'a> Rows<'a> {

@@ -55,7 +55,7 @@ pub(super) fn survey(graph: Lists, nodes: &[u32]) -> (Vec<Candidate>, u32) {
 }
 
 /// Drops each candidate that is within `reach` of every other through some hub, as far as `budget`
-/// pairs allow. Returns the pairs looked at.
+/// allows. Returns the work done, in which a pair counts as a look along an edge.
 pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, budget: u64) -> u64 {
     // A partner is too far from every hub, so it is sought under the one that leaves the fewest.
     let mut beyond = vec![[0u32; 257]; HUBS];
@@ -88,12 +88,16 @@ pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, bu
         .sorted_unstable()
         .collect_vec();
 
-    let (mut looked_at, mut dropped) = (0, vec![false; candidates.len()]);
+    let (mut looked_at, mut dropped) =
+        ((HUBS * candidates.len()) as u64, vec![false; candidates.len()]);
     for group in groups.chunk_by(|a, b| a.0 == b.0) {
+        if looked_at > budget {
+            break;
+        }
         let (hub, least) = group[0].0;
         let far =
             candidates.iter().filter(|other| other.to_hubs[hub] >= least).copied().collect_vec();
-        looked_at += candidates.len() as u64;
+        looked_at += (candidates.len() + 8 * far.len()) as u64;
         for part in group.chunks(256) {
             if looked_at > budget {
                 break;
