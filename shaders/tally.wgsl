@@ -1,36 +1,6 @@
 // Bins the nodes of one tile per workgroup: the twin of src/continuum/cpu.rs. The trajectory's file
 // supplies `Constants` and `change`. Bins are offsets from the tile's anchor.
 
-const WORKGROUP_SIZE = 256u;
-
-// Mirrors `Kernel` in src/continuum/plan.rs, which explains the fields.
-struct Kernel {
-    constants: Constants,
-    start: f32,
-    step: f32,
-    margin: f32,
-    nodes: u32,
-    lowest: i32,
-    highest: i32,
-    span: i32,
-}
-
-struct Tile {
-    kernel: Kernel,
-    // Where the tile's 2 span + 1 counts begin.
-    window: u32,
-}
-
-// The nodes left to the host, as (tile, node within it). `count` may pass the list's length.
-struct Doubts {
-    count: atomic<u32>,
-    list: array<vec2u>,
-}
-
-@group(0) @binding(0) var<storage, read> tiles: array<Tile>;
-@group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
-@group(0) @binding(2) var<storage, read_write> doubts: Doubts;
-
 // Consecutive nodes of one bin, counted in a register. Values between low and high surely belong.
 struct Run {
     bin: i32,
@@ -56,10 +26,7 @@ fn place(tile: Tile, node: vec2u, value: f32, run: Run) -> Run {
     let kernel = tile.kernel;
     let bin = bin_of(kernel, value - kernel.margin);
     if bin != bin_of(kernel, value + kernel.margin) || abs(bin) > kernel.span {
-        let slot = atomicAdd(&doubts.count, 1u);
-        if slot < arrayLength(&doubts.list) {
-            doubts.list[slot] = node;
-        }
+        doubt(node);
         return run;
     }
     var count = run.count;

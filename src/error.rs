@@ -12,6 +12,9 @@ pub enum Error {
     /// A parameter or option is missing, out of range, or not of this model or job.
     #[error("{0}")]
     Parameter(String),
+    /// The model has no such description, as a condensing weight has no continuum.
+    #[error("{0}")]
+    Undefined(String),
     /// The job does not fit in memory.
     #[error(
         "{job} would need about {} of memory, and {} is available",

@@ -46,10 +46,10 @@ pub mod sampler;
 mod theory;
 
 pub use analysis::{
-    Cohort, DegreeRange, FittedExponent, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
+    Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
     Trace, Unserved, Validating, Validation, samplers, stats, validate,
 };
-pub use continuum::{Backend, Devices, continuum, devices};
+pub use continuum::{Backend, Devices, Evaluating, continuum, devices};
 pub use error::{Error, Result};
 pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
 pub use gpu::Adapter;
@@ -58,10 +58,12 @@ pub use growth::{Growth, SamplerChoice, ensemble, grow};
 pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
 pub use measure::Measure;
-pub use model::{MODELS, Model, Parameter, Scope, Spec, Value};
+pub use model::{Growing, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
 pub use number::Count;
 pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailRange};
+/// The random numbers that a [`Mechanism`] is given.
+pub use rand;
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
 pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
 pub use theory::{Method, theory};

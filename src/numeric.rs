@@ -42,12 +42,16 @@ const GAUSS_LEGENDRE: [(f64, f64); 4] = [
 /// Points from `low > 0` to `high` with their weights, in panels that each span this ratio.
 pub(crate) fn quadrature(low: f64, high: f64, ratio: f64) -> impl Iterator<Item = (f64, f64)> {
     let lefts = std::iter::successors(Some(low), move |left| Some(ratio * left));
-    lefts.take_while(move |&left| left < high).flat_map(move |left| {
-        let right = high.min(ratio * left);
-        let (middle, half) = ((left + right) / 2.0, (right - left) / 2.0);
-        GAUSS_LEGENDRE.into_iter().flat_map(move |(node, weight)| {
-            [-node, node].map(|node| (middle + half * node, half * weight))
-        })
+    lefts
+        .take_while(move |&left| left < high)
+        .flat_map(move |left| gauss_legendre(left, high.min(ratio * left)))
+}
+
+/// Eight points with their weights.
+pub(crate) fn gauss_legendre(left: f64, right: f64) -> impl Iterator<Item = (f64, f64)> + Clone {
+    let (middle, half) = ((left + right) / 2.0, (right - left) / 2.0);
+    GAUSS_LEGENDRE.into_iter().flat_map(move |(node, weight)| {
+        [-node, node].map(|node| (middle + half * node, half * weight))
     })
 }
 

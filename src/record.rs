@@ -49,6 +49,12 @@ pub struct Run {
     /// The parameters that were `auto`.
     #[serde(serialize_with = "as_snake_case_list")]
     pub auto: Vec<&'static str>,
+    /// What the files among the parameters hold, or a digest of that.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
+    pub contents: Vec<(&'static str, String)>,
+    /// The mu, or the C of `fitness`, at which the continuum's mean degree is 2m, where that is solved for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normaliser: Option<f64>,
     /// The file that was measured or fitted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Origin>,
@@ -87,6 +93,7 @@ impl Run {
             model: Some(model.name()),
             auto: auto.map(|&(name, _)| name).collect(),
             parameters,
+            contents: model.contents(),
             start,
             ..Self::of_input(command, None, nodes)
         }
@@ -100,6 +107,8 @@ impl Run {
             model: None,
             parameters: Vec::new(),
             auto: Vec::new(),
+            contents: Vec::new(),
+            normaliser: None,
             input: input.cloned(),
             start: None,
             options: Vec::new(),
@@ -139,8 +148,9 @@ impl Run {
 
     /// The parameters in prose: `m = 3, capacity = 41, delta = auto`.
     pub(crate) fn parameter_list(&self) -> String {
-        let stated = |&(name, value): &(&str, Value)| {
-            format!("{name} = {}", if self.auto.contains(&name) { Value::Auto } else { value })
+        let stated = |(name, value): &(&str, Value)| {
+            format!("{name} = {}", if self.auto.contains(name) { &Value::Auto } else { value })
+                .replace(char::is_control, " ")
         };
         self.parameters.iter().map(stated).collect::<Vec<_>>().join(", ")
     }
@@ -153,7 +163,10 @@ impl Run {
         let subject = self.model.map(String::from).or(self.input.as_ref().map(typed));
         let mut line = ["netgrow", self.command].into_iter().chain(subject.as_deref()).join(" ");
         for (name, value) in self.parameters.iter().filter(|(name, _)| !self.auto.contains(name)) {
-            line += &format!(" --{name} {value}");
+            line += &format!(
+                " --{name} {}",
+                if let Value::Text(text) = value { quoted(text) } else { value.to_string() }
+            );
         }
         let list = |sizes: &[u64]| {
             sizes.iter().map(|&size| short_whole(size)).collect::<Vec<_>>().join(",")
@@ -177,7 +190,12 @@ impl Run {
 
 /// As a POSIX shell needs it. Lists stay bare, for reading.
 fn quoted(word: &str) -> String {
-    word.split(',').map(|part| shlex::try_quote(part).unwrap_or_default()).join(",")
+    let is_bare = |part| shlex::try_quote(part).is_ok_and(|quoted| quoted == part);
+    if word.split(',').all(is_bare) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 pub(crate) fn as_snake_case_map<S: Serializer>(

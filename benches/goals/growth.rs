@@ -17,6 +17,8 @@ pub fn cost_against_size(board: &mut Scoreboard) {
         "constrained --m 5 --capacity 100",
         "entropic --m 5",
         "entropic --m 5 --epsilon 0.05",
+        "nonlinear --m 3 --power 3",
+        "aging --m 5 --decay 1",
         "msp2 --beta 0.15 --alpha 3.8 --b 0.05",
         "msp2 --beta 0.5 --alpha 0.26 --b 0.1",
     ] {

@@ -1,6 +1,7 @@
 """Runs one peer's job on one thread, and prints the seconds that its calls took.
 
-Usage: peer.py LIBRARY M NODES REPLICAS COUNT, where COUNT is 1 to count degrees too.
+Usage: peer.py LIBRARY M NODES REPLICAS COUNT [POWER], where COUNT is 1 to count degrees too, and
+igraph takes a POWER of the degree as the weight.
 Starting Python and importing the library are left out, in the peer's favour.
 """
 
@@ -34,12 +35,12 @@ def rustworkx(m: int, nodes: int) -> Calls:
     )
 
 
-def igraph(m: int, nodes: int) -> Calls:
-    """With these options, igraph grows our `ba`. Its defaults give weight k + 1."""
+def igraph(m: int, nodes: int, power: float = 1) -> Calls:
+    """With these options, igraph grows our `nonlinear`. Its defaults give weight k + 1."""
     import igraph as ig
 
     ig.set_random_number_generator(None)
-    options = {"power": 1, "zero_appeal": 0, "outpref": True, "implementation": "psumtree"}
+    options = {"power": power, "zero_appeal": 0, "outpref": True, "implementation": "psumtree"}
     start = ig.Graph.Full(m + 1)
     return (
         lambda: ig.Graph.Barabasi(nodes, m, start_from=start, **options),
@@ -47,12 +48,12 @@ def igraph(m: int, nodes: int) -> Calls:
     )
 
 
-LIBRARIES = {"NetworKit": networkit, "rustworkx": rustworkx, "igraph": igraph}
+LIBRARIES: dict[str, Callable[..., Calls]] = {"NetworKit": networkit, "rustworkx": rustworkx, "igraph": igraph}
 
 
 def main() -> None:
-    m, nodes, replicas, count = map(int, sys.argv[2:])
-    grow, degrees = LIBRARIES[sys.argv[1]](m, nodes)
+    m, nodes, replicas, count = map(int, sys.argv[2:6])
+    grow, degrees = LIBRARIES[sys.argv[1]](m, nodes, *map(float, sys.argv[6:]))
     seconds = 0.0
     for _ in range(replicas):
         start = time.perf_counter()

@@ -62,9 +62,9 @@ def ours(arguments: str, rounds: int = ROUNDS) -> Cost:
     return median([once() for _ in range(rounds)])
 
 
-def theirs(library: str, m: int, nodes: int, replicas: int, count: bool = True) -> Cost:
+def theirs(library: str, m: int, nodes: int, replicas: int, count: bool = True, *power: float) -> Cost:
     def once() -> Cost:
-        job = map(str, [library, m, nodes, replicas, int(count)])
+        job = map(str, [library, m, nodes, replicas, int(count), *power])
         output, _, peak = run([sys.executable, peer.__file__, *job])
         return Cost(1e9 * float(output) / (m * nodes * replicas), peak)
 
@@ -113,6 +113,29 @@ def graphs() -> None:
     show("  its peak memory, in MiB", cost.peak_bytes / MIB, rival.peak_bytes / MIB, 4)
 
 
+def other_weights() -> None:
+    size = "--m 5 --nodes 1e6"
+    root, steep = (theirs("igraph", 5, 10**6, 1, False, power).ns_per_edge for power in (0.5, 1.5))
+    for model, rival, goal in [
+        ("nonlinear --power 0.5", root, 12),
+        ("custom --weight k^0.5", root, 12),
+        ("nonlinear --power 1.5", steep, 3),
+        ("fitness", root, 3),
+        ("aging --decay 1", root, 3),
+    ]:
+        cost = ours(f"grow {model} {size} -o {GRAPH_FILE}").ns_per_edge
+        show(f"grow {model}, N = 1e6, to .npy, against igraph", cost, rival, goal)
+    ba = ours(f"ensemble ba {size} --replicas 8").ns_per_edge
+    for model, least in [
+        ("nonlinear --power 0.5", 0.67),
+        ("nonlinear --power 1.5", 0.67),
+        ("nonlinear --power 1.1", None),
+        ("attractive --offset -4", None),
+    ]:
+        cost = ours(f"ensemble {model} {size} --replicas 8").ns_per_edge
+        show(f"ensemble {model}, N = 1e6, against our ba", cost, ba, least)
+
+
 def huge_ensemble() -> None:
     cost = ours("ensemble ba --m 5 --nodes 1e9 --replicas 1", rounds=1)
     verdict = "met" if cost.peak_bytes < 64 * MIB else "MISSED"
@@ -147,10 +170,11 @@ def agrees_with_igraph() -> bool:
 
 def main() -> None:
     versions = ", ".join(f"{name} {version(name)}" for name in peer.LIBRARIES)
-    print(f"\n{versions}. One thread, medians of {ROUNDS}. The peer is NetworKit's ba.")
+    print(f"\n{versions}. One thread, medians of {ROUNDS}. The default peer is NetworKit's ba.")
     print(f"{'ns an edge':<68} {'netgrow':>8} {'peer':>8} {'ratio':>6}  goal")
     ensembles()
     graphs()
+    other_weights()
     huge_ensemble()
     sys.exit(0 if agrees_with_igraph() else 1)
 

@@ -29,7 +29,7 @@ impl FittedExponent {
     pub(super) fn new(
         range: TailRange,
         exact: &Distribution,
-        continuum: &Distribution,
+        continuum: Option<&Distribution>,
         rate: Option<&Distribution>,
     ) -> Option<Self> {
         // The last few degrees under a capacity fit some steep law well, so a scan leaves a decade.
@@ -43,7 +43,7 @@ impl FittedExponent {
             xmax: range.xmax,
             exact: tail.alpha,
             ks: tail.ks,
-            continuum: same_fit(continuum),
+            continuum: continuum.and_then(same_fit),
             rate: rate.and_then(same_fit),
         })
     }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod exponent;
+mod gap;
 mod permutation;
 mod samplers;
 mod stats;
@@ -12,6 +13,7 @@ mod validate;
 pub use agreement::DegreeRange;
 pub(crate) use agreement::TOLERANCE;
 pub use exponent::FittedExponent;
+pub use gap::Gap;
 pub use samplers::{Race, RaceEntry, Unserved, samplers};
 pub use stats::{Measures, Measuring, PerNode, Stats, stats};
 pub use traces::{Cohort, Trace};

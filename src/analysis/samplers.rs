@@ -86,7 +86,7 @@ pub fn samplers(
     let mut race = Race { samplers: Vec::new(), unserved: Vec::new() };
     let mut serving = Vec::new();
     for sampler in SamplerChoice::ALL {
-        match sampler.obstacle(model, false) {
+        match sampler.obstacle(model) {
             Some(reason) => race.unserved.push(Unserved {
                 name: sampler.name(),
                 nodes: None,

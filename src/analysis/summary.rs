@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::Validation;
-use crate::Run;
+use super::{Gap, Validation};
 use crate::number::{short_whole, significant, with_error};
+use crate::{Distribution, Run};
 
 /// Sampling noise alone very rarely gives a KS distance above this many of the largest standard
 /// error, provided that the error itself comes from enough replicas.
@@ -12,13 +12,51 @@ const NOISE_MULTIPLE: f64 = 4.0;
 const ENOUGH_REPLICAS: u64 = 8;
 
 pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
-    [Some(gap(run, validation)), Some(range(validation)), rate(run, validation)]
-        .into_iter()
-        .flatten()
-        .join(" ")
+    let mut all = match &validation.gap {
+        Some(gap) => [distance(run, gap), range(gap, &validation.exact)]
+            .into_iter()
+            .chain(draws(gap))
+            .collect(),
+        None => vec![exact_alone(run, &validation.exact)],
+    };
+    all.extend(rate(run, validation));
+    all.extend(validation.missing.iter().map(|why| {
+        let is_name = run.model.is_some_and(|model| why.starts_with(model));
+        if is_name {
+            format!("The model {why}.")
+        } else {
+            format!("{}{}.", why[..1].to_uppercase(), &why[1..])
+        }
+    }));
+    all.join(" ")
 }
 
-fn gap(run: &Run, validation: &Validation) -> String {
+fn exact_alone(run: &Run, exact: &Distribution) -> String {
+    let largest = exact
+        .max_degree
+        .map(|largest| with_error(largest.mean, largest.stderr))
+        .unwrap_or_default();
+    format!(
+        "For the {} model ({}) at N = {}, exact growth has a mean degree of {} and a largest of {largest}.",
+        run.model.unwrap_or_default(),
+        run.parameter_list(),
+        short_whole(run.nodes),
+        significant(exact.mean_degree, 4),
+    )
+}
+
+fn draws(gap: &Gap) -> Option<String> {
+    let plain = gap.ks_without_draws?;
+    let (share, verb) =
+        (100.0 * (1.0 - gap.ks / plain), if gap.ks <= plain { "closes" } else { "adds" });
+    Some(format!(
+        "With one birth degree for all, the distance is {}, so drawing them {verb} {:.0}% of the gap.",
+        significant(plain, 3),
+        share.abs()
+    ))
+}
+
+fn distance(run: &Run, gap: &Gap) -> String {
     let replicas = match run.replicas {
         Some(1) | None => "one replica".into(),
         Some(replicas) => format!("{} replicas", short_whole(replicas)),
@@ -29,24 +67,24 @@ fn gap(run: &Run, validation: &Validation) -> String {
         run.model.unwrap_or_default(),
         run.parameter_list(),
         short_whole(run.nodes),
-        with_error(validation.ks, validation.ks_stderr),
-        validation.ks_degree,
+        with_error(gap.ks, gap.ks_stderr),
+        gap.ks_degree,
     )
 }
 
-fn range(validation: &Validation) -> String {
-    let Validation { continuum, exact, within_10_percent: widest, .. } = validation;
-    let place = match (widest.from == widest.to, validation.agreement.len()) {
+fn range(gap: &Gap, exact: &Distribution) -> String {
+    let Gap { continuum, within_10_percent: widest, .. } = gap;
+    let place = match (widest.from == widest.to, gap.agreement.len()) {
         (true, 1) => format!("only at degree {widest}"),
         (true, _) => "only at isolated degrees".into(),
         (false, 1) => format!("for degrees {widest}"),
-        (false, 2) => format!("for degrees {}", validation.agreement.iter().join(" and ")),
+        (false, 2) => format!("for degrees {}", gap.agreement.iter().join(" and ")),
         (false, _) => format!("for degrees {widest} and in shorter ranges elsewhere"),
     };
     format!(
         "Its CCDF is within 10% of the exact one {place} (the ensemble resolves degrees up to {}), \
          and its mean degree is {} against {}.",
-        validation.resolved_to,
+        gap.resolved_to,
         significant(continuum.mean_real_degree.unwrap_or(continuum.mean_degree), 4),
         significant(exact.mean_degree, 4),
     )

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::growth::Watch;
-use crate::model::{Kind, Trajectory};
+use crate::model::Trajectory;
 use crate::{Model, Spread};
 
 const TIMES_PER_DECADE: f64 = 6.0;
@@ -76,7 +76,7 @@ pub(super) fn watch(model: &Model, nodes: u64) -> Watch {
     let times = inner.chain([start, nodes]).chain(births.iter().copied()).sorted().dedup();
     let cohort =
         |&last: &u64| (last + 1 - (last / 10).clamp(1, MOST_IN_COHORT)).max(start + 1)..=last;
-    let delta = matches!(model.kind, Kind::Constrained(_));
+    let delta = model.kind.has_delta();
     Watch::new(times.collect(), births.iter().map(cohort).collect(), delta)
 }
 

@@ -4,16 +4,17 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::agreement::{self, DegreeRange};
 use super::exponent::FittedExponent;
+use super::gap::Gap;
 use super::summary;
-use super::traces::{self, Cohort, Trace};
+use super::traces::{self, Trace};
 use crate::growth::Ensemble;
-use crate::histogram::{Distance, jackknife_ks};
-use crate::model::Scope;
+use crate::histogram::Distance;
+use crate::model::{Kind, Msp2, Scope};
 use crate::theory::{Continuum, RateEquation};
 use crate::{
-    Backend, Distribution, Growth, Method, Model, Monitor, Record, Result, Run, TailRange, Timing,
+    Backend, Distribution, Error, Growth, Method, Model, Monitor, Record, Result, Run, TailRange,
+    Timing,
 };
 
 /// The finite-N equation is affordable up to this many bin updates, which take a few seconds...
@@ -42,36 +43,23 @@ impl From<Backend> for Validating {
 pub struct Validation {
     /// Two or three sentences that state the outcome.
     pub summary: String,
-    /// The KS distance from the continuum to exact growth.
-    pub ks: f64,
-    /// Its sampling noise, by the jackknife over two or more replicas.
-    pub ks_stderr: Option<f64>,
-    /// The degree at which it is reached.
-    pub ks_degree: u64,
+    /// The continuum and its gap to exact growth, if the model has one.
+    #[serde(flatten)]
+    pub gap: Option<Gap>,
+    /// For each description that is left out, why.
+    pub missing: Vec<String>,
     /// The KS distance from the rate equation to exact growth.
     pub rate_ks: Option<f64>,
     /// The largest standard error of the exact CCDF. A distance that is only noise is one to three
     /// times this.
     pub noise: Option<f64>,
-    /// The widest of `agreement`.
-    pub within_10_percent: DegreeRange,
-    /// The degrees, up to `resolved_to`, where the continuum's CCDF is within 10% of the exact one.
-    pub agreement: Vec<DegreeRange>,
-    /// The last degree up to which the exact CCDF has a standard error within 5% of itself.
-    pub resolved_to: u64,
-    /// The gamma of P(k) ~ k^-gamma that the continuum predicts, if it predicts one.
-    pub exponent: Option<f64>,
     /// The exponent of a power-law fit to exact growth, beside that of the same fit to theory.
     pub fitted_exponent: Option<FittedExponent>,
-    /// Every node's trajectory, binned.
-    pub continuum: Distribution,
     /// The ensemble.
     pub exact: Distribution,
     /// The rate equation, if there is one. `run.method` says which.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Distribution>,
-    /// The degrees of nodes born at a few times, over time.
-    pub trajectories: Vec<Cohort>,
     /// For `constrained`, the exact degrees' variance over their mean (Eq 9), over time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_trace: Option<Trace>,
@@ -84,7 +72,7 @@ pub struct Validation {
 ///
 /// let model = "ba --m 2".parse()?;
 /// let growth = Growth { nodes: 10_000, seed: Some(1), ..Growth::default() };
-/// let gap = netgrow::validate(&model, &growth, Backend::Auto, &Silent)?.result;
+/// let gap = netgrow::validate(&model, &growth, Backend::Auto, &Silent)?.result.gap.unwrap();
 /// assert!((gap.ks - (5.0 / 9.0 - 1.0 / 2.0)).abs() < 0.005);
 /// # Ok::<(), netgrow::Error>(())
 /// ```
@@ -100,45 +88,69 @@ pub fn validate(
     tail.check()?;
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?;
-    let formula = Continuum::new(model, nodes)?;
-
-    let run = Run::new("validate", model, Scope::Continuum, nodes);
-    let Record { mut run, result: continuum, timing, .. } =
-        crate::continuum::evaluate(&formula, backend, run, start, monitor)?;
-    let (method, rate) = rate_equation(model, growth, &formula, monitor)?.unzip();
-    run.method = method.map(Method::name);
+    let (mut run, mut missing) = (Run::new("validate", model, Scope::Continuum, nodes), Vec::new());
     ensemble.describe(&mut run);
     tail.describe(&mut run);
+
+    let formula = crate::continuum::resolve(model, nodes, run.seed.unwrap_or_default(), monitor);
+    let mut formula = unless_undefined(formula, &mut missing)?;
+    let evaluated = formula
+        .as_mut()
+        .map(|formula| crate::continuum::evaluate(model, formula, backend, &mut run, monitor));
+    let (continuum, timing) = evaluated.transpose()?.unzip();
+    let equation = rate_equation(model, growth, formula.as_ref(), monitor);
+    let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();
+    run.method = method.map(Method::name);
 
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
     let exact = harvest.distribution();
 
-    let distance = Distance::between(&continuum, &exact);
-    let resolved_to = agreement::resolved_to(&exact);
-    let agreement = agreement::ranges(&continuum, &exact, resolved_to);
+    let mut gap = formula
+        .zip(continuum)
+        .map(|(formula, continuum)| Gap::new(&formula, continuum, &exact, &mut harvest, replicas));
+    if let (Some(gap), Kind::Msp2(Msp2 { drawn_births: true, beta, alpha, b, .. })) =
+        (&mut gap, &model.kind)
+    {
+        let plain = Model::new("msp2", [("beta", beta), ("alpha", alpha), ("b", b)])?;
+        gap.ks_without_draws = Some(
+            Distance::between(&crate::continuum(&plain, nodes, backend, monitor)?.result, &exact)
+                .ks,
+        );
+    }
     let mut validation = Validation {
         summary: String::new(),
-        ks: distance.ks,
-        ks_stderr: jackknife_ks(&continuum, &exact, &harvest.take_groups()),
-        ks_degree: distance.degree,
+        missing,
         rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
         noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
-        within_10_percent: agreement::widest(&agreement),
-        agreement,
-        resolved_to,
-        exponent: formula.trajectory.exponent(),
-        fitted_exponent: FittedExponent::new(tail, &exact, &continuum, rate.as_ref()),
-        trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, replicas),
+        fitted_exponent: FittedExponent::new(
+            tail,
+            &exact,
+            gap.as_ref().map(|gap| &gap.continuum),
+            rate.as_ref(),
+        ),
         delta_trace: traces::delta_trace(&harvest.watch, replicas),
-        continuum,
+        gap,
         exact,
         rate,
     };
     validation.summary = summary::sentences(&run, &validation);
-    let total_seconds = start.elapsed().as_secs_f64();
-    Ok(Record::new(run, validation, Timing { total_seconds, growth_seconds, ..timing }))
+    let whole = Timing::since(start);
+    Ok(Record::new(
+        run,
+        validation,
+        Timing { total_seconds: whole.total_seconds, growth_seconds, ..timing.unwrap_or(whole) },
+    ))
+}
+
+/// A description that does not exist is a finding, and no failure.
+fn unless_undefined<T>(result: Result<T>, missing: &mut Vec<String>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Undefined(why)) => missing.push(why),
+        other => return other.map(Some),
+    }
+    Ok(None)
 }
 
 /// The finite-N equation where it is affordable, else the limit where there is one. The choice
@@ -146,23 +158,27 @@ pub fn validate(
 fn rate_equation(
     model: &Model,
     growth: &Growth,
-    formula: &Continuum,
+    formula: Option<&Continuum>,
     monitor: &dyn Monitor,
-) -> Result<Option<(Method, Distribution)>> {
-    let Ok(equation) = RateEquation::new(model, growth.nodes, Some(formula)) else {
-        return Ok(None);
-    };
+) -> Result<(Method, Distribution)> {
+    let equation = RateEquation::new(model, growth.nodes, formula)?;
     let edges = equation.m * (growth.nodes * growth.replicas) as f64;
-    let budget = FREE_UPDATES + UPDATES_PER_EDGE * edges;
-    let method = if equation.finite_updates() <= budget.min(RateEquation::MOST_UPDATES) {
-        Method::Finite
-    } else if equation.has_limit() {
-        monitor
-            .note("the finite-N rate equation costs too much here, so its large-N limit is shown");
-        Method::Rate
-    } else {
-        monitor.note("the finite-N rate equation costs too much here, and this model has no other");
-        return Ok(None);
+    let budget = (FREE_UPDATES + UPDATES_PER_EDGE * edges).min(RateEquation::MOST_UPDATES);
+    let method = match equation.finite_updates() {
+        Some(updates) if updates <= budget => Method::Finite,
+        None => Method::Rate,
+        Some(_) if equation.has_limit() => {
+            monitor.note(
+                "the finite-N rate equation costs too much here, so its large-N limit is shown",
+            );
+            Method::Rate
+        }
+        Some(_) => {
+            return Err(Error::Undefined(
+                "the finite-N rate equation costs too much here, and this model has no other"
+                    .into(),
+            ));
+        }
     };
-    Ok(Some((method, equation.solve(method, monitor)?)))
+    Ok((method, equation.solve(method, monitor)?))
 }

@@ -21,6 +21,7 @@ const EXAMPLES: &str = "Examples:
   netgrow validate constrained --m 3 --capacity 41 --nodes 1e6 --replicas 32 --plot gap.svg
   netgrow continuum entropic --m 5 --epsilon 0.1 --nodes 1e10 -o eq26.csv
   netgrow ensemble msp2 --beta 0.15 --alpha 3.8 --b 0.05 --nodes 8638 --replicas 1000
+  netgrow validate custom --weight 'k^0.8 / (1 + k/200)' --m 2
   netgrow theory ba --m 2 --method rate
   netgrow grow ba --m 5 --nodes 1e7 -o ba.npy
   netgrow samplers ba --m 5 --nodes 1e3,1e4,1e5 --plot cost.svg
@@ -87,8 +88,11 @@ pub enum Command {
         /// Where to evaluate it; the counts are the same everywhere
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
+        /// Where nodes draw something, how often to evaluate them all [default: 1]
+        #[arg(long, value_name = "N", allow_hyphen_values = true)]
+        replicas: Option<String>,
         #[command(flatten)]
-        unused: UnusedSeed,
+        seed: Seed,
     },
     /// Grow many networks exactly, for a degree distribution with errors
     Ensemble {
@@ -254,7 +258,7 @@ pub struct Outputs {
 
 #[derive(Args)]
 pub struct Seed {
-    /// Seed of exact growth [default: drawn and reported]
+    /// Seed of all that is random [default: drawn and reported]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     seed: Option<String>,
 }

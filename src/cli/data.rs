@@ -59,6 +59,15 @@ pub struct Fit {
     /// powerlaw and growth models, as in powerlaw,ba,msp2 [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     models: Vec<String>,
+    /// A formula in k, to fit custom too; only its m is searched
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    weight: Option<String>,
+    /// Constants of that formula, as in b=0.05
+    #[arg(long, value_name = "NAME=X", requires = "weight")]
+    set: Vec<String>,
+    /// For fitness, what it is drawn from [default: uniform]
+    #[arg(long, value_name = "X")]
+    fitness: Option<String>,
     /// Resamples for the power law's p-value and intervals
     #[arg(long, value_name = "N", default_value = "1000", allow_hyphen_values = true)]
     bootstrap: String,
@@ -81,7 +90,18 @@ pub struct Fit {
 
 impl Fit {
     pub fn run(&self, terminal: &Terminal) -> Result<()> {
+        let given = [
+            ("weight", self.weight.as_slice()),
+            ("set", &self.set),
+            ("fitness", self.fitness.as_slice()),
+        ];
         let fitting = Fitting {
+            given: given
+                .iter()
+                .flat_map(|(name, values)| {
+                    values.iter().map(|value| (name.to_string(), value.clone()))
+                })
+                .collect(),
             models: self.models.iter().map(|name| name.trim().into()).collect(),
             bootstrap: Count::BOOTSTRAP.parse(&self.bootstrap)?,
             range: self.tail.parse()?,

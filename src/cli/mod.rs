@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command, Common, Start};
 use netgrow::report::{Drawable, Report};
-use netgrow::{Count, Error, Model, Record, Result, Validating};
+use netgrow::{Count, Error, Evaluating, Model, Record, Result, Validating};
 use terminal::{INTERRUPTED_STATUS, Terminal};
 
 pub fn main() -> ExitCode {
@@ -21,7 +21,7 @@ pub fn main() -> ExitCode {
     };
     terminal.say("error", &error.to_string());
     ExitCode::from(match error {
-        Error::Parameter(_) | Error::Memory { .. } => 2,
+        Error::Parameter(_) | Error::Undefined(_) | Error::Memory { .. } => 2,
         Error::Interrupted => INTERRUPTED_STATUS,
         _ => 1,
     })
@@ -36,10 +36,15 @@ fn run(command: Command, terminal: &Terminal) -> Result<()> {
                 netgrow::validate(model, &growth, validating, terminal)
             })
         }
-        Command::Continuum { common, backend, unused } => {
-            let nodes = unused.check(terminal).and(common.size.nodes())?;
+        Command::Continuum { common, backend, replicas, seed } => {
+            let nodes = common.size.nodes()?;
+            let evaluating = Evaluating {
+                backend,
+                seed: seed.parse()?,
+                replicas: Count::REPLICAS.parse_given(&replicas)?,
+            };
             on_model(&common, &Start::default(), terminal, |model| {
-                netgrow::continuum(model, nodes, backend, terminal)
+                netgrow::continuum(model, nodes, evaluating, terminal)
             })
         }
         Command::Ensemble { common, exact, snapshots, measures, cpu, start } => {

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use itertools::Itertools;
-use netgrow::{MODELS, Model, Parameter, Result};
+use netgrow::{MODELS, Model, Parameter, Result, Value};
 
 pub struct ModelArguments {
     name: String,
@@ -17,14 +17,15 @@ impl ModelArguments {
 
 /// Every model's parameters are options, so that one of another model gets the library's refusal.
 fn all_parameters() -> impl Iterator<Item = &'static Parameter> {
-    MODELS.iter().flat_map(|spec| spec.parameters).unique_by(|parameter| parameter.name)
+    MODELS.iter().flat_map(|spec| spec.options()).unique_by(|parameter| parameter.name)
 }
 
 fn option(parameter: &Parameter) -> Arg {
     let Parameter { name, help, domain, .. } = parameter;
-    let takes_it = MODELS.iter().filter(|spec| spec.parameters.iter().any(|p| p.name == *name));
+    let takes_it = MODELS.iter().filter(|spec| spec.options().any(|p| p.name == *name));
     let models = takes_it.map(|spec| spec.name).join(", ");
-    let default = parameter.default.map(|value| format!(" [default: {value}]")).unwrap_or_default();
+    let shown = parameter.default.as_ref().filter(|&value| *value != Value::Unset);
+    let default = shown.map(|value| format!(" [default: {value}]")).unwrap_or_default();
     Arg::new(name)
         .long(name)
         .value_name("X")

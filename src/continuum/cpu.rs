@@ -72,7 +72,12 @@ fn tally_serially(
             let len = BLOCK_NODES.min((kernel.nodes - skip) as usize);
             let padded = &mut block.0[..len.next_multiple_of(LANE_MULTIPLE)];
             trajectory.changes(level, &kernel.constants, skip, kernel.step, padded);
-            dispatch!(level, simd => binner.add_block(simd, kernel, skip, &block.0[..len]));
+            match trajectory.table() {
+                [] => {
+                    dispatch!(level, simd => binner.add_block(simd, kernel, skip, &block.0[..len]))
+                }
+                _ => binner.add_scattered(kernel, skip, &block.0[..len]),
+            }
         }
         tally.add_tile(trajectory, &tile, &mut binner.window, binner.doubted.iter().copied());
     }
@@ -105,6 +110,16 @@ impl Binner {
         for (index, group) in changes.chunks(LANE_MULTIPLE).enumerate() {
             if !self.add_if_alike(simd, kernel, group) {
                 self.add_each(kernel, skip + (index * LANE_MULTIPLE) as u32, group);
+            }
+        }
+    }
+
+    /// For nodes that differ, whose f32 form has settled their bins already.
+    fn add_scattered(&mut self, kernel: &Kernel, skip: u32, middles: &[f32]) {
+        for (node, middle) in (skip..).zip(middles) {
+            match self.window.get_mut(((middle - 0.5) as i32 + kernel.span) as usize) {
+                Some(count) => *count += 1,
+                None => self.doubted.push(node),
             }
         }
     }

@@ -32,8 +32,20 @@ struct DeviceTile {
 }
 
 pub(super) fn shader_source(trajectory: &dyn Trajectory) -> String {
-    let series = include_str!("../../shaders/series.wgsl");
-    [series, trajectory.shader(), include_str!("../../shaders/tally.wgsl")].join("\n")
+    let counting = match trajectory.table() {
+        [] => include_str!("../../shaders/tally.wgsl"),
+        _ => concat!(
+            include_str!("../../shaders/threefry.wgsl"),
+            include_str!("../../shaders/scatter.wgsl")
+        ),
+    };
+    [
+        include_str!("../../shaders/series.wgsl"),
+        include_str!("../../shaders/tiles.wgsl"),
+        trajectory.shader(),
+        counting,
+    ]
+    .join("\n")
 }
 
 /// The pipeline and buffers for one job.
@@ -63,9 +75,16 @@ impl<'a> Batcher<'a> {
         let storage = |bytes| gpu.buffer(bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST);
         let tiles = storage((MOST_TILES * size_of::<DeviceTile>()) as u64);
         let (counts, doubts) = (storage(4 * MOST_COUNTS as u64), storage(DOUBT_BYTES));
-        let entries: Vec<_> = std::iter::zip(0.., [&tiles, &counts, &doubts])
-            .map(|(binding, b)| wgpu::BindGroupEntry { binding, resource: b.as_entire_binding() })
-            .collect();
+        let words: &[u8] = bytemuck::cast_slice(trajectory.table());
+        let table = (!words.is_empty()).then(|| storage(words.len() as u64));
+        table.iter().for_each(|table| gpu.queue.write_buffer(table, 0, words));
+        let entries: Vec<_> =
+            std::iter::zip(0.., [&tiles, &counts, &doubts].into_iter().chain(&table))
+                .map(|(binding, b)| wgpu::BindGroupEntry {
+                    binding,
+                    resource: b.as_entire_binding(),
+                })
+                .collect();
         let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),

@@ -2,6 +2,7 @@
 
 mod backend;
 mod cpu;
+mod draws;
 mod gpu;
 mod plan;
 #[cfg(test)]
@@ -11,10 +12,30 @@ use std::time::Instant;
 
 use backend::Job;
 pub use backend::{Backend, Devices, devices};
+pub(crate) use draws::resolve;
 
+use crate::growth::{StreamKey, seed_or_fresh};
+use crate::histogram::ReplicaHistograms;
 use crate::model::Scope;
 use crate::theory::Continuum;
-use crate::{Count, Distribution, Model, Monitor, Record, Result, Run, Timing, memory};
+use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing, memory};
+
+/// How to evaluate a continuum. A [`Backend`] alone converts into this.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Evaluating {
+    /// Where.
+    pub backend: Backend,
+    /// Where nodes draw something, the seed. With `None`, one is drawn and reported.
+    pub seed: Option<u64>,
+    /// Where nodes draw something, how often to evaluate them all. Errors need two or more.
+    pub replicas: Option<u64>,
+}
+
+impl From<Backend> for Evaluating {
+    fn from(backend: Backend) -> Self {
+        Self { backend, ..Self::default() }
+    }
+}
 
 /// The degree histogram of a model's continuum, with each of its `nodes` evaluated.
 ///
@@ -29,43 +50,86 @@ use crate::{Count, Distribution, Model, Monitor, Record, Result, Run, Timing, me
 pub fn continuum(
     model: &Model,
     nodes: u64,
-    backend: Backend,
+    evaluating: impl Into<Evaluating>,
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
     let start = Instant::now();
     model.check_default_start("a continuum")?;
-    let continuum = Continuum::new(model, Count::NODES.check(nodes)?)?;
-    let run = Run::new("continuum", model, Scope::ContinuumAlone, nodes);
-    evaluate(&continuum, backend, run, start, monitor)
+    let Evaluating { backend, seed, replicas } = evaluating.into();
+    let mut run = Run::new("continuum", model, Scope::ContinuumAlone, Count::NODES.check(nodes)?);
+    if model.has_random_continuum() {
+        let most = Count::REPLICAS.most.min(Count::MOST_NODES_IN_ALL / nodes);
+        (run.seed, run.replicas) = (
+            Some(seed_or_fresh(seed)),
+            Some(Count { most, ..Count::REPLICAS }.check(replicas.unwrap_or(1))?),
+        );
+    } else if replicas.is_some() {
+        return Err(Error::Parameter(
+            "--replicas has no meaning here, as no node of this continuum draws anything".into(),
+        ));
+    } else if seed.is_some() {
+        monitor.note("nothing is random in this job, so every seed gives this result");
+    }
+    let mut continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
+    let (distribution, timing) = evaluate(model, &mut continuum, backend, &mut run, monitor)?;
+    Ok(Record::new(
+        run,
+        distribution,
+        Timing { total_seconds: start.elapsed().as_secs_f64(), ..timing },
+    ))
 }
 
-/// Evaluates a resolved continuum, and fills in `run` with how that was done.
+/// Evaluates a resolved continuum, and fills in `run` with how that was done. Where nodes draw
+/// something, `run` gives the seed and the replicas.
 pub(crate) fn evaluate(
-    continuum: &Continuum,
+    model: &Model,
+    continuum: &mut Continuum,
     backend: Backend,
-    mut run: Run,
-    start: Instant,
+    run: &mut Run,
     monitor: &dyn Monitor,
-) -> Result<Record<Distribution>> {
-    let (trajectory, bins) = (&*continuum.trajectory, continuum.occupied_bins);
+) -> Result<(Distribution, Timing)> {
+    let (start, nodes, bins) =
+        (Instant::now(), continuum.trajectory.nodes(), continuum.occupied_bins);
     memory::require(bins * Distribution::BYTES_PER_BIN, || {
         format!("a histogram of {bins:.1e} occupied bins")
     })?;
+    let draws = run.seed.zip(run.replicas).filter(|_| model.has_random_continuum());
+    monitor.begin("continuum", nodes * draws.map_or(1, |(_, replicas)| replicas));
 
-    let evaluation = Instant::now();
-    monitor.begin("continuum", trajectory.nodes());
-    let mut job = Job::new(trajectory, 1..trajectory.nodes() + 1, monitor);
-    let adapter = job.run(backend)?;
-    let histogram = job.tally.counts.finish();
-    let continuum_seconds = Some(evaluation.elapsed().as_secs_f64());
-    let mut distribution = Distribution::of_counts(&histogram);
+    let (mut adapter, mut nodes_in_f64) = (None, 0);
+    let mut histogram = |key: Option<[u32; 2]>| {
+        key.into_iter().for_each(|key| continuum.trajectory.set_key(key));
+        let mut job = Job::new(&*continuum.trajectory, 1..nodes + 1, monitor);
+        adapter = job.run(backend)?;
+        nodes_in_f64 += job.tally.nodes_in_f64;
+        Ok::<_, Error>(job.tally.counts.finish())
+    };
+    let mut distribution = match draws {
+        None => Distribution::of_counts(&histogram(None)?),
+        Some((seed, replicas)) => {
+            let (key, mut all) = (StreamKey::new(model, seed), ReplicaHistograms::default());
+            (0..replicas).try_for_each(|replica| {
+                histogram(Some(key.node_key(replica))).map(|one| all.add(&one))
+            })?;
+            Distribution { edges: None, ..all.distribution() }
+        }
+    };
+    let timing = Timing::since(start);
     distribution.mean_real_degree = Some(continuum.mean_real_degree());
 
     run.resolve(continuum.resolved);
+    run.normaliser = continuum.normaliser;
     run.backend = if adapter.is_some() { "gpu" } else { "cpu" };
-    let on_cpu = || format!("CPU ({})", cpu::simd_name());
-    run.device = Some(adapter.map_or_else(on_cpu, |adapter| adapter.to_string()));
-    let nodes_in_f64 = Some(job.tally.nodes_in_f64);
-    let timing = Timing { continuum_seconds, nodes_in_f64, ..Timing::since(start) };
-    Ok(Record::new(run, distribution, timing))
+    run.device = Some(
+        adapter
+            .map_or_else(|| format!("CPU ({})", cpu::simd_name()), |adapter| adapter.to_string()),
+    );
+    Ok((
+        distribution,
+        Timing {
+            continuum_seconds: Some(timing.total_seconds),
+            nodes_in_f64: Some(nodes_in_f64),
+            ..timing
+        },
+    ))
 }

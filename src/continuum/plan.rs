@@ -91,6 +91,22 @@ fn tile_at(trajectory: &dyn Trajectory, first: u64, available: u64) -> Option<Ti
     if nodes < LEAST_NODES {
         return None;
     }
+    let step = birth.recip() as f32;
+    if let Some((anchor, span)) = stretch.window {
+        // The f32 form gives the middle of a bin, or a place outside the window.
+        let (constants, nodes, span) = (stretch.constants, nodes as u32, span as i32);
+        let kernel = Kernel {
+            constants,
+            start: 0.0,
+            step,
+            margin: 0.0,
+            nodes,
+            lowest: -span - 1,
+            highest: span + 1,
+            span,
+        };
+        return Some(Tile { first, anchor, kernel });
+    }
     let degree = trajectory.degree(birth);
     let (anchor, swing) = (degree.round(), stretch.slope * nodes as f64 / birth);
     let start = degree - anchor;
@@ -101,7 +117,7 @@ fn tile_at(trajectory: &dyn Trajectory, first: u64, available: u64) -> Option<Ti
     let kernel = Kernel {
         constants: stretch.constants,
         start: start as f32,
-        step: birth.recip() as f32,
+        step,
         margin: margin as f32,
         nodes: nodes as u32,
         lowest: offset(*trajectory.bins().start()),

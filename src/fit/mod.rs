@@ -48,6 +48,9 @@ const FRESH_WORK: f64 = 1e7;
 pub struct Fitting {
     /// `powerlaw` and the names of growth models. With none, all are fitted.
     pub models: Vec<String>,
+    /// Values for parameters that are not searched, such as the `weight` of `custom`. One that only
+    /// adds to a model, as `fitness` does to `constrained`, is not passed to that.
+    pub given: Vec<(String, String)>,
     /// The power law's resamples. With 0 it has no p-value.
     pub bootstrap: u64,
     /// The power law's values.
@@ -62,6 +65,7 @@ impl Default for Fitting {
     fn default() -> Self {
         Self {
             models: Vec::new(),
+            given: Vec::new(),
             bootstrap: 1000,
             range: TailRange::default(),
             replicas: None,
@@ -103,9 +107,53 @@ impl Fitting {
                 "--xmin and --xmax are for powerlaw, which --models leaves out".into(),
             ));
         }
+        let specs = self.specs().collect_vec();
+        if let Some((name, _)) = self
+            .given
+            .iter()
+            .find(|pair| !specs.iter().any(|spec| self.given_to(spec).contains(pair)))
+        {
+            return Err(Error::Parameter(format!(
+                "--{} is for none of the models to fit",
+                name.escape_debug()
+            )));
+        }
+        let anywhere = Target::new(&Histogram::of_bins(vec![(4, 100)]));
+        for spec in specs {
+            let space = Space {
+                spec,
+                given: self.given_to(spec),
+                target: &anywhere,
+                seed: 0,
+                monitor: &crate::Silent,
+            };
+            space.build(&space.parameters(&vec![0.5; space.dimensions()]))?;
+        }
         Count::BOOTSTRAP.check(self.bootstrap)?;
         self.replicas.map(|replicas| Count::FIT_REPLICAS.check(replicas)).transpose()?;
         self.range.check()
+    }
+
+    /// Unless it is named, a model that needs a value which is not given is left out.
+    fn specs(&self) -> impl Iterator<Item = &'static Spec> {
+        let is_given = |name: &str| self.given.iter().any(|(given, _)| given == name);
+        let is_ready = move |spec: &Spec| {
+            spec.parameters
+                .iter()
+                .all(|one| one.search.is_some() || one.default.is_some() || is_given(one.name))
+        };
+        searchable().filter(move |spec| {
+            self.wants(spec.name) && (is_ready(spec) || !self.models.is_empty())
+        })
+    }
+
+    fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
+        let takes = |name: &str| {
+            let is_addition = spec.name == "constrained" && name == "fitness";
+            !is_addition
+                && spec.parameters.iter().any(|one| one.name == name && one.search.is_none())
+        };
+        self.given.iter().filter(|(name, _)| takes(name)).cloned().collect()
     }
 
     fn wants(&self, name: &str) -> bool {
@@ -149,6 +197,14 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
     let mut run = Run::of_input("fit", sample.origin(), target.nodes());
     run.seed = Some(seed);
     run.add_list("models", &fitting.models);
+    for parameter in
+        searchable().flat_map(|spec| spec.parameters).unique_by(|parameter| parameter.name)
+    {
+        run.add_list(
+            parameter.name,
+            fitting.given.iter().filter(|(name, _)| name == parameter.name).map(|(_, value)| value),
+        );
+    }
     let mut stage_seconds = Vec::new();
 
     let mut powerlaw = None;
@@ -169,7 +225,7 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
         observed: target.distribution.clone(),
         cleaned,
     };
-    let specs = searchable().filter(|spec| fitting.wants(spec.name)).collect_vec();
+    let specs = fitting.specs().collect_vec();
     if let Some(obstacle) = obstacle(&target) {
         fits.unfitted.extend(specs.iter().map(|spec| (spec.name, obstacle.clone())));
     } else if !specs.is_empty() {
@@ -183,6 +239,7 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
             let begun = Instant::now();
             let space = Space {
                 spec,
+                given: fitting.given_to(spec),
                 target: &target,
                 seed: StreamKey::derived_seed("search", seed),
                 monitor,

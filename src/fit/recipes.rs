@@ -69,7 +69,7 @@ fn two_mechanisms(space: &Space, triangles: f64) -> Result<Option<Parameters>> {
     for beta in (0..20).map(|step| f64::from(step) / 20.0) {
         let alpha = triangles / ((1.0 - beta) * scale.nodes);
         let oldest = |b| {
-            MeanField::new(&Msp2 { beta, alpha, b, birth_degree: None })
+            MeanField::new(&Msp2 { beta, alpha, b, birth_degree: None, drawn_births: false })
                 .degree(1.0, libm::log(scale.nodes))
         };
         let excess = |b| oldest(b) - scale.max_degree;

@@ -76,6 +76,8 @@ pub(super) fn widest_gap(a: impl IntoIterator<Item = f64>, b: &[f64]) -> f64 {
 
 pub(super) struct Space<'a> {
     pub spec: &'static Spec,
+    /// Values of parameters that are not searched.
+    pub given: Vec<(String, String)>,
     pub target: &'a Target,
     /// The search's own, so that it shares no replica with the reported ensemble.
     pub seed: u64,
@@ -101,10 +103,17 @@ impl Space<'_> {
         parameters
     }
 
+    pub fn build(&self, parameters: &Parameters) -> Result<Model> {
+        let searched = parameters.iter().map(|&(name, value)| (name, value.to_string()));
+        Model::new(
+            self.spec.name,
+            searched.chain(self.given.iter().map(|(name, value)| (name.as_str(), value.clone()))),
+        )
+    }
+
     /// The model, unless it is invalid or far too dense.
     pub fn model(&self, parameters: &Parameters) -> Option<Model> {
-        let (model, nodes) =
-            (Model::new(self.spec.name, parameters.iter().copied()).ok()?, self.target.nodes());
+        let (model, nodes) = (self.build(parameters).ok()?, self.target.nodes());
         (model.start.nodes() <= nodes
             && expected_edges(&model, nodes) <= MOST_EDGES * self.target.work())
         .then_some(model)
@@ -125,7 +134,7 @@ impl Space<'_> {
 /// Parameters at which growth cannot go on are no fit, and no failure of the job.
 pub(super) fn unless_stalled<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(Error::TooFewTargets { .. } | Error::Parameter(_)) => Ok(None),
+        Err(Error::TooFewTargets { .. } | Error::Parameter(_) | Error::Undefined(_)) => Ok(None),
         other => other.map(Some),
     }
 }

@@ -2,8 +2,8 @@
 
 use clap::ValueEnum;
 
-use super::msp2::mean_degree_bound;
-use crate::model::Kind;
+use super::mixed::mean_degree_bound;
+use crate::model::{Draw, Kind, Varied};
 use crate::{Error, Model, Result};
 
 /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
@@ -18,11 +18,11 @@ pub enum SamplerChoice {
     SimdTree,
     /// A proposal array, with O(1) draws
     Rejection,
-    /// A count for each degree, with no nodes and no graph
+    /// A count for each degree, for weights that depend on degree alone
     Classes,
-    /// A uniform end of an edge, for ba and msp2
+    /// A uniform end of an edge, for ba, fitness, aging, msp2 and mspn
     EdgeArray,
-    /// A uniform node, kept by its weight, for msp2 with self-aging
+    /// A uniform node, kept by its weight, for msp2 and mspn with self-aging
     Uniform,
 }
 
@@ -51,25 +51,42 @@ impl SamplerChoice {
     }
 
     /// Why this sampler cannot serve the model, if it cannot.
-    pub(crate) fn obstacle(self, model: &Model, graph: bool) -> Option<&'static str> {
-        match (self, model.kind) {
-            (Self::Classes, Kind::Msp2(_)) => {
-                Some("it keeps no graph, and local copying needs one")
+    pub(crate) fn obstacle(self, model: &Model) -> Option<&'static str> {
+        match (self, &model.kind, model.kind.mixture()) {
+            (Self::Classes, _, Some(_)) => Some("it keeps no neighbours, and mechanisms need them"),
+            (Self::Classes, Kind::Varied(_) | Kind::Aging { .. }, _) => {
+                Some("it takes nodes of one degree to be alike, and these differ")
             }
-            (Self::Classes, _) if graph => Some("it keeps no graph"),
-            (Self::EdgeArray, Kind::Ba(_) | Kind::Msp2(_)) => None,
-            (Self::EdgeArray, _) => {
+            (Self::Rejection, kind, _) if favours_newcomers(kind) => {
+                Some("a newcomer far outweighs the mean node, and would need as many slots")
+            }
+            (Self::EdgeArray, Kind::Varied(Varied { fitness, capacity: None, .. }), _) => {
+                let is_wide =
+                    matches!(fitness, Draw::Listed(_)) && fitness.most() > 100.0 * fitness.at(0);
+                is_wide.then_some(
+                    "it would refuse nearly every end while these far fitter nodes are picked",
+                )
+            }
+            (Self::EdgeArray, Kind::Ba(_) | Kind::Aging { .. }, _)
+            | (Self::EdgeArray, _, Some(_)) => None,
+            (Self::EdgeArray, ..) => {
                 Some("it draws in proportion to degree, and this weight does not")
             }
-            (Self::Uniform, Kind::Msp2(model)) if model.b > 0.0 || model.beta == 0.0 => None,
-            (Self::Uniform, _) => Some("it needs the capped weight of msp2 with b above 0"),
+            (Self::Uniform, _, Some(mixture))
+                if mixture.self_aging().all(|(_, weight)| weight.b > 0.0) =>
+            {
+                None
+            }
+            (Self::Uniform, ..) => {
+                Some("it needs the capped weight of msp2 or mspn with b above 0")
+            }
             _ => None,
         }
     }
 
     /// The sampler itself. `auto` looks at nothing but the job, so a seed means the same everywhere.
     pub(super) fn resolve(self, model: &Model, nodes: u64, graph: bool) -> Result<Self> {
-        if let Some(obstacle) = self.obstacle(model, graph) {
+        if let Some(obstacle) = self.obstacle(model) {
             let (name, model) = (self.name(), model.name());
             return Err(Error::Parameter(format!(
                 "--sampler {name} cannot grow {model} here: {obstacle}"
@@ -79,24 +96,39 @@ impl SamplerChoice {
     }
 }
 
+/// Whether much of the weight passes to each newcomer, and soon leaves it again.
+fn favours_newcomers(kind: &Kind) -> bool {
+    match kind {
+        Kind::Aging { decay, .. } => *decay > 0.0,
+        Kind::Kernel(kernel) => {
+            kernel.at(kernel.m.floor()) > 1000.0 * kernel.at((2.0 * kernel.m).ceil())
+        }
+        _ => false,
+    }
+}
+
 /// The thresholds are about where `netgrow samplers` shows the costs to cross.
-fn fastest(Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -> SamplerChoice {
+fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -> SamplerChoice {
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
     const MOST_STORED_ENDS: f64 = 8e6;
     let m = kind.m().unwrap_or(0.0);
-    match *kind {
+    if let Some(mixture) = kind.mixture() {
         // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
-        Kind::Msp2(model)
-            if model.beta == 0.0 || model.b * mean_degree_bound(model, start, nodes) >= 0.3 =>
-        {
-            SamplerChoice::Uniform
-        }
-        Kind::Msp2(_) => SamplerChoice::EdgeArray,
+        let mean = mean_degree_bound(&mixture, start, nodes);
+        let is_capped = mixture.self_aging().all(|(_, weight)| weight.b * mean >= 0.3);
+        return if is_capped { SamplerChoice::Uniform } else { SamplerChoice::EdgeArray };
+    }
+    let are_alike = !matches!(kind, Kind::Varied(_) | Kind::Aging { .. });
+    match *kind {
         Kind::Ba(_) if graph || (m + 1.0) * nodes as f64 <= MOST_STORED_ENDS => {
             SamplerChoice::EdgeArray
         }
+        _ if !are_alike && SamplerChoice::EdgeArray.obstacle(model).is_none() => {
+            SamplerChoice::EdgeArray
+        }
+        _ if favours_newcomers(kind) => SamplerChoice::Fenwick,
         // In a smaller network most degrees are rare, and the classes are forever being rebuilt.
-        _ if !graph && nodes as f64 >= 500.0 * m => SamplerChoice::Classes,
+        _ if are_alike && nodes as f64 >= 500.0 * m => SamplerChoice::Classes,
         _ if m < 4.0 && nodes <= 10_000 => SamplerChoice::Fenwick,
         _ => SamplerChoice::Rejection,
     }

@@ -21,8 +21,6 @@ use crate::{
 
 /// Replicas are dealt out, and left out by the jackknife, in at most this many groups.
 const MOST_GROUPS: u64 = 1024;
-/// The nodes of all replicas together, so that their counts fit 64 bits.
-const MOST_NODES: u64 = 1_000_000_000_000_000_000;
 const MOST_SNAPSHOTS: usize = 1000;
 /// About the most that a graph and its measuring take.
 const MEASURING_BYTES_PER_EDGE: f64 = 100.0;
@@ -181,7 +179,7 @@ impl Ensemble {
         let per_edge = if graph { MEASURING_BYTES_PER_EDGE } else { 0.0 };
         let workers =
             nursery.admit(rayon::current_num_threads().min(replicas as usize), per_edge)?;
-        Count { most: MOST_NODES / nodes, ..Count::REPLICAS }.check(replicas)?;
+        Count { most: Count::MOST_NODES_IN_ALL / nodes, ..Count::REPLICAS }.check(replicas)?;
 
         let allowed = Count { name: "snapshots", least: model.start.nodes(), most: nodes };
         let sizes = growth.snapshots.iter().chain([&nodes]).sorted().dedup();
@@ -207,7 +205,7 @@ impl Ensemble {
     }
 
     pub fn sampler(&self) -> SamplerChoice {
-        self.nursery.sampler
+        self.nursery.order.sampler
     }
 
     pub fn describe(&self, run: &mut Run) {
@@ -215,7 +213,7 @@ impl Ensemble {
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
-        run.sampler = Some(self.nursery.sampler.name());
+        run.sampler = Some(self.nursery.order.sampler.name());
     }
 
     pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
@@ -261,8 +259,8 @@ impl Ensemble {
         harvests.try_reduce_with(|a, b| Ok(a.merge(b))).expect("at least one worker is admitted")
     }
 
-    fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica> {
-        Replica::new(&self.nursery, self.key.stream(number), !self.measures.is_empty(), pace)
+    fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica<'_>> {
+        Replica::new(&self.nursery, self.key, number, pace)
     }
 
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.

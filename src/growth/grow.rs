@@ -33,12 +33,11 @@ pub fn grow(
 
     monitor.begin("exact growth", nodes);
     let (seed, mut pace) = (seed_or_fresh(seed), Pace::new(monitor));
-    let mut replica =
-        Replica::new(&nursery, StreamKey::new(model, seed).stream(0), true, &mut pace)?;
+    let mut replica = Replica::new(&nursery, StreamKey::new(model, seed), 0, &mut pace)?;
     replica.grow_to(nodes, &mut pace)?;
     let graph = replica.graph.expect("the graph was kept");
 
     let mut run = Run::new("grow", model, Scope::Process, nodes);
-    (run.seed, run.sampler) = (Some(seed), Some(nursery.sampler.name()));
+    (run.seed, run.sampler) = (Some(seed), Some(nursery.order.sampler.name()));
     Ok(Record::new(run, graph, Timing::of_growth(start)))
 }

@@ -48,7 +48,7 @@ impl Neighbours {
         Ok(start)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_node(&mut self, neighbours: &[u32]) -> Result<()> {
         let start = self.allot(neighbours.len())?;
         self.starts.push(start);
@@ -57,7 +57,7 @@ impl Neighbours {
     }
 
     /// Appends to the list of a node that has `degree` neighbours.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, node: u32, degree: u32, neighbour: u32) -> Result<()> {
         let (mut start, len) = (self.start(node), degree as usize);
         if len >= UNIT && len.is_power_of_two() {

@@ -52,7 +52,7 @@ pub(super) trait Process {
 /// Each newcomer picks m distinct targets in proportion to their weights.
 pub(super) struct Preferential<S> {
     links: Links,
-    sampler: S,
+    pub sampler: S,
 }
 
 impl<S: Sampler> Preferential<S> {
@@ -63,7 +63,7 @@ impl<S: Sampler> Preferential<S> {
 }
 
 impl<S: Sampler> Process for Preferential<S> {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.links.draw(rng);
         self.sampler.link(links as usize, rng)?;

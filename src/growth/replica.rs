@@ -2,7 +2,7 @@
 
 use super::nursery::Nursery;
 use super::process::{Process, STRIDE};
-use super::stream::Stream;
+use super::stream::{Stream, StreamKey};
 use crate::graph::Graph;
 use crate::{Monitor, Result};
 
@@ -30,28 +30,37 @@ impl<'a> Pace<'a> {
     }
 }
 
-pub(super) struct Replica {
+pub(super) struct Replica<'a> {
+    nursery: &'a Nursery,
     pub process: Box<dyn Process>,
     /// Its edges, if they are kept.
     pub graph: Option<Graph>,
     rng: Stream,
     nodes: u64,
+    /// The size at which its degrees were last looked over.
+    vetted: u64,
 }
 
-impl Replica {
-    /// A process at its start.
-    pub fn new(nursery: &Nursery, rng: Stream, graph: bool, pace: &mut Pace) -> Result<Self> {
-        let (process, nodes) = (nursery.begin()?, nursery.start.nodes());
+impl<'a> Replica<'a> {
+    /// The replica of this number, at its start.
+    pub fn new(nursery: &'a Nursery, key: StreamKey, number: u64, pace: &mut Pace) -> Result<Self> {
+        let (process, nodes) = (nursery.begin(key.side_stream(number))?, nursery.start.nodes());
         pace.add(nodes, 0)?;
-        Ok(Self { process, graph: graph.then(|| nursery.start_graph()), rng, nodes })
+        let graph = nursery.order.graph.then(|| nursery.start_graph());
+        Ok(Self { nursery, process, graph, rng: key.stream(number), nodes, vetted: 0 })
     }
 
     /// Where growth pauses changes no draw.
     pub fn grow_to(&mut self, nodes: u64, pace: &mut Pace) -> Result<()> {
         while self.nodes < nodes {
-            let (made, links) =
-                self.process.advance(nodes - self.nodes, self.graph.as_mut(), &mut self.rng)?;
-            self.nodes += made;
+            let grown =
+                self.process.advance(nodes - self.nodes, self.graph.as_mut(), &mut self.rng);
+            self.nodes += grown.as_ref().map_or(0, |&(made, _)| made);
+            if grown.is_err() || self.nodes >= (2 * self.vetted).min(self.nursery.order.nodes) {
+                self.vetted = self.nodes;
+                self.nursery.vet(&mut *self.process, pace.monitor)?;
+            }
+            let (made, links) = grown?;
             pace.add(made, links)?;
         }
         Ok(())

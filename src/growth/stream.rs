@@ -17,12 +17,18 @@ impl StreamKey {
     pub fn new(model: &Model, seed: u64) -> Self {
         let mut bytes = Vec::from(seed.to_le_bytes());
         bytes.extend(model.name().bytes());
+        let contents = model.contents();
         for (name, value) in model.parameters(Scope::Process) {
-            let bits = match value {
-                Value::Auto => u64::MAX,
-                Value::Number(number) => number.to_bits(),
-            };
-            bytes.extend(name.bytes().chain(bits.to_le_bytes()));
+            bytes.extend(name.bytes());
+            // A file counts by what it holds, and a formula without its spaces.
+            match (contents.iter().find(|(key, _)| *key == name), value) {
+                (Some((_, content)), _) => bytes.extend(content.bytes()),
+                (_, Value::Number(number)) => bytes.extend(number.to_bits().to_le_bytes()),
+                (_, Value::Text(text)) => {
+                    bytes.extend(text.bytes().filter(|byte| !byte.is_ascii_whitespace()))
+                }
+                (_, Value::Auto | Value::Unset) => bytes.extend(u64::MAX.to_le_bytes()),
+            }
         }
         Self(xxh3_128(&bytes))
     }
@@ -35,6 +41,17 @@ impl StreamKey {
     /// A seed for growth that must share no replica with the user's.
     pub fn derived_seed(purpose: &str, seed: u64) -> u64 {
         Self::of_purpose(purpose, seed).0 as u64
+    }
+
+    /// A replica's second stream, for what must not disturb its first.
+    pub fn side_stream(self, replica: u64) -> Stream {
+        self.stream(replica | 1 << 63)
+    }
+
+    /// What a replica of a continuum keys its nodes' draws by.
+    pub fn node_key(self, replica: u64) -> [u32; 2] {
+        let word = rand::Rng::next_u64(&mut self.stream(replica | 1 << 62));
+        [word as u32, (word >> 32) as u32]
     }
 
     /// State and increment are both hashed: PCG streams that share either one are correlated.

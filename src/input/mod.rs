@@ -11,6 +11,7 @@ mod mtx;
 mod naming;
 mod npy;
 mod pajek;
+mod settings;
 mod source;
 mod table;
 mod values;
@@ -20,6 +21,7 @@ use std::path::Path;
 
 pub use format::InputFormat;
 use lines::Lines;
+pub(crate) use settings::Toml;
 pub use table::Delimiter;
 use table::Table;
 
@@ -240,6 +242,20 @@ impl Reading {
     pub fn is_default(&self) -> bool {
         !self.describes_table() && self.input_format.is_none() && !self.largest_component
     }
+}
+
+/// A file's one column of up to `most` numbers, each of which must be `what`.
+pub(crate) fn reals(
+    path: &Path,
+    what: &str,
+    allows: &dyn Fn(f64) -> bool,
+    most: usize,
+) -> Result<Vec<f64>> {
+    let (name, reading) = (name_of(path), Reading::default());
+    let text = source::decode(open(path)?).map_err(|error| unreadable(path, &error))?;
+    let mut lines = Lines::new(&name, text, &crate::Silent);
+    format::detect(Some(InputFormat::Values), path, &mut lines)?;
+    values::reals(Table::open(lines, &reading)?, what, allows, most)
 }
 
 fn name_of(path: &Path) -> String {

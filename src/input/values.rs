@@ -9,7 +9,7 @@ use super::lines::{shown, whole};
 use super::table::Table;
 use super::table::names::{COUNTS, VALUES, column_named};
 use crate::histogram::Histogram;
-use crate::number::{parse_whole, short_whole};
+use crate::number::{parse_real, parse_whole, short_whole};
 use crate::{Count, Result};
 
 /// The largest value, and the most of them. Up to here f64 holds them exactly.
@@ -96,6 +96,27 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
         return Err(table.rows.lines.error_at(None, "there are no values"));
     }
     Ok(Histogram::of_bins(counts.into_iter().filter(|&(_, count)| count > 0).collect()))
+}
+
+pub(super) fn reals(
+    mut table: Table,
+    what: &str,
+    allows: &dyn Fn(f64) -> bool,
+    most: usize,
+) -> Result<Vec<f64>> {
+    let (column, mut values) = (table.layout.first_column, Vec::new());
+    while table.advance()? {
+        let (cell, lines) = (table.rows.cell(column), &table.rows.lines);
+        if table.rows.filled() > column + 1 {
+            return Err(lines.error("there should be one number in each row, with a decimal point"));
+        }
+        if values.len() == most {
+            return Err(lines.error(format!("there are more values than the limit of {most}")));
+        }
+        let value = str::from_utf8(cell).ok().and_then(parse_real).filter(|&value| allows(value));
+        values.push(value.ok_or_else(|| lines.error(format!("{} is not {what}", shown(cell))))?);
+    }
+    Ok(values)
 }
 
 #[inline]

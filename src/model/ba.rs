@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, prelude::*};
 
 use super::lanes::{self, Change, SMALL};
 use super::parameter::{M, Spec};
-use super::trajectory::Stretch;
+use super::trajectory::{Stretch, with_rounding};
 use super::{Constants, Kind, Term, Trajectory, Weight};
 
 pub(super) static SPEC: Spec = Spec {
@@ -14,6 +14,7 @@ pub(super) static SPEC: Spec = Spec {
     summary: "Barabási-Albert: weight k",
     parameters: &[M],
     build: |values| Ok(Kind::Ba(Ba { m: values[0].number() })),
+    for_gamma: None,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +56,7 @@ impl Trajectory for SquareRoot {
     /// For a whole m, whole-number arithmetic settles the many exact ties.
     fn bin(&self, node: u64) -> u64 {
         if self.m.fract() > 0.0 {
-            return self.rounded_bin(node);
+            return self.clamp(with_rounding(self.degree(node as f64)));
         }
         ((self.m as u128).pow(2) * u128::from(self.nodes) / u128::from(node)).isqrt() as u64
     }

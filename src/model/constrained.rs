@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 
 use fearless_simd::{Level, Simd, prelude::*};
 
+use super::drawn::{Draw, FITNESS, Varied};
 use super::lanes::{self, Change, SMALL, expm1, log1p};
-use super::parameter::{M, Parameter, Scope, Spec, Value};
+use super::parameter::{M, Parameter, Spec, Value};
 use super::trajectory::{Stretch, log_age};
 use super::{Constants, DegreeSums, Kind, Term, Trajectory, Weight};
-use crate::Result;
 use crate::number::{out_of_range, short_real};
+use crate::numeric::root_of_falling;
+use crate::{Error, Result};
 
 pub(super) static SPEC: Spec = Spec {
     name: "constrained",
@@ -20,36 +22,73 @@ pub(super) static SPEC: Spec = Spec {
         Parameter {
             name: "capacity",
             help: "links that a node can sustain",
-            domain: "a number above 2m, up to 1e15",
-            default: None,
-            scope: Scope::Process,
+            domain: "a number above 2m, up to 1e15; or to draw one for each node, a range such as 10..50 or a file",
             allows: |capacity| capacity > 0.0 && capacity <= 1e15,
             // Its effect follows 2m / c. Ten times the largest degree to expect, it has none to speak of.
             search: Some(|place, m, data| {
                 let least = 0.2 * m / data.max_degree.max(m * data.nodes.sqrt());
                 2.0 * m / (least + place * (0.98 - least))
             }),
+            ..Parameter::TEXT
         },
         Parameter {
             name: "delta",
             help: "added to the capacity; auto is the degrees' variance over their mean",
             domain: "auto or a number from 0 to 1e15",
             default: Some(Value::Auto),
-            scope: Scope::Process,
             allows: |delta| (0.0..=1e15).contains(&delta),
-            search: None,
+            ..Parameter::NUMBER
         },
+        Parameter { default: Some(Value::Unset), ..FITNESS },
     ],
     build,
+    for_gamma: Some(("capacity", capacity_for)),
 };
 
 fn build(values: &[Value]) -> Result<Kind> {
-    let (m, capacity) = (values[0].number(), values[1].number());
-    if capacity <= 2.0 * m {
+    let (m, delta) = (values[0].number(), values[2].fixed());
+    let capacity = values[1]
+        .fixed()
+        .map_or_else(|| Draw::of_capacity(&values[1], m), |one| Ok(Draw::fixed(one)))?;
+    if capacity.mean() <= 2.0 * m {
         let domain = format!("above 2m = {}, the mean degree", 2.0 * m);
-        return Err(out_of_range("capacity", &domain, &short_real(capacity)));
+        let on_average = if values[1].fixed().is_some() { "" } else { ", on average" };
+        return Err(out_of_range("capacity", &(domain + on_average), &values[1].to_string()));
     }
-    Ok(Kind::Constrained(Constrained { m, capacity, delta: values[2].fixed() }))
+    let delta = match (values[1].fixed(), &values[3]) {
+        (Some(capacity), Value::Unset) => {
+            return Ok(Kind::Constrained(Constrained { m, capacity, delta }));
+        }
+        (Some(_), _) => delta,
+        (None, _) if delta.unwrap_or(0.0) == 0.0 => Some(0.0),
+        (None, _) => {
+            return Err(Error::Parameter(
+                "a capacity drawn for each node is a hard cap, so --delta must be 0".into(),
+            ));
+        }
+    };
+    let fitness =
+        if values[3] == Value::Unset { Draw::fixed(1.0) } else { Draw::of_fitness(&values[3])? };
+    Ok(Kind::Varied(Varied { m, fitness, capacity: Some(capacity), delta }))
+}
+
+/// Solves gamma = 1 + 2 (c - 2m) / (c + delta).
+fn capacity_for(gamma: f64, values: &[Value]) -> Result<f64> {
+    let (m, delta) = (values[0].number(), values[2].fixed());
+    if values[3] != Value::Unset {
+        return Err(Error::Parameter(
+            "with --fitness, constrained predicts no exponent for --gamma to set".into(),
+        ));
+    }
+    let shortfall = |room: f64| {
+        let capacity = 2.0 * m + room;
+        gamma - 1.0 - 2.0 * room / (capacity + super::delta_of(Constrained { m, capacity, delta }))
+    };
+    let room = (gamma > 1.0 + 1e-9 && gamma < 3.0)
+        .then(|| root_of_falling(shortfall, 4.0 * m, 1e15))
+        .flatten();
+    let domain = "between 1 and 3 for constrained, which are its limits at the least and the greatest capacity";
+    room.map(|room| 2.0 * m + room).ok_or_else(|| out_of_range("gamma", domain, &short_real(gamma)))
 }
 
 #[derive(Clone, Copy, Debug)]

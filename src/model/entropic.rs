@@ -20,9 +20,8 @@ pub(super) static SPEC: Spec = Spec {
             help: "strength of attachment; auto conserves edges",
             domain: "auto or a number above 0, up to 1000",
             default: Some(Value::Auto),
-            scope: Scope::Process,
             allows: |epsilon| epsilon > 0.0 && epsilon <= Entropic::MAX_EPSILON,
-            search: None,
+            ..Parameter::NUMBER
         },
         Parameter {
             name: "birth-interval",
@@ -31,7 +30,7 @@ pub(super) static SPEC: Spec = Spec {
             default: Some(Value::Number(1.0)),
             scope: Scope::ContinuumAlone,
             allows: |interval| (1e-9..=1e9).contains(&interval),
-            search: None,
+            ..Parameter::NUMBER
         },
     ],
     build: |values| {
@@ -41,6 +40,7 @@ pub(super) static SPEC: Spec = Spec {
             birth_interval: values[2].number(),
         }))
     },
+    for_gamma: None,
 };
 
 #[derive(Clone, Copy, Debug)]

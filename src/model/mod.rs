@@ -1,51 +1,102 @@
 //! What a model is: checked parameters, a weight and a trajectory.
 
+mod aging;
 mod ba;
 mod constrained;
+mod degree_only;
+pub(crate) mod drawn;
 mod entropic;
+mod formula;
+mod kernel;
 mod lanes;
 mod links;
+mod mixture;
 pub(crate) mod msp2;
 mod parameter;
+pub(crate) mod piecewise;
+mod request;
 mod start;
+pub(crate) mod stationary;
 mod trajectory;
 mod weight;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use ba::Ba;
 pub(crate) use constrained::Constrained;
+pub(crate) use drawn::{Draw, Varied};
 pub(crate) use entropic::Entropic;
+pub(crate) use kernel::{Kernel, Shape};
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
+pub use mixture::{Growing, Mechanism, Mechanisms};
+pub(crate) use mixture::{Mixture, SelfAging, Way};
 pub(crate) use msp2::Msp2;
+use parameter::M;
 pub(crate) use parameter::Scale;
 pub use parameter::{Parameter, Scope, Spec, Value};
 pub(crate) use start::Start;
+pub(crate) use stationary::delta_of;
 pub(crate) use trajectory::{Constants, Trajectory};
 pub use weight::{DegreeSums, Term, Weight};
 
 use crate::{Error, Network, Result};
 
 /// Every model.
-pub static MODELS: &[&Spec] = &[&ba::SPEC, &constrained::SPEC, &entropic::SPEC, &msp2::SPEC];
+pub static MODELS: LazyLock<Vec<&Spec>> = LazyLock::new(|| {
+    let first = [&ba::SPEC, &constrained::SPEC, &entropic::SPEC, &msp2::SPEC];
+    [&first, degree_only::SPECS, &[&drawn::SPEC, &aging::SPEC, &mixture::SPEC]].concat()
+});
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Ba(Ba),
     Constrained(Constrained),
     Entropic(Entropic),
+    Kernel(Kernel),
+    Varied(Varied),
+    Aging { m: f64, decay: f64 },
     Msp2(Msp2),
+    Mixed { mixture: Mixture, closed_form: Option<Msp2>, description: String },
 }
 
 impl Kind {
     /// The links that each newcomer brings, where the model sets their mean.
-    pub fn m(self) -> Option<f64> {
-        match self {
+    pub fn m(&self) -> Option<f64> {
+        match *self {
             Self::Ba(Ba { m })
             | Self::Constrained(Constrained { m, .. })
-            | Self::Entropic(Entropic { m, .. }) => Some(m),
-            Self::Msp2(_) => None,
+            | Self::Entropic(Entropic { m, .. })
+            | Self::Kernel(Kernel { m, .. })
+            | Self::Varied(Varied { m, .. })
+            | Self::Aging { m, .. } => Some(m),
+            Self::Msp2(_) | Self::Mixed { .. } => None,
+        }
+    }
+
+    /// The mechanisms, where a newcomer draws one.
+    pub fn mixture(&self) -> Option<Mixture> {
+        match self {
+            Self::Msp2(model) => Some(model.mixture()),
+            Self::Mixed { mixture, .. } => Some(mixture.clone()),
+            _ => None,
+        }
+    }
+
+    /// The weights that are any function of degree, and so may not be usable at every degree.
+    pub fn kernels(&self) -> Vec<Kernel> {
+        match self {
+            Self::Kernel(kernel) => vec![kernel.clone()],
+            Self::Mixed { mixture, .. } => mixture.kernels().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the weight has a ceiling that delta raises.
+    pub fn has_delta(&self) -> bool {
+        match self {
+            Self::Varied(model) => model.capacity.as_ref().is_some_and(Draw::is_fixed),
+            other => matches!(other, Self::Constrained(_)),
         }
     }
 }
@@ -76,29 +127,48 @@ impl Model {
         parameters: impl IntoIterator<Item = (&'a str, impl ToString)>,
     ) -> Result<Self> {
         let spec = find_spec(name)?;
-        let mut values: Vec<_> = spec.parameters.iter().map(|p| p.default).collect();
-        let mut given: Vec<&Parameter> = Vec::new();
-        for (key, value) in parameters {
-            let index = find_parameter(spec, key)?;
-            let parameter = &spec.parameters[index];
-            if given.iter().any(|earlier| earlier.name == parameter.name) {
-                return Err(Error::Parameter(format!("--{} is given twice", parameter.name)));
-            }
-            values[index] = Some(parameter.parse(&value.to_string())?);
-            given.push(parameter);
-        }
-        let values = std::iter::zip(spec.parameters, values)
-            .map(|(Parameter { name: key, domain, .. }, value)| {
-                value.ok_or_else(|| Error::Parameter(format!("{name} needs --{key}, {domain}")))
-            })
-            .collect::<Result<Vec<_>>>()?;
+        let (values, given) =
+            spec.values(parameters.into_iter().map(|(key, value)| (key, value.to_string())))?;
         let kind = (spec.build)(&values)?;
-        let most_links = kind.m().map_or(1, |m| Links::new(m).most());
-        let start = match kind {
+        Ok(Self::assemble(spec, values, given, kind))
+    }
+
+    fn assemble(
+        spec: &'static Spec,
+        values: Vec<Value>,
+        given: Vec<&'static Parameter>,
+        kind: Kind,
+    ) -> Self {
+        Self { spec, values, given, start: Self::default_start(&kind), kind }
+    }
+
+    pub(crate) fn default_start(kind: &Kind) -> Start {
+        let most_links = Links::new(
+            kind.kernels().iter().map(|kernel| kernel.m).chain(kind.m()).fold(1.0, f64::max),
+        )
+        .most();
+        match kind {
             Kind::Entropic(Entropic { epsilon: Some(_), .. }) => Start::Lone(most_links),
             _ => Start::Complete(most_links + 1),
+        }
+    }
+
+    /// What the files that its parameters name hold, or a digest of that.
+    pub(crate) fn contents(&self) -> Vec<(&'static str, String)> {
+        let all = match &self.kind {
+            Kind::Varied(model) => vec![
+                ("capacity", model.capacity.as_ref().and_then(Draw::digest)),
+                ("fitness", model.fitness.digest()),
+            ],
+            Kind::Mixed { description, .. } => vec![("mechanisms", Some(description.clone()))],
+            _ => Vec::new(),
         };
-        Ok(Self { spec, values, given, kind, start })
+        all.into_iter().filter_map(|(name, content)| Some((name, content?))).collect()
+    }
+
+    /// Whether nodes of its continuum draw something, so that it needs a seed.
+    pub fn has_random_continuum(&self) -> bool {
+        matches!(self.kind, Kind::Varied(_) | Kind::Msp2(Msp2 { drawn_births: true, .. }))
     }
 
     /// The same model, growing from this network. Its nodes count as born in their order.
@@ -114,8 +184,8 @@ impl Model {
     /// The parameters that a job of this scope takes, with their values.
     pub fn parameters(&self, scope: Scope) -> impl Iterator<Item = (&'static str, Value)> {
         std::iter::zip(self.spec.parameters, &self.values)
-            .filter(move |(parameter, _)| parameter.scope <= scope)
-            .map(|(parameter, &value)| (parameter.name, value))
+            .filter(move |(parameter, value)| parameter.scope <= scope && **value != Value::Unset)
+            .map(|(parameter, value)| (parameter.name, value.clone()))
     }
 
     /// Fails if the caller set a parameter that `job` would ignore.
@@ -161,24 +231,18 @@ fn find_spec(name: &str) -> Result<&'static Spec> {
     })
 }
 
-fn find_parameter(spec: &Spec, key: &str) -> Result<usize> {
-    let key = key.replace('_', "-");
-    spec.parameters.iter().position(|parameter| parameter.name == key).ok_or_else(|| {
-        let known: Vec<_> = spec.parameters.iter().map(|p| format!("--{}", p.name)).collect();
-        let (key, name, known) = (key.escape_debug(), spec.name, known.join(", "));
-        Error::Parameter(format!("--{key} is not a parameter of {name}, which takes {known}"))
-    })
-}
-
 /// Reads a model as it is written in a command: `constrained --m 3 --capacity 41`.
 impl std::str::FromStr for Model {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut words = text.split([' ', '=']).filter(|word| !word.is_empty());
+        let words =
+            shlex::split(text).ok_or_else(|| Error::Parameter("a quote is not closed".into()))?;
+        let mut words = words.iter().map(String::as_str);
         let name = words.next().unwrap_or_default();
         let pairs = std::iter::from_fn(|| {
-            Some((words.next()?.trim_start_matches("--"), words.next().unwrap_or_default()))
+            let key = words.next()?.trim_start_matches("--");
+            key.split_once('=').or_else(|| Some((key, words.next().unwrap_or_default())))
         });
         Self::new(name, pairs)
     }

@@ -1,5 +1,6 @@
 //! The one description of a model's parameters, which every interface reads.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -19,7 +20,11 @@ pub struct Spec {
     pub parameters: &'static [Parameter],
     /// Takes one value per parameter, each within its own domain, and checks them together.
     pub(super) build: fn(&[Value]) -> Result<Kind>,
+    /// The parameter that `--gamma` sets, and its value for an exponent and the other values.
+    pub(super) for_gamma: Option<(&'static str, ForGamma)>,
 }
+
+type ForGamma = fn(f64, &[Value]) -> Result<f64>;
 
 /// One parameter of a model.
 #[derive(Debug)]
@@ -35,6 +40,8 @@ pub struct Parameter {
     /// The jobs that take it.
     pub scope: Scope,
     pub(super) allows: fn(f64) -> bool,
+    /// Whether it takes text that is no number, which the model then reads.
+    pub(super) takes_text: bool,
     /// The values that `fit` tries, if it does not leave the parameter to its default.
     pub(crate) search: Option<Search>,
 }
@@ -63,12 +70,16 @@ pub enum Scope {
 }
 
 /// A parameter's value.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// The model works it out.
     Auto,
     /// A fixed number.
     Number(f64),
+    /// A formula, a range or a path.
+    Text(Cow<'static, str>),
+    /// Left out, where that is allowed.
+    Unset,
 }
 
 /// The links that each newcomer brings, which most models share.
@@ -76,53 +87,73 @@ pub(super) const M: Parameter = Parameter {
     name: "m",
     help: "links that each newcomer brings, on average",
     domain: "a number from 1 to 1e5",
-    default: None,
-    scope: Scope::Process,
     allows: |m| (1.0..=1e5).contains(&m),
     search: Some(|place, _, data| {
         1.0 + place * (data.mean_degree.max(2.0).min(data.nodes - 2.0) - 1.0)
     }),
+    ..Parameter::NUMBER
 };
 
 impl Parameter {
+    /// A required number, for other parameters to start from.
+    pub(super) const NUMBER: Self = Self {
+        name: "",
+        help: "",
+        domain: "",
+        default: None,
+        scope: Scope::Process,
+        allows: |_| true,
+        takes_text: false,
+        search: None,
+    };
+    /// Required text.
+    pub(super) const TEXT: Self = Self { takes_text: true, ..Self::NUMBER };
+
     pub(super) fn parse(&self, text: &str) -> Result<Value> {
         if self.default == Some(Value::Auto) && text.trim().eq_ignore_ascii_case("auto") {
             return Ok(Value::Auto);
         }
-        parse_real(text)
-            .filter(|&x| (self.allows)(x))
-            .map(Value::Number)
-            .ok_or_else(|| out_of_range(self.name, self.domain, text))
+        match parse_real(text) {
+            Some(number) if (self.allows)(number) && number.is_finite() => {
+                Ok(Value::Number(number))
+            }
+            None if self.takes_text => Ok(Value::Text(text.to_string().into())),
+            _ => Err(out_of_range(self.name, self.domain, text)),
+        }
     }
 }
 
 impl Value {
-    /// The number, unless the value is `auto`.
-    pub fn fixed(self) -> Option<f64> {
-        match self {
-            Self::Auto => None,
-            Self::Number(x) => Some(x),
-        }
+    /// The number, if the value is one.
+    pub fn fixed(&self) -> Option<f64> {
+        if let Self::Number(x) = self { Some(*x) } else { None }
     }
 
-    /// The value of a parameter that does not allow `auto`.
-    pub(super) fn number(self) -> f64 {
-        self.fixed().expect("parsing gives auto only to parameters that default to it")
+    /// The value of a parameter that takes only numbers.
+    pub(super) fn number(&self) -> f64 {
+        self.fixed().expect("parsing gives this parameter only numbers")
     }
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.fixed().map_or("auto".into(), short_real))
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Number(x) => f.write_str(&short_real(*x)),
+            Self::Text(text) => f.write_str(text),
+            Self::Unset => Ok(()),
+        }
     }
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         match *self {
-            Self::Auto => serializer.serialize_str("auto"),
-            Self::Number(x) if x.fract() == 0.0 => serializer.serialize_i64(x as i64),
+            Self::Number(x) if x.fract() == 0.0 && x.abs() < 1e18 => {
+                serializer.serialize_i64(x as i64)
+            }
             Self::Number(x) => serializer.serialize_f64(x),
+            _ => serializer.collect_str(self),
         }
     }
 }

@@ -12,7 +12,7 @@ use fearless_simd::Level;
 pub(crate) trait Trajectory: Send + Sync {
     fn nodes(&self) -> u64;
 
-    /// The real degree at time `now` of a node born at `birth`.
+    /// The real degree at time `now` of a node born at `birth`, or its mean where nodes differ.
     fn degree_at(&self, birth: f64, now: f64) -> f64;
 
     /// Bins that no node lies outside of mathematically, whatever rounding suggests.
@@ -42,6 +42,19 @@ pub(crate) trait Trajectory: Send + Sync {
     /// The WGSL twin of [`changes`](Self::changes).
     fn shader(&self) -> &'static str;
 
+    /// Where nodes differ, the words that their shader reads. It then gives bins, not changes.
+    fn table(&self) -> &[u32] {
+        &[]
+    }
+
+    /// Where nodes differ, sets what their draws are keyed by, beside their numbers.
+    fn set_key(&mut self, _key: [u32; 2]) {}
+
+    /// The most that a node born then can have at time N.
+    fn top_degree(&self, birth: f64) -> f64 {
+        self.degree(birth)
+    }
+
     /// The real degree at time N.
     fn degree(&self, birth: f64) -> f64 {
         self.degree_at(birth, self.nodes() as f64)
@@ -49,15 +62,7 @@ pub(crate) trait Trajectory: Send + Sync {
 
     /// A node's bin. This is the judge: the fast paths hand it every node that they doubt.
     fn bin(&self, node: u64) -> u64 {
-        self.rounded_bin(node)
-    }
-
-    /// A node's bin by f64 alone.
-    fn rounded_bin(&self, node: u64) -> u64 {
-        let degree = self.degree(node as f64);
-        // A degree within its own rounding error of a whole number is that number.
-        let rounding = f64::EPSILON * degree * (4.0 + 2.0 * libm::log1p(degree));
-        self.clamp(degree + rounding.min(0.5))
+        self.clamp(with_rounding(self.degree(node as f64)))
     }
 
     /// The bin of a real degree, within [`bins`](Self::bins).
@@ -76,6 +81,8 @@ pub(crate) struct Stretch {
     pub reach: f64,
     /// A bound on the change in degree per unit of lag, with no credit for terms that cancel.
     pub slope: f64,
+    /// Where nodes differ, the middle of their window of bins, and how far it reaches each way.
+    pub window: Option<(u64, u64)>,
 }
 
 impl Stretch {
@@ -85,11 +92,16 @@ impl Stretch {
             // Smaller values change no degree in f64, and lead to slow subnormal arithmetic.
             *constant = if value.abs() < 1e-20 { 0.0 } else { value as f32 };
         }
-        Self { constants, reach, slope }
+        Self { constants, reach, slope, window: None }
     }
 }
 
 /// ln(now / birth), accurate also when the two are close.
 pub(super) fn log_age(birth: f64, now: f64) -> f64 {
     libm::log1p((now - birth) / birth)
+}
+
+/// A degree within its own rounding error of a whole number is that number.
+pub(super) fn with_rounding(degree: f64) -> f64 {
+    degree + (f64::EPSILON * degree * (4.0 + 2.0 * libm::log1p(degree))).min(0.5)
 }

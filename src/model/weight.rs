@@ -4,8 +4,7 @@
 ///
 /// Only the level changes with time, so the terms are tabulated once per degree.
 pub trait Weight: Sync {
-    /// The parts that depend on degree alone. The factor must be at most `degree`, and neither part
-    /// negative, which lets a sampler bound the total weight in advance.
+    /// The parts that depend on degree alone. Neither may be negative, and the factor must be finite.
     fn term(&self, degree: f64) -> Term;
 
     /// The level in a network with these sums. A weight that does not drift keeps the default of 1.

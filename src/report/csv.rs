@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::series::{Series, by_size};
 use crate::{Devices, Distribution, MeasureSpread, Record, Value};
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(untagged)]
 enum Cell {
     Whole(u64),
@@ -134,7 +134,7 @@ fn rows(
             row.extend(columns.iter().map(|(_, column)| column.cell(*next, occurs)));
             *next += usize::from(occurs);
         }
-        row.extend(constants);
+        row.extend_from_slice(constants);
         writer.serialize(&row).map_err(unwrap_io)?;
     }
     Ok(())

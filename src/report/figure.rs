@@ -86,15 +86,19 @@ pub(crate) fn distribution(record: &Record<Distribution>) -> Figure {
 pub(crate) fn validation(record: &Record<Validation>) -> Figure {
     let (series, result) = (Series::of_validation(record), &record.result);
     let mut top = vec![densities(&series), ccdfs(&series)];
+    if series.len() == 1 {
+        return Figure::new(title(&record.run), 2, top);
+    }
+    let cohorts = result.gap.as_ref().map_or(&[][..], |gap| &gap.trajectories);
     let residuals =
         [density_points, ccdf_points].map(|of| Residuals::new(&series, &result.exact, of));
     let limit = gap_limit(residuals.iter().flat_map(|one| &one.gaps).flat_map(|(_, gaps)| gaps));
     let mut bottom = Vec::from(residuals.map(|one| one.panel(x_range(&series), limit)));
-    if let Some(oldest) = result.trajectories.first() {
-        top.push(trajectories(&result.trajectories, time_range(&oldest.exact)));
+    if let Some(oldest) = cohorts.first() {
+        top.push(trajectories(cohorts, time_range(&oldest.exact)));
         bottom.push(match (&result.delta_trace, record.run.parameter("delta")) {
             (Some(trace), Some(delta)) => delta_trace(trace, delta, time_range(&oldest.exact)),
-            _ => trajectory_residuals(&result.trajectories, time_range(&oldest.exact)),
+            _ => trajectory_residuals(cohorts, time_range(&oldest.exact)),
         });
     }
     Figure::new(title(&record.run), top.len(), top.into_iter().chain(bottom).collect())

@@ -59,13 +59,9 @@ impl<'a> Series<'a> {
     pub fn of_validation(record: &'a Record<Validation>) -> Vec<Self> {
         let Record { run, result, .. } = record;
         let rate = result.rate.iter().map(|rate| Self::new(Description::Rate, run, rate));
-        [
-            Self::new(Description::Continuum, run, &result.continuum),
-            Self::new(Description::Exact, run, &result.exact),
-        ]
-        .into_iter()
-        .chain(rate)
-        .collect()
+        let continuum =
+            result.gap.iter().map(|gap| Self::new(Description::Continuum, run, &gap.continuum));
+        continuum.chain([Self::new(Description::Exact, run, &result.exact)]).chain(rate).collect()
     }
 
     /// Its key in JSON, and the prefix of its CSV columns.

@@ -9,7 +9,8 @@ use super::series::{Series, by_size, degree_range, sample_degrees, title};
 use super::sketch;
 use crate::number::{short_whole, significant, with_error};
 use crate::{
-    Devices, Distribution, Graph, MeasureSpread, Record, Run, Spread, Timing, Trace, Validation,
+    Devices, Distribution, Gap, Graph, MeasureSpread, Record, Run, Spread, Timing, Trace,
+    Validation,
 };
 
 const MOST_ROWS: usize = 16;
@@ -124,7 +125,7 @@ pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io
         Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
         Some(ccdfs_side_by_side(&series, result)),
         sketch::ccdfs(&series),
-        cohorts(result),
+        result.gap.as_ref().and_then(cohorts),
         result.delta_trace.as_ref().map(delta_over_time),
         Some(align(findings(record), 2)),
         Some(textwrap::fill(&result.summary, LINE_WIDTH)),
@@ -133,21 +134,25 @@ pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io
 }
 
 fn ccdfs_side_by_side(series: &[Series], result: &Validation) -> String {
-    let mut header = row!["k", "continuum", "exact", "stderr", "gap"];
-    header.extend(result.rate.iter().map(|_| "rate equation".to_string()));
-    let rows = sample_degrees(degree_range(series), MOST_ROWS).into_iter().map(|degree| {
-        let (formula, exact) = (result.continuum.ccdf_at(degree), result.exact.ccdf_at(degree));
-        let stderr = result.exact.ccdf_stderr_at(degree).map_or("-".into(), |e| significant(e, 2));
-        let mut row = row![
-            degree,
-            significant(formula, 4),
-            significant(exact, 4),
-            stderr,
-            gap(formula, exact)
-        ];
-        row.extend(result.rate.iter().map(|rate| significant(rate.ccdf_at(degree), 4)));
-        row
-    });
+    let line = |degree: u64| {
+        let (exact, stderr) = (result.exact.ccdf_at(degree), result.exact.ccdf_stderr_at(degree));
+        let formula = result.gap.as_ref().map(|gap| gap.continuum.ccdf_at(degree));
+        [
+            ("k", Some(degree.to_string())),
+            ("continuum", formula.map(|formula| significant(formula, 4))),
+            ("exact", Some(significant(exact, 4))),
+            ("stderr", Some(stderr.map_or("-".into(), |stderr| significant(stderr, 2)))),
+            ("gap", formula.map(|formula| gap(formula, exact))),
+            (
+                "rate equation",
+                result.rate.as_ref().map(|rate| significant(rate.ccdf_at(degree), 4)),
+            ),
+        ]
+    };
+    let header = line(0).into_iter().filter_map(|(name, cell)| cell.map(|_| name.into())).collect();
+    let rows = sample_degrees(degree_range(series), MOST_ROWS)
+        .into_iter()
+        .map(|degree| line(degree).into_iter().filter_map(|(_, cell)| cell).collect());
     format!("  P(K >= k):\n{}", align(std::iter::once(header).chain(rows), 0))
 }
 
@@ -155,7 +160,7 @@ fn gap(formula: f64, exact: f64) -> String {
     if exact == 0.0 { "-".into() } else { format!("{:+.1}%", 100.0 * (formula / exact - 1.0)) }
 }
 
-fn cohorts(result: &Validation) -> Option<String> {
+fn cohorts(result: &Gap) -> Option<String> {
     let rows = result.trajectories.iter().map(|cohort| {
         let (exact, formula) = (cohort.exact.last(), cohort.continuum[cohort.continuum.len() - 1]);
         let sd = exact.sd.map_or("-".into(), |sd| significant(sd, 3));
@@ -185,50 +190,76 @@ fn delta_over_time(trace: &Trace) -> String {
     format!("  Variance over mean of the exact degrees:\n{}", align(rows, 1))
 }
 
+/// `continuum 6.1, exact 6.0`, for those that have a value.
+fn by_description<const N: usize>(values: [(&str, Option<String>); N]) -> String {
+    values.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?))).join(", ")
+}
+
 fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
-    let Validation { continuum, exact, .. } = &record.result;
-    let result = &record.result;
-    let ks = format!("{} at degree {}", with_error(result.ks, result.ks_stderr), result.ks_degree);
-    let mut facts = vec![row!["KS, continuum to exact", ks]];
+    let result @ Validation { exact, rate, .. } = &record.result;
+    let gap = result.gap.as_ref();
+    let mut facts = Vec::from_iter(gap.map(|gap| {
+        row![
+            "KS, continuum to exact",
+            format!("{} at degree {}", with_error(gap.ks, gap.ks_stderr), gap.ks_degree)
+        ]
+    }));
+    facts.extend(
+        gap.and_then(|gap| gap.ks_without_draws)
+            .map(|ks| row!["KS, with one birth degree", significant(ks, 3)]),
+    );
     facts.extend(result.rate_ks.map(|ks| row!["KS, rate equation to exact", significant(ks, 2)]));
     facts.extend(
         result.noise.map(|noise| row!["largest stderr of the CCDF", significant(noise, 2)]),
     );
-    let (widest, last) = (result.within_10_percent, result.resolved_to);
-    let others = match result.agreement.len() - 1 {
-        0 => String::new(),
-        1 => ", and 1 other range".into(),
-        others => format!(", and {others} other ranges"),
-    };
-    facts.push(row!["CCDF within 10%", format!("k = {widest}{others} (resolved to k = {last})")]);
+    facts.extend(gap.map(
+        |Gap { within_10_percent: widest, resolved_to: last, agreement, .. }| {
+            let others = match agreement.len() - 1 {
+                0 => String::new(),
+                1 => ", and 1 other range".into(),
+                others => format!(", and {others} other ranges"),
+            };
+            row!["CCDF within 10%", format!("k = {widest}{others} (resolved to k = {last})")]
+        },
+    ));
 
-    let real = continuum.mean_real_degree.unwrap_or(continuum.mean_degree);
-    let [binned, real, grown] =
-        [continuum.mean_degree, real, exact.mean_degree].map(|x| significant(x, 5));
-    let rate = result
-        .rate
-        .as_ref()
-        .map(|rate| format!(", rate equation {}", significant(rate.mean_degree, 5)));
-    let means =
-        format!("continuum {real} ({binned} binned), exact {grown}{}", rate.unwrap_or_default());
-    facts.push(row!["mean degree", means]);
-    facts.extend(exact.max_degree.map(|largest| {
+    let (continuum, mean) =
+        (gap.map(|gap| &gap.continuum), |one: &Distribution| significant(one.mean_degree, 5));
+    let real = continuum.map(|one| {
+        format!(
+            "{} ({} binned)",
+            significant(one.mean_real_degree.unwrap_or(one.mean_degree), 5),
+            mean(one)
+        )
+    });
+    facts.push(row![
+        "mean degree",
+        by_description([
+            ("continuum", real),
+            ("exact", Some(mean(exact))),
+            ("rate equation", rate.as_ref().map(mean))
+        ])
+    ]);
+    let largest =
+        continuum.map(|one| one.max_degree.map_or(one.last_degree().to_string(), per_replica));
+    facts.push(row![
+        "largest degree",
+        by_description([("continuum", largest), ("exact", exact.max_degree.map(per_replica))])
+    ]);
+    facts.extend(gap.map(|gap| {
         row![
-            "largest degree",
-            format!("continuum {}, exact {}", continuum.last_degree(), per_replica(largest))
+            "predicted exponent",
+            gap.exponent.map_or("none".into(), |gamma| significant(gamma, 4))
         ]
     }));
-    let exponent =
-        result.exponent.map_or("none: not a power law".into(), |gamma| significant(gamma, 4));
-    facts.push(row!["predicted exponent", exponent]);
     facts.extend(result.fitted_exponent.map(|fit| {
         let all =
             [("exact", Some(fit.exact)), ("continuum", fit.continuum), ("rate equation", fit.rate)];
-        let mut found = all
-            .into_iter()
-            .filter_map(|(name, alpha)| Some(format!("{name} {}", significant(alpha?, 4))));
+        let found = by_description(
+            all.map(|(name, alpha)| (name, alpha.map(|alpha| significant(alpha, 4)))),
+        );
         let end = fit.xmax.map(|xmax| format!(" to {xmax}")).unwrap_or_default();
-        row![format!("exponent fitted from k = {}{end}", fit.xmin), found.join(", ")]
+        row![format!("exponent fitted from k = {}{end}", fit.xmin), found]
     }));
     facts.extend(resolved(&record.run));
     facts
@@ -240,7 +271,12 @@ fn resolved(run: &Run) -> Vec<Vec<String>> {
         let suffix = if name == "birth-degree" { " for the youngest node" } else { "" };
         Some(row![format!("{name} (auto)"), significant(run.parameter(name)?, 7) + suffix])
     };
-    run.auto.iter().filter_map(row).collect()
+    let name = if run.model == Some("fitness") { "C" } else { "mu" };
+    run.auto
+        .iter()
+        .filter_map(row)
+        .chain(run.normaliser.map(|mu| row![name, significant(mu, 7)]))
+        .collect()
 }
 
 fn per_replica(spread: Spread) -> String {

@@ -49,7 +49,7 @@ pub(super) fn simulations(bench: &Bench) -> Result<Exhibit> {
         checks.push(Check::close(
             format!("{name}: Eq 16 against the simulation"),
             "they agree",
-            record.result.ks,
+            record.result.gap.as_ref().expect("constrained has a continuum").ks,
         ));
         if name == NETWORKS[0].0 {
             checks.extend(of_actors(&record.result, last));

@@ -4,11 +4,13 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
-use rand::Rng;
+use rand::{Rng, RngExt};
+use rand_pcg::Pcg64Dxsm;
 
 use super::Sampler;
 use crate::buffer::Buffer;
 use crate::histogram::Histogram;
+use crate::model::Draw;
 use crate::{Error, Result};
 
 /// Random words drawn before they are needed, so that the ends they name can be fetched early.
@@ -38,6 +40,17 @@ pub struct EdgeArray {
     /// The degrees, as far as the first `counted` ends go. Draws do not need them.
     degrees: Vec<u32>,
     counted: usize,
+    fitness: Option<Fitness>,
+}
+
+/// Makes the weight fitness times k: an end is kept by its node's fitness over the greatest so far.
+/// In the long run over half are kept, since the fittest nodes gain the most ends.
+#[derive(Debug)]
+struct Fitness {
+    draw: Draw,
+    rng: Pcg64Dxsm,
+    by_node: Buffer<f64>,
+    greatest: f64,
 }
 
 impl EdgeArray {
@@ -55,6 +68,20 @@ impl EdgeArray {
             picked: Vec::new(),
             degrees: Vec::new(),
             counted: 0,
+            fitness: None,
+        }
+    }
+
+    /// Each of up to `nodes` then draws a fitness at birth.
+    pub(crate) fn with_fitness(self, draw: Draw, nodes: usize, rng: Pcg64Dxsm) -> Self {
+        Self {
+            fitness: Some(Fitness {
+                draw,
+                rng,
+                by_node: Buffer::with_capacity(nodes),
+                greatest: 0.0,
+            }),
+            ..self
         }
     }
 
@@ -90,7 +117,10 @@ impl EdgeArray {
             let implicit = end.wrapping_sub(stored).wrapping_add(1) as u128;
             let implicit = ((implicit * u128::from(self.reciprocal)) >> 64) as u32;
             let node = select_unpredictable(end < stored, ends[end.min(stored)], implicit);
-            if is_new(node, &ends[stored..stored + found]) {
+            let is_kept = self.fitness.as_mut().is_none_or(|fitness| {
+                fitness.rng.random::<f64>() * fitness.greatest < fitness.by_node[node as usize]
+            });
+            if is_kept && is_new(node, &ends[stored..stored + found]) {
                 ends[stored + found] = node;
                 found += 1;
             }
@@ -113,6 +143,10 @@ impl Sampler for EdgeArray {
         if degree != self.least_degree {
             let further = degree.checked_sub(self.least_degree).expect("a degree under the least");
             self.ends.grow(further as usize).fill(self.nodes);
+        }
+        if let Some(Fitness { draw, rng, by_node, greatest }) = &mut self.fitness {
+            by_node.push(draw.at(rng.next_u32()));
+            *greatest = greatest.max(by_node[self.nodes as usize]);
         }
         self.nodes += 1;
         self.isolated += u32::from(degree == 0);
@@ -161,6 +195,9 @@ impl Sampler for EdgeArray {
     }
 
     fn bytes(&self) -> usize {
-        self.ends.bytes() + size_of_val(&*self.degrees) + size_of_val(&*self.picked)
+        self.fitness.as_ref().map_or(0, |fitness| fitness.by_node.bytes())
+            + self.ends.bytes()
+            + size_of_val(&*self.degrees)
+            + size_of_val(&*self.picked)
     }
 }

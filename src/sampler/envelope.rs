@@ -12,7 +12,7 @@ const TOTAL: f64 = (1u64 << 58) as f64;
 pub(super) struct Envelope<W> {
     pub weight: W,
     /// The level at which the bounds are taken.
-    pub level: f64,
+    level: f64,
     /// Bound units per unit of weight: a power of two.
     pub scale: f64,
     by_degree: Vec<Row>,
@@ -46,10 +46,5 @@ impl<W: Weight> Envelope<W> {
             self.by_degree.push(Row { term, bound });
         }
         self.row(degree).bound
-    }
-
-    /// The largest degree seen.
-    pub fn max_degree(&self) -> usize {
-        self.by_degree.len().saturating_sub(1)
     }
 }

@@ -36,18 +36,22 @@
 //! # Ok::<(), netgrow::Error>(())
 //! ```
 
+mod age_blocks;
 mod classes;
 mod edge_array;
 mod envelope;
 mod index;
+mod individuals;
 mod per_node;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
 
+pub(crate) use age_blocks::AgeBlocks;
 pub use classes::DegreeClasses;
 pub use edge_array::EdgeArray;
 pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
+pub(crate) use individuals::Individuals;
 pub use per_node::PerNode;
 use rand::Rng;
 

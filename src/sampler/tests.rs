@@ -6,20 +6,16 @@ use rand_pcg::Pcg64Dxsm as Stream;
 use super::*;
 use crate::model::{Ba, Constrained};
 
-/// The weight (k + offset)^power, over a constant that keeps it under k.
+/// The weight (k + offset)^power.
 #[derive(Clone, Copy)]
 struct Power {
     offset: f64,
     power: i32,
-    divisor: f64,
 }
 
 impl Weight for Power {
     fn term(&self, degree: f64) -> Term {
-        Term {
-            factor: ((degree + self.offset).powi(self.power) / self.divisor).min(degree),
-            threshold: 0.0,
-        }
+        Term { factor: (degree + self.offset).powi(self.power), threshold: 0.0 }
     }
 }
 
@@ -46,24 +42,24 @@ fn grower<S: Sampler>(make: impl Fn() -> S + 'static) -> Grower {
     Box::new(move |m, start, nodes, rng| grow(make(), m, start, nodes, rng))
 }
 
-/// Every sampler that takes any weight. `level` is the reference level of those that need one.
-fn general(weight: impl Weight + Copy + 'static, level: f64) -> Vec<Grower> {
+/// Every sampler that takes any weight.
+fn general(weight: impl Weight + Copy + 'static) -> Vec<Grower> {
     vec![
-        grower(move || PerNode::<_, Fenwick>::new(weight, level, 8, 100_000)),
-        grower(move || PerNode::<_, WideTree>::new(weight, level, 8, 100_000)),
+        grower(move || PerNode::<_, Fenwick>::new(weight, 8)),
+        grower(move || PerNode::<_, WideTree>::new(weight, 8)),
         grower(move || DegreeClasses::new(weight, 1)),
-        grower(move || PerNode::<_, Rejection>::new(weight, level, 8, 100_000)),
+        grower(move || PerNode::<_, Rejection>::new(weight, 8)),
     ]
 }
 
 fn linear() -> Vec<Grower> {
-    let mut all = general(Ba { m: 1.0 }, 1.0);
+    let mut all = general(Ba { m: 1.0 });
     all.push(grower(|| EdgeArray::new(1, 0)));
     all
 }
 
 /// Whether an event's frequency in 100,000 trials is within 5 standard deviations of `chance`. A
-/// right chance fails this 6 times in 10 million, and the tests here ask 34 times.
+/// right chance fails this 6 times in 10 million, and the tests here ask under 34 times.
 fn happens_with(chance: f64, mut event: impl FnMut(&mut Stream) -> bool) -> bool {
     let mut rng = Stream::seed_from_u64(1);
     let frequency = (0..100_000).filter(|_| event(&mut rng)).count() as f64 / 1e5;
@@ -75,8 +71,8 @@ fn the_chance_of_a_star_tells_the_weights_apart() {
     let star = |chance, grow: &Grower| {
         happens_with(chance, |rng| grow(1, &[1, 1], 4, rng).unwrap().contains(&3))
     };
-    let plus_one = general(Power { offset: 1.0, power: 1, divisor: 2.0 }, 1.0);
-    let squared = general(Power { offset: 0.0, power: 2, divisor: 4.0 }, 1.0);
+    let plus_one = general(Power { offset: 1.0, power: 1 });
+    let squared = general(Power { offset: 0.0, power: 2 });
     assert!(linear().iter().all(|grow| star(1.0 / 2.0, grow)));
     assert!(plus_one.iter().all(|grow| star(3.0 / 7.0, grow) && !star(1.0 / 2.0, grow)));
     assert!(squared.iter().all(|grow| star(2.0 / 3.0, grow)));
@@ -91,22 +87,19 @@ fn targets_are_picked_one_after_another() {
     assert!(linear().iter().all(|grow| hub_of_a_star_gains_with(4.0 / 5.0, grow)));
 }
 
-/// Under a ceiling of 4.5 the hub weighs 4.5 and each leaf 3.5. At level 0.5 no node has a bound,
-/// and at level 2 the hub has none.
+/// Under a ceiling of 4.5 the hub weighs 4.5 and each leaf 3.5.
 #[test]
-fn the_reference_level_does_not_change_the_law() {
+fn a_ceiling_weighs_on_the_hub() {
     let weight = Constrained { m: 2.0, capacity: 4.5, delta: Some(0.0) };
     let chance = 1.0 - (10.5 / 15.0) * (7.0 / 11.5);
-    for level in [0.5, 2.0, 4.5, 30.0] {
-        assert!(general(weight, level).iter().all(|grow| hub_of_a_star_gains_with(chance, grow)));
-    }
+    assert!(general(weight).iter().all(|grow| hub_of_a_star_gains_with(chance, grow)));
 }
 
 #[test]
 fn too_few_targets_is_an_error_that_counts_them() {
     let weight = Constrained { m: 2.0, capacity: 3.0, delta: Some(0.0) };
-    for (seed, level) in itertools::iproduct!(0..20, [1.0, 3.0, 9.0]) {
-        for grow in general(weight, level) {
+    for seed in 0..20 {
+        for grow in general(weight) {
             let rng = &mut Stream::seed_from_u64(seed);
             assert!(grow(2, &[2; 3], 5, rng).is_ok());
             assert_eq!(
@@ -134,7 +127,7 @@ fn the_memory_of_classes_follows_the_distinct_degrees() {
 /// Redrawing until the targets differ would take about a billion draws a step.
 #[test]
 fn a_hub_does_not_stall_a_step() {
-    for grow in general(Power { offset: 0.0, power: 3, divisor: 1e10 }, 1.0) {
+    for grow in general(Power { offset: 0.0, power: 3 }) {
         let degrees = grow(3, &[10_000, 2, 2, 2], 20_000, &mut Stream::seed_from_u64(1)).unwrap();
         assert_eq!(degrees[0], 10_000 + 19_996);
     }

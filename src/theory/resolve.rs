@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::births::birth_table;
-use super::delta_of;
 use super::mean::mean_real_degree;
+use super::{field, flow};
 use crate::model::msp2::Births;
-use crate::model::{Entropic, Kind, Trajectory};
+use crate::model::stationary::stationary_delta;
+use crate::model::{Entropic, Kind, Msp2, Trajectory, delta_of};
 use crate::numeric::root_of_falling;
 use crate::{Error, Model, Result};
 
@@ -18,6 +19,8 @@ pub(crate) struct Continuum {
     pub trajectory: Box<dyn Trajectory>,
     /// The delta, the epsilon, or the youngest node's birth degree.
     pub resolved: Option<f64>,
+    /// The mu, or the C, at which the mean degree is 2m, where that is solved for.
+    pub normaliser: Option<f64>,
     /// Close to the largest degree of any node.
     pub max_degree: f64,
     /// Close to the number of bins that hold a node.
@@ -26,6 +29,7 @@ pub(crate) struct Continuum {
 
 impl Continuum {
     pub fn new(model: &Model, nodes: u64) -> Result<Self> {
+        let with_normaliser = |continuum, mu| Self { normaliser: Some(mu), ..continuum };
         match model.kind {
             Kind::Ba(ba) => Self::survey(ba.trajectory(nodes), None),
             Kind::Constrained(constrained) => {
@@ -36,7 +40,30 @@ impl Continuum {
                 let epsilon = entropic.epsilon.map_or_else(|| conserving(entropic, nodes), Ok)?;
                 Self::survey(entropic.trajectory(epsilon, nodes), Some(epsilon))
             }
-            Kind::Msp2(msp2) => {
+            Kind::Kernel(ref kernel) => {
+                let (trajectory, mu) = flow::trajectory(kernel, nodes)?;
+                Ok(with_normaliser(Self::survey(trajectory, None)?, mu))
+            }
+            Kind::Varied(ref varied) => {
+                let delta = varied.delta.unwrap_or_else(|| stationary_delta(varied.m, &varied.classes()));
+                let (trajectory, mu) = varied.trajectory(delta, nodes);
+                Ok(with_normaliser(Self::survey(trajectory, Some(delta))?, mu))
+            }
+            Kind::Aging { .. } => Err(Error::Undefined(
+                "there is no continuum: the weight of aging depends on every node's age, and only exact growth is defined".into(),
+            )),
+            Kind::Mixed { ref mixture, closed_form: None, .. } => {
+                let start = Model::default_start(&model.kind).nodes();
+                if mixture.birth_degree.is_none() {
+                    crate::Count { least: start, ..crate::Count::NODES }.check(nodes)?;
+                }
+                let (trajectory, youngest) = field::trajectory(mixture, start, nodes)?;
+                Self::survey(trajectory, Some(youngest))
+            }
+            Kind::Msp2(Msp2 { drawn_births: true, .. }) => {
+                Err(Error::Parameter("--birth-degree exact needs exact growth, so it is for continuum and validate".into()))
+            }
+            Kind::Msp2(msp2) | Kind::Mixed { closed_form: Some(msp2), .. } => {
                 let (births, youngest) = if let Some(degree) = msp2.birth_degree {
                     (Births::Fixed(degree), degree)
                 } else {
@@ -51,11 +78,11 @@ impl Continuum {
     }
 
     /// Samples the trajectory at nodes about 6% apart, for the size of the result.
-    fn survey(trajectory: impl Trajectory + 'static, resolved: Option<f64>) -> Result<Self> {
+    pub fn survey(trajectory: impl Trajectory + 'static, resolved: Option<f64>) -> Result<Self> {
         let nodes = trajectory.nodes();
         let next = |&node: &u64| (node < nodes).then(|| nodes.min(node + 1 + node / 16));
         let samples: Vec<_> = std::iter::successors(Some(1), next)
-            .map(|node| (node as f64, trajectory.degree(node as f64)))
+            .map(|node| (node as f64, trajectory.top_degree(node as f64)))
             .collect();
         let max_degree = samples.iter().map(|&(_, degree)| degree).fold(0.0, f64::max);
         if max_degree > MOST_DEGREE {
@@ -66,7 +93,13 @@ impl Continuum {
         }
         let bins = samples.iter().tuple_windows().map(|(a, b)| (b.0 - a.0).min((b.1 - a.1).abs()));
         let occupied_bins = 1.0 + bins.sum::<f64>();
-        Ok(Self { trajectory: Box::new(trajectory), resolved, max_degree, occupied_bins })
+        Ok(Self {
+            trajectory: Box::new(trajectory),
+            resolved,
+            normaliser: None,
+            max_degree,
+            occupied_bins,
+        })
     }
 
     pub fn mean_real_degree(&self) -> f64 {

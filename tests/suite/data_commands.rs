@@ -132,7 +132,7 @@ fn a_wrong_call_has_status_2_and_a_bad_file_status_1() {
         ("stats a.csv --per-node a.csv", 2, "is the input"),
         ("grow ba --m 1 --start a.csv -o a.csv", 2, "is the input"),
         ("ensemble ba --m 1 --columns 1,2", 2, "--start"),
-        ("ensemble ba --m 1 --measures --sampler classes", 2, "no graph"),
+        ("ensemble entropic --m 1 --epsilon 0.1 --measures", 2, "no graph"),
         ("fit a.csv --models ba --xmin 2", 2, "powerlaw"),
         ("fit a.csv --models banana", 2, "banana"),
         ("stats missing.txt", 1, "missing.txt"),

@@ -6,18 +6,22 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use netgrow::{Error, Growth, Method, Monitor, SamplerChoice, Silent};
 use proptest::prelude::*;
 
-use crate::statistics::{Claim, check_means, literal_degrees, mean_and_sd, share_claims};
-use crate::support::{
-    ensemble, ensemble_by, expected, graph_samplers_of, growth, model, samplers_of, seeded, theory,
+use crate::statistics::{
+    Claim, assert_matches_literal, check_means, literal_degrees, mean_and_sd, share_claims,
 };
+use crate::support::{ensemble, ensemble_by, expected, growth, model, samplers_of, seeded, theory};
 
-const ONE_OF_EACH_PROCESS: [&str; 6] = [
+const ONE_OF_EACH_PROCESS: [&str; 10] = [
     "ba --m 2",
     "constrained --m 3 --capacity 41",
     "constrained --m 3 --capacity 10.5 --delta 0.25",
     "entropic --m 2",
     "entropic --m 3 --epsilon 0.2",
     "msp2 --beta 0.4 --alpha 1.5 --b 0.2",
+    "custom --m 2 --weight k^0.8/(1+k/200)",
+    "nonlinear --m 3 --power 1.5",
+    "fitness --m 2",
+    "aging --m 2 --decay 0.7",
 ];
 
 /// Each node's neighbours. Fails on a loop, a repeated edge, or an edge out of order.
@@ -41,7 +45,7 @@ fn small_networks_match_every_possible_history() {
     for case in expected("expected nodes of each degree, from every possible history") {
         let (degrees, counts): (Vec<_>, Vec<_>) = case.by_degree().into_iter().unzip();
         // Enough for the rarest degree to occur about 150 times.
-        let replicas = 2_000_000;
+        let replicas = counts.iter().fold(200_000, |most, count| most.max((150.0 / count) as u64));
         for sampler in samplers_of(&case.model) {
             let exact = ensemble_by(sampler, &case.model, case.nodes, replicas);
             assert_eq!(exact.degree, degrees, "{} {sampler:?}", case.model);
@@ -107,6 +111,7 @@ fn large_networks_match_the_finite_rate_equation() {
         "constrained --m 2 --capacity 7.5 --delta 0.25",
         "entropic --m 3",
         "entropic --m 2 --epsilon 0.05",
+        "custom --m 2.5 --weight k^0.8/(1+k/200)",
     ] {
         assert_matches_rate_equation(text, 50_000, 48, samplers_of(text));
     }
@@ -123,33 +128,26 @@ fn classes_match_the_rate_equation_in_huge_networks() {
 /// A sampler can get the body of the distribution right and its hubs wrong.
 #[test]
 fn the_largest_degree_matches_literal_growth() {
-    const REPLICAS: u64 = 1500;
-    let linear: fn(f64, usize) -> f64 = |k, _| k;
-    let entropic = |k: f64, nodes| k * (((4 * nodes - 6) as f64 / k).ln() - 0.5);
+    let linear: fn(f64, usize, usize) -> f64 = |k, _, _| k;
+    let entropic = |k: f64, _, nodes| k * (((4 * nodes - 6) as f64 / k).ln() - 0.5);
     for (text, weight) in [("ba --m 2", linear), ("entropic --m 2", entropic)] {
-        let mut rng = rand::SeedableRng::seed_from_u64(1);
-        let largest = |_| literal_degrees(weight, 400, &mut rng).into_iter().max().unwrap().into();
-        let (truth, sd) = mean_and_sd(&(0..REPLICAS).map(largest).collect::<Vec<_>>());
-        for sampler in samplers_of(text) {
-            let ours = ensemble_by(sampler, text, 400, 4 * REPLICAS).max_degree.unwrap();
-            let stderr = ours.stderr.unwrap().hypot(sd / (REPLICAS as f64).sqrt());
-            assert_eq!(
-                check_means(&[Claim { mean: ours.mean, stderr, truth }], REPLICAS),
-                Ok(()),
-                "{text} {sampler:?}"
-            );
-        }
+        assert_matches_literal(&model(text), &samplers_of(text), 400, |rng| {
+            literal_degrees(weight, 400, rng)
+        });
     }
 }
 
 /// With many links to a step, taking picked nodes out matters, and no theory is exact. The test of
-/// `samplers` is exact, and these 17 of them together raise a false alarm 17 times in 10,000.
+/// `samplers` is exact, and these 25 of them together raise a false alarm 25 times in 10,000.
 #[test]
 fn samplers_agree_with_the_reference_where_there_is_no_theory() {
     for (text, nodes) in [
         ("ba --m 40", 1000),
         ("constrained --m 20 --capacity 40.5", 2000),
         ("entropic --m 20", 2000),
+        ("nonlinear --m 20 --power 1.4", 2000),
+        ("fitness --m 20", 1000),
+        ("aging --m 20 --decay 1.5", 1000),
         ("msp2 --beta 0.8 --alpha 2 --b 0", 1000),
         ("msp2 --beta 0.6 --alpha 3 --b 0.02", 5000),
     ] {
@@ -168,7 +166,7 @@ fn msp2_matches_literal_simulations() {
     const REPLICAS: u64 = 1000;
     let cases = expected("mean and sd over 1000 literal simulations");
     for (case, sampler) in
-        cases.iter().flat_map(|case| graph_samplers_of(&case.model).map(move |s| (case, s)))
+        cases.iter().flat_map(|case| samplers_of(&case.model).into_iter().map(move |s| (case, s)))
     {
         let measure = |seed| {
             let graph = simple_graph(sampler, &case.model, case.nodes, seed);
@@ -213,9 +211,16 @@ fn errors_come_from_the_spread_between_replicas() {
 
 #[test]
 fn no_target_is_repeated_or_dropped() {
-    for text in ["ba --m 3", "constrained --m 3 --capacity 7", "entropic --m 3"] {
+    for text in [
+        "ba --m 3",
+        "constrained --m 3 --capacity 7",
+        "entropic --m 3",
+        "nonlinear --m 3 --power 3",
+        "fitness --m 3",
+        "aging --m 3 --decay 6",
+    ] {
         for (sampler, seed) in
-            graph_samplers_of(text).flat_map(|s| (0..50).map(move |seed| (s, seed)))
+            samplers_of(text).into_iter().flat_map(|s| (0..50).map(move |seed| (s, seed)))
         {
             let degrees: Vec<_> =
                 simple_graph(sampler, text, 100, seed).iter().map(BTreeSet::len).collect();
@@ -279,13 +284,17 @@ fn seeded_output_is_pinned() {
         };
         samplers_of(text).into_iter().chain([SamplerChoice::Auto]).map(sum).collect::<Vec<_>>()
     });
-    let pinned: [&[u64]; 6] = [
-        &[591708, 591708, 598824, 623032, 565356, 565356],
-        &[720074, 720074, 718634, 715412, 715412],
-        &[517260, 517260, 516772, 516490, 516490],
-        &[396038, 396038, 395960, 397504, 397504],
-        &[10865326, 10865326, 10626761, 10975553, 10975553],
+    let pinned: [&[u64]; 10] = [
+        &[579158, 579158, 587324, 639264, 565356, 565356],
+        &[715396, 715396, 718528, 711950, 711950],
+        &[517392, 517392, 516812, 516446, 516446],
+        &[394462, 394462, 390386, 399334, 399334],
+        &[10865326, 10865326, 10626761, 10947575, 10947575],
         &[389972, 389972, 394842, 393422, 382586, 382586],
+        &[372800, 372800, 370282, 368006, 368006],
+        &[47440196, 47440196, 46093488, 44254868, 44254868],
+        &[1521428, 1521428, 1473892, 1443964, 1443964],
+        &[277574, 277574, 277028, 277028],
     ];
     assert_eq!(sums_of_squares, pinned);
 }

@@ -3,10 +3,12 @@
 mod command;
 mod continuum;
 mod data_commands;
+mod differing;
 mod fit;
 mod gpu_gate;
 mod growth;
 mod measures;
+mod mechanisms;
 mod powerlaw;
 mod public_data;
 mod reading;
@@ -17,3 +19,4 @@ mod statistics;
 mod support;
 mod theory;
 mod validate;
+mod weights;

@@ -32,7 +32,7 @@ fn a_validation_s_csv_has_every_description_at_every_degree() {
     for row in rows {
         let k = row[0] as u64;
         for (description, pk, ccdf) in
-            [(&result.continuum, 2, 3), (&result.exact, 5, 7), (rate, 9, 10)]
+            [(&result.gap.as_ref().unwrap().continuum, 2, 3), (&result.exact, 5, 7), (rate, 9, 10)]
         {
             assert_eq!((row[pk], row[ccdf]), (description.pk_at(k), description.ccdf_at(k)));
         }

@@ -1,12 +1,12 @@
 //! The statistical check that the tests of exact growth share, and proof that it has teeth.
 
-use netgrow::Distribution;
+use netgrow::{Distribution, Growth, Model, SamplerChoice, Silent};
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::support::expected;
+use crate::support::{expected, growth};
 
 /// The chance that one call of [`check_means`] rejects a right answer, if the means are normal.
 pub const FALSE_ALARM: f64 = 1e-5;
@@ -51,17 +51,20 @@ pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
     (mean, (values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (n - 1.0)).sqrt())
 }
 
-/// Growth with m = 2 by the book, with none of the library's code. `weight` sees a node's degree
-/// and the number of nodes.
+/// Growth with m = 2 by the book, with none of the library's code. `weight` sees a node's degree,
+/// its number and the number of nodes.
 pub fn literal_degrees(
-    weight: impl Fn(f64, usize) -> f64,
+    weight: impl Fn(f64, usize, usize) -> f64,
     nodes: usize,
     rng: &mut Pcg64,
 ) -> Vec<u32> {
     let mut degrees = vec![2; 3];
     while degrees.len() < nodes {
-        let mut weights: Vec<_> =
-            degrees.iter().map(|&k| weight(f64::from(k), degrees.len())).collect();
+        let mut weights: Vec<_> = degrees
+            .iter()
+            .enumerate()
+            .map(|(node, &k)| weight(f64::from(k), node, degrees.len()))
+            .collect();
         for _ in 0..2 {
             let target = rng.sample(WeightedIndex::new(&weights).unwrap());
             weights[target] = 0.0;
@@ -72,6 +75,40 @@ pub fn literal_degrees(
     degrees
 }
 
+/// Holds each sampler's largest degree, and its CCDF where that is far from 0, to those of `literal`.
+pub fn assert_matches_literal(
+    model: &Model,
+    samplers: &[SamplerChoice],
+    nodes: usize,
+    literal: impl Fn(&mut Pcg64) -> Vec<u32>,
+) {
+    const REPLICAS: u64 = 1500;
+    let mut rng = Pcg64::seed_from_u64(1);
+    let networks: Vec<_> = (0..REPLICAS).map(|_| literal(&mut rng)).collect();
+    let claim = |mean, stderr: Option<f64>, measure: &dyn Fn(&[u32]) -> f64| {
+        let (truth, sd) =
+            mean_and_sd(&networks.iter().map(|degrees| measure(degrees)).collect::<Vec<_>>());
+        Claim { mean, stderr: stderr.unwrap().hypot(sd / (REPLICAS as f64).sqrt()), truth }
+    };
+    for &sampler in samplers {
+        let growth = Growth { sampler, ..growth(nodes as u64, 2 * REPLICAS) };
+        let ours = netgrow::ensemble(model, &growth, &Silent).unwrap().result;
+        let largest = ours.max_degree.unwrap();
+        let mut claims = vec![claim(largest.mean, largest.stderr, &|degrees| {
+            degrees.iter().copied().fold(0, u32::max).into()
+        })];
+        for k in
+            [3, 4, 6, 10, 20, 50, 200].into_iter().filter(|&k| ours.ccdf_at(k) * nodes as f64 > 0.2)
+        {
+            let share = |degrees: &[u32]| {
+                degrees.iter().filter(|&&own| own >= k as u32).count() as f64 / nodes as f64
+            };
+            claims.push(claim(ours.ccdf_at(k), ours.ccdf_stderr_at(k), &share));
+        }
+        assert_eq!(check_means(&claims, REPLICAS), Ok(()), "{model:?} {sampler:?}");
+    }
+}
+
 #[test]
 fn the_check_accepts_weight_k_and_rejects_k_plus_one() {
     const REPLICAS: u64 = 20_000;
@@ -80,7 +117,7 @@ fn the_check_accepts_weight_k_and_rejects_k_plus_one() {
     let verdict = |offset: f64| {
         let mut rng = Pcg64::seed_from_u64(1);
         let networks: Vec<_> =
-            (0..REPLICAS).map(|_| literal_degrees(|k, _| k + offset, 9, &mut rng)).collect();
+            (0..REPLICAS).map(|_| literal_degrees(|k, _, _| k + offset, 9, &mut rng)).collect();
         let claim = |(degree, truth): (u64, f64)| {
             let count =
                 |network: &Vec<u32>| network.iter().filter(|&&k| k == degree as u32).count();

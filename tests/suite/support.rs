@@ -1,5 +1,7 @@
 //! Short ways to run jobs, and the independently computed values in `expected.json`.
 
+use std::sync::Mutex;
+
 use netgrow::{
     Backend, Distribution, Growth, Measure, Measuring, Method, Model, Network, Reading, Record,
     SamplerChoice, Silent, Stats, Validation,
@@ -32,18 +34,38 @@ pub fn ensemble_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64
 /// The samplers that must serve a model.
 pub fn samplers_of(text: &str) -> Vec<SamplerChoice> {
     use SamplerChoice::*;
-    let special: &[_] = match text.split(' ').next().unwrap() {
-        "ba" => &[Classes, EdgeArray],
-        "msp2" if text.ends_with("--b 0") => &[EdgeArray],
-        "msp2" => &[EdgeArray, Uniform],
-        _ => &[Classes],
-    };
-    [&[Fenwick, SimdTree, Rejection], special].concat()
+    match text.split(' ').next().unwrap() {
+        "ba" => vec![Fenwick, SimdTree, Rejection, Classes, EdgeArray],
+        "aging" => vec![Fenwick, SimdTree, EdgeArray],
+        "fitness" => vec![Fenwick, SimdTree, Rejection, EdgeArray],
+        "msp2" if text.ends_with("--b 0") => vec![Fenwick, SimdTree, Rejection, EdgeArray],
+        "msp2" => vec![Fenwick, SimdTree, Rejection, EdgeArray, Uniform],
+        _ if text.ends_with("k*(3-k)") => vec![Fenwick, SimdTree, Classes],
+        _ => vec![Fenwick, SimdTree, Rejection, Classes],
+    }
 }
 
-/// Those of them that keep a graph.
-pub fn graph_samplers_of(text: &str) -> impl Iterator<Item = SamplerChoice> + use<> {
-    samplers_of(text).into_iter().filter(|&sampler| sampler != SamplerChoice::Classes)
+/// A file that is removed with the value.
+pub fn file_of(text: &str) -> tempfile::TempPath {
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&path, text).unwrap();
+    path
+}
+
+/// A monitor that keeps the notes.
+#[derive(Default)]
+pub struct Notes(Mutex<Vec<String>>);
+
+impl Notes {
+    pub fn all(self) -> Vec<String> {
+        self.0.into_inner().unwrap()
+    }
+}
+
+impl netgrow::Monitor for Notes {
+    fn note(&self, message: &str) {
+        self.0.lock().unwrap().push(message.into());
+    }
 }
 
 pub fn theory(text: &str, nodes: u64, method: Method) -> Record<Distribution> {

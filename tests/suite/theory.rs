@@ -19,11 +19,11 @@ fn the_stationary_delta_matches() {
 fn the_large_n_rate_equation_matches() {
     for case in expected("large-N rate equation P(k)") {
         let rate = theory(&case.model, 100, Method::Rate).result;
-        assert_eq!(rate.degree.len(), case.by_degree().len());
+        assert!(rate.unlisted.is_some() || rate.degree.len() == case.by_degree().len());
         case.by_degree()
             .into_iter()
             .for_each(|(k, share)| assert_close(rate.pk_at(k), share, 1e-10));
-        assert_close(rate.mean_degree, 6.0, 1e-13);
+        assert_close(rate.mean_degree, 2.0 * rate.degree[0] as f64, 1e-13);
     }
 }
 

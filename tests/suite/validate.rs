@@ -11,12 +11,12 @@ use crate::support::{
 fn the_known_gap_of_ba_is_reported() {
     let record = validate("ba --m 2", 100_000, 32);
     let result = record.result;
-    let claim =
-        Claim { mean: result.ks, stderr: result.ks_stderr.unwrap(), truth: 5.0 / 9.0 - 0.5 };
+    let gap = result.gap.unwrap();
+    let claim = Claim { mean: gap.ks, stderr: gap.ks_stderr.unwrap(), truth: 5.0 / 9.0 - 0.5 };
     assert_eq!(check_means(&[claim], 32), Ok(()));
     // The continuum's CCDF is short by a factor 2(k + 1) / 3k, which is 8/9 already at k = 3.
-    assert_eq!((result.ks_degree, result.within_10_percent), (3, DegreeRange { from: 2, to: 2 }));
-    assert_eq!((result.exponent, record.run.method), (Some(3.0), Some("finite")));
+    assert_eq!((gap.ks_degree, gap.within_10_percent), (3, DegreeRange { from: 2, to: 2 }));
+    assert_eq!((gap.exponent, record.run.method), (Some(3.0), Some("finite")));
     assert!(
         result.summary.ends_with("which sampling noise can account for."),
         "{}",
@@ -29,7 +29,7 @@ fn the_parts_are_those_of_the_single_jobs() {
     let text = "constrained --m 3 --capacity 41";
     let result = validate(text, 5000, 4).result;
     assert_eq!(result.exact, ensemble(text, 5000, 4));
-    assert_eq!(result.continuum, continuum(text, 5000).result);
+    assert_eq!(result.gap.unwrap().continuum, continuum(text, 5000).result);
     assert_eq!(result.rate, Some(theory(text, 5000, Method::Finite).result));
 }
 
@@ -42,9 +42,8 @@ fn the_jackknife_gives_the_spread_of_ks_between_seeds() {
             let growth = Growth { seed: Some(seed), ..growth(nodes, replicas) };
             let result =
                 netgrow::validate(&model("ba --m 1"), &growth, netgrow::Backend::Auto, &Silent);
-            result
-                .map(|record| (record.result.ks, record.result.ks_stderr.unwrap().powi(2)))
-                .unwrap()
+            let gap = result.unwrap().result.gap.unwrap();
+            (gap.ks, gap.ks_stderr.unwrap().powi(2))
         };
         let (distances, variances): (Vec<_>, Vec<_>) = (0..SEEDS).map(run).unzip();
         let claimed = mean_and_sd(&variances).0.sqrt();
@@ -68,7 +67,7 @@ fn validate_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64) ->
 
 fn assert_cohorts_of_trees(sampler: SamplerChoice) {
     const REPLICAS: u64 = 4000;
-    let cohorts = validate_by(sampler, "ba --m 1", 3000, REPLICAS).trajectories;
+    let cohorts = validate_by(sampler, "ba --m 1", 3000, REPLICAS).gap.unwrap().trajectories;
     let born: Vec<_> = cohorts.iter().map(|cohort| (cohort.birth, cohort.size)).collect();
     assert_eq!(born, [(10, 1), (100, 10), (1000, 100)]);
     let mut claims = Vec::new();
@@ -106,6 +105,7 @@ fn classes_follow_nodes_as_the_reference_does_and_at_no_change_to_the_draws() {
     for (text, nodes) in [
         ("constrained --m 3 --capacity 12", 12_000),
         ("entropic --m 2", 12_000),
+        ("attractive --m 2 --offset -1.9", 3000),
         ("entropic --m 2 --epsilon 0.1", 3000),
         ("entropic --m 1 --epsilon 1", 300),
     ] {
@@ -120,8 +120,14 @@ fn classes_follow_nodes_as_the_reference_does_and_at_no_change_to_the_draws() {
                 truth: theirs.mean,
             }
         };
-        let claims: Vec<_> =
-            ours.trajectories.iter().zip(&theirs.trajectories).map(claim).collect();
+        let claims: Vec<_> = ours
+            .gap
+            .unwrap()
+            .trajectories
+            .iter()
+            .zip(&theirs.gap.unwrap().trajectories)
+            .map(claim)
+            .collect();
         assert_eq!(check_means(&claims, REPLICAS), Ok(()), "{text}");
     }
 }
@@ -134,7 +140,7 @@ fn delta_rises_from_zero_to_its_stationary_value() {
     let last = trace.last();
     let claim = Claim { mean: last.mean, stderr: last.stderr.unwrap(), truth: 4.024_880 };
     assert_eq!(check_means(&[claim], 16), Ok(()));
-    assert_close(record.result.exponent.unwrap(), 1.0 + 2.0 * 35.0 / 45.024_880, 1e-7);
+    assert_close(record.result.gap.unwrap().exponent.unwrap(), 1.0 + 2.0 * 35.0 / 45.024_880, 1e-7);
 }
 
 #[test]
@@ -148,15 +154,20 @@ fn the_predicted_exponent_is_the_slope_of_the_continuum_s_tail() {
         let tail = theory(text, nodes, Method::Continuum).result;
         let from = from.max(3 * tail.degree[0]);
         let slope = (tail.ccdf_at(from) / tail.ccdf_at(2 * from)).log2();
-        assert_close(validate(text, 50, 1).result.exponent.unwrap(), 1.0 + slope, 0.02);
+        assert_close(
+            validate(text, 50, 1).result.gap.unwrap().exponent.unwrap(),
+            1.0 + slope,
+            0.02,
+        );
     }
 }
 
 #[test]
 fn what_does_not_exist_is_left_out() {
     let result = validate("msp2 --beta 0.5 --alpha 0.26 --b 0.1", 1000, 1).result;
-    assert!(result.rate.is_none() && result.exponent.is_none() && result.delta_trace.is_none());
-    assert!(result.ks_stderr.is_none() && result.noise.is_none());
+    let gap = result.gap.unwrap();
+    assert!(result.rate.is_none() && gap.exponent.is_none() && result.delta_trace.is_none());
+    assert!(gap.ks_stderr.is_none() && result.noise.is_none());
     assert_eq!(result.exact.degree[0], 0);
 }
 

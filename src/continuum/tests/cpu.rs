@@ -44,7 +44,7 @@ proptest! {
 
     /// Half the margin is kept for a GPU that rounds as badly as WGSL allows.
     #[test]
-    fn the_f32_form_stays_within_half_its_margin((model, nodes, mut window) in any_window(u64::MAX / 2)) {
+    fn the_f32_form_stays_within_half_its_margin((model, nodes, mut window) in any_window(any_model(), u64::MAX / 2)) {
         let trajectory = accepted(&model, nodes)?;
         if let Some(Piece::Tile(tile)) = next_piece(&*trajectory, &mut window) {
             let kernel = tile.kernel;
@@ -62,7 +62,7 @@ proptest! {
     }
 
     #[test]
-    fn simd_gives_the_judge_s_histogram((model, nodes, window) in any_window(20_000)) {
+    fn simd_gives_the_judge_s_histogram((model, nodes, window) in any_window(prop_oneof![4 => any_model(), 1 => any_drawing_model()], 20_000)) {
         let trajectory = accepted(&model, nodes)?;
         let truth = judged(&*trajectory, window.clone());
         for level in levels() {

@@ -12,11 +12,18 @@ use crate::continuum::gpu::{Batcher, shader_source};
 use crate::continuum::plan::Kernel;
 use crate::gpu::{Gpu, adapters};
 
-const ONE_OF_EACH: [&str; 4] = [
+const ONE_OF_EACH: [&str; 5] = [
     "ba --m 3",
     "constrained --m 3 --capacity 41",
     "entropic --m 5 --epsilon 0.1",
     "msp2 --beta 0.15 --alpha 3.8 --b 0.05",
+    "custom --m 2 --weight k^0.8/(1+k/200)",
+];
+
+const DRAWING: [&str; 3] = [
+    "fitness --m 3",
+    "constrained --m 3 --capacity 4..5000 --fitness 0.5..2",
+    "msp2 --beta 0.15 --alpha 3.8 --b 0.05 --birth-degree exact",
 ];
 
 /// A device of the test's own, which it is free to break.
@@ -47,7 +54,7 @@ fn with_fault(gpu: &Gpu, nodes: Range<u64>, sound: &str, faulty: &str) -> crate:
 
 #[test]
 fn shader_structs_have_the_host_s_layout() {
-    for model in ONE_OF_EACH {
+    for model in ONE_OF_EACH.into_iter().chain(DRAWING) {
         let module = naga::front::wgsl::parse_str(&shader_source(&*trajectory(model, 10))).unwrap();
         let layout = |name: &str| {
             let (_, found) =
@@ -77,7 +84,7 @@ fn counts_match_the_expected_values() {
 #[test]
 fn the_shader_gives_the_cpu_s_histogram() {
     let Some(gpu) = own_gpu() else { return };
-    proptest!(seeded(400), |((model, nodes, window) in any_window(300_000))| {
+    proptest!(seeded(400), |((model, nodes, window) in any_window(prop_oneof![3 => any_model(), 1 => any_drawing_model()], 300_000))| {
         let trajectory = accepted(&model, nodes)?;
         prop_assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), on_cpu(&*trajectory, window));
     });
@@ -111,6 +118,26 @@ fn dense_bins_and_hard_ends_give_the_cpu_s_histogram() {
     ] {
         let trajectory = trajectory(model, nodes);
         assert_eq!(on_gpu(&gpu, &*trajectory, 1..nodes + 1), on_cpu(&*trajectory, 1..nodes + 1));
+    }
+}
+
+#[test]
+fn nodes_that_draw_get_the_judge_s_bins_on_both_backends() {
+    let Some(gpu) = own_gpu() else { return };
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, b"9\n12\n12\n40\n700\n").unwrap();
+    let listed =
+        format!("constrained --m 2 --capacity '{0}' --fitness '{0}'", file.path().display());
+    for model in DRAWING.into_iter().chain([listed.as_str()]) {
+        // The second window lies across the first node whose number passes 32 bits.
+        for (nodes, window) in
+            [(500_000, 1..500_001), (1 << 34, (1 << 32) - 99_999..(1 << 32) + 99_999)]
+        {
+            let trajectory = trajectory(model, nodes);
+            let truth = judged(&*trajectory, window.clone());
+            assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), truth, "{model}");
+            assert_eq!(on_cpu(&*trajectory, window), truth, "{model}");
+        }
     }
 }
 

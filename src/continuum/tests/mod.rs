@@ -18,7 +18,7 @@ use crate::theory::Continuum;
 use crate::{Backend, Silent};
 
 fn trajectory(model: &str, nodes: u64) -> Box<dyn Trajectory> {
-    Continuum::new(&model.parse().unwrap(), nodes).unwrap().trajectory
+    accepted(model, nodes).unwrap()
 }
 
 /// The histogram that every backend must give.
@@ -44,9 +44,13 @@ fn expected(section: &str) -> Vec<(String, Vec<(u64, f64)>)> {
         .collect()
 }
 
-/// Every expected count, to N = 1e10, and one bin past 32 bits.
+/// Every expected count, to N = 1e10, and one bin past 32 bits. A software adapter is spared most
+/// of the largest, which take it a quarter of a minute each.
 fn assert_expected_counts(backend: Backend) {
     let mut cases = expected("continuum nodes of at least each degree");
+    if backend == Backend::Gpu && crate::devices().auto != "gpu" {
+        cases.retain(|(job, _)| !job.ends_with("10000000000") || job.contains("--capacity 41"));
+    }
     cases.push(("ba --m 1 --nodes 10000000000".into(), vec![(1, 1e10), (2, 2.5e9)]));
     for (job, counts) in cases {
         let (model, nodes) = job.split_once(" --nodes ").unwrap();
@@ -91,12 +95,42 @@ fn any_model() -> impl Strategy<Value = String> {
                 format!("msp2 --beta {beta} --alpha {alpha} --b {b} --birth-degree {}", or_auto(born))
             }
         ),
+        1 => (m(), -2.0..1.0).prop_map(|(m, power)| format!("nonlinear --m {m} --power {power}")),
+        1 => (m(), decades(-2.0..2.0)).prop_map(|(m, share)| {
+            format!("attractive --m {m} --offset {}", f64::from(m) * (share - 1.0))
+        }),
+        1 => (m(), decades(-1.0..4.0), 0.3..2.0).prop_map(|(m, room, power)| {
+            format!("custom --m {m} --weight k*max(0,c-k)^{power} --set c={}", f64::from(2 * m) + room)
+        }),
+    ]
+}
+
+/// Models whose nodes draw something.
+fn any_drawing_model() -> impl Strategy<Value = String> {
+    let fitness = || {
+        prop_oneof![
+            Just("uniform".into()),
+            (0.0..1.0, decades(-3.0..3.0))
+                .prop_map(|(low, high)| format!("{}..{high}", low * high))
+        ]
+    };
+    prop_oneof![
+        4 => (1.0..50.0, fitness()).prop_map(|(m, fitness)| format!("fitness --m {m} --fitness {fitness}")),
+        4 => (1..20u32, decades(0.0..3.5), fitness()).prop_map(|(m, room, fitness)| {
+            format!("constrained --m {m} --capacity {} --delta 0.5 --fitness {fitness}", f64::from(2 * m) + room)
+        }),
+        4 => (1..20u32, decades(0.0..3.0)).prop_map(|(m, room)| {
+            format!("constrained --m {m} --capacity {}..{}", m + 1, 3 * m + room as u32)
+        }),
     ]
 }
 
 /// A model, a size up to the limit, and up to `len` of its nodes from either end or in between.
-fn any_window(len: u64) -> impl Strategy<Value = (String, u64, Range<u64>)> {
-    (any_model(), decades(0.5..15.0), 0.0..1.0, any::<bool>()).prop_map(
+fn any_window(
+    model: impl Strategy<Value = String>,
+    len: u64,
+) -> impl Strategy<Value = (String, u64, Range<u64>)> {
+    (model, decades(0.5..15.0), 0.0..1.0, any::<bool>()).prop_map(
         move |(model, size, depth, young)| {
             let (nodes, offset) = (size as u64, size.powf(depth) as u64);
             let first = if young { nodes + 1 - offset } else { offset };
@@ -107,8 +141,11 @@ fn any_window(len: u64) -> impl Strategy<Value = (String, u64, Range<u64>)> {
 
 /// The trajectory, unless its degrees pass the stated limit.
 fn accepted(model: &str, nodes: u64) -> Result<Box<dyn Trajectory>, TestCaseError> {
-    match Continuum::new(&model.parse().unwrap(), nodes) {
-        Ok(continuum) => Ok(continuum.trajectory),
+    match super::resolve(&model.parse().unwrap(), nodes, 1, &Silent) {
+        Ok(Continuum { mut trajectory, .. }) => {
+            trajectory.set_key([nodes as u32, 0x9e37_79b9]);
+            Ok(trajectory)
+        }
         Err(error) if error.to_string().starts_with("degrees would reach") => {
             Err(TestCaseError::reject("too large"))
         }

@@ -44,7 +44,7 @@ impl MeanField {
     }
 
     /// The s at which a node born with `start` has `degree`.
-    pub(super) fn log_age_at(&self, start: f64, degree: f64) -> f64 {
+    pub fn log_age_at(&self, start: f64, degree: f64) -> f64 {
         let (gain, drive) = (degree - start, self.drive(start));
         if drive == 0.0 {
             return f64::INFINITY;

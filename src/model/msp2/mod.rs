@@ -9,7 +9,18 @@ pub(crate) use field::MeanField;
 pub(crate) use trajectory::Births;
 
 use super::parameter::{Parameter, Scope, Spec, Value};
-use super::{Kind, Term, Weight};
+use super::{Kind, Mixture, SelfAging, Way};
+use crate::number::out_of_range;
+
+pub(super) const BIRTH_DEGREE: Parameter = Parameter {
+    name: "birth-degree",
+    help: "a newborn node's degree in the continuum; auto is its expected links",
+    domain: "auto, a number from 0 to 1e9, or exact, to draw from those of exact growth",
+    default: Some(Value::Auto),
+    scope: Scope::Continuum,
+    allows: |degree| (0.0..=1e9).contains(&degree),
+    ..Parameter::TEXT
+};
 
 pub(super) static SPEC: Spec = Spec {
     name: "msp2",
@@ -19,49 +30,48 @@ pub(super) static SPEC: Spec = Spec {
             name: "beta",
             help: "chance that a newcomer joins by self-aging attachment",
             domain: "a number from 0 to 1",
-            default: None,
-            scope: Scope::Process,
             allows: |beta| (0.0..=1.0).contains(&beta),
             search: Some(|place, _, _| place),
+            ..Parameter::NUMBER
         },
         Parameter {
             name: "alpha",
             help: "a neighbour of degree k is linked with chance alpha / k",
             domain: "a number from 0 to 1e6",
-            default: None,
-            scope: Scope::Process,
             allows: |alpha| (0.0..=1e6).contains(&alpha),
             search: Some(|place, _, data| {
                 libm::expm1(place * libm::log(3.0 + 2.0 * data.mean_degree))
             }),
+            ..Parameter::NUMBER
         },
         Parameter {
             name: "b",
             help: "self-aging: a node attracts as k / (1 + b k)",
             domain: "a number from 0 to 1e6",
-            default: None,
-            scope: Scope::Process,
             allows: |b| (0.0..=1e6).contains(&b),
             search: Some(|place, _, data| place / (1.01 - place) / data.mean_degree.max(1.0)),
+            ..Parameter::NUMBER
         },
-        Parameter {
-            name: "birth-degree",
-            help: "a newborn node's degree in the continuum; auto is its expected links",
-            domain: "auto or a number from 0 to 1e9",
-            default: Some(Value::Auto),
-            scope: Scope::Continuum,
-            allows: |degree| (0.0..=1e9).contains(&degree),
-            search: None,
-        },
+        BIRTH_DEGREE,
     ],
     build: |values| {
+        let drawn_births = matches!(values[3], Value::Text(_));
+        if drawn_births && values[3].to_string() != "exact" {
+            return Err(out_of_range(
+                BIRTH_DEGREE.name,
+                BIRTH_DEGREE.domain,
+                &values[3].to_string(),
+            ));
+        }
         Ok(Kind::Msp2(Msp2 {
             beta: values[0].number(),
             alpha: values[1].number(),
             b: values[2].number(),
             birth_degree: values[3].fixed(),
+            drawn_births,
         }))
     },
+    for_gamma: None,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -71,23 +81,30 @@ pub(crate) struct Msp2 {
     pub b: f64,
     /// `None` follows the links that a newcomer is expected to make.
     pub birth_degree: Option<f64>,
+    /// Whether nodes draw it from those of exact growth instead.
+    pub drawn_births: bool,
 }
 
 impl Msp2 {
     /// The self-aging weight k / (1 + b k).
     pub fn appeal(&self, degree: f64) -> f64 {
-        degree / (1.0 + self.b * degree)
+        SelfAging { b: self.b }.at(degree)
+    }
+
+    /// Exact growth is that of MSP-N.
+    pub fn mixture(&self) -> Mixture {
+        let ways = [
+            (self.beta, Way::SelfAging(SelfAging { b: self.b })),
+            (1.0 - self.beta, Way::Local { alpha: self.alpha }),
+        ];
+        Mixture {
+            ways: ways.into_iter().filter(|way| way.0 > 0.0).collect(),
+            birth_degree: self.birth_degree,
+        }
     }
 
     /// A: the links per newcomer that local copying brings in the mean field.
     pub fn local_links(&self) -> f64 {
         (1.0 - self.beta) * (1.0 + self.alpha)
-    }
-}
-
-impl Weight for Msp2 {
-    #[inline]
-    fn term(&self, degree: f64) -> Term {
-        Term { factor: self.appeal(degree), threshold: 0.0 }
     }
 }

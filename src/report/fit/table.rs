@@ -104,27 +104,26 @@ fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
         .iter()
         .flat_map(|fit| &fit.measures)
         .sorted_by_key(|one| one.measure)
-        .dedup_by(|a, b| a.measure == b.measure);
-    let line = |first: &crate::HeldOut| {
-        let cell =
-            |fit: &GrowthFit| match fit.measures.iter().find(|one| one.measure == first.measure) {
-                Some(one) => {
-                    with_error(one.spread.mean, one.spread.sd)
-                        + if one.within { "  " } else { " *" }
-                }
-                None => "-".into(),
-            };
-        [
-            row![first.measure.key(), stats::value_of(first.measure, Some(first.observed))],
-            fits.iter().map(cell).collect(),
-        ]
-        .concat()
+        .dedup_by(|a, b| a.measure == b.measure)
+        .collect_vec();
+    if measures.is_empty() {
+        return Vec::new();
+    }
+    let line = |name: &str, cell: &dyn Fn(&crate::HeldOut) -> String| {
+        [row![name], measures.iter().map(|first| cell(first)).collect()].concat()
     };
-    under(
-        [row!["measure", "observed"], fits.iter().map(|fit| format!("{}  ", fit.model)).collect()]
-            .concat(),
-        measures.map(line),
-    )
+    let of_model = |fit: &GrowthFit| {
+        line(fit.model, &|first| match fit.measures.iter().find(|one| one.measure == first.measure)
+        {
+            Some(one) => {
+                with_error(one.spread.mean, one.spread.sd) + if one.within { "  " } else { " *" }
+            }
+            None => "-  ".into(),
+        })
+    };
+    let observed = line("observed", &|one| stats::value_of(one.measure, Some(one.observed)) + "  ");
+    let lines = [observed].into_iter().chain(fits.iter().map(of_model));
+    under(line("", &|one| format!("{}  ", one.measure.key())), lines)
 }
 
 fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {

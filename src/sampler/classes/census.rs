@@ -198,15 +198,19 @@ impl<W: Weight> Census<W> {
         }
     }
 
-    pub fn hubs(&self) -> impl Iterator<Item = &Member> {
+    pub fn hubs(&self) -> impl DoubleEndedIterator<Item = &Member> {
         self.bands.iter().flat_map(|band| &band.members)
     }
 
-    pub fn degree_counts(&self) -> Vec<(u64, u64)> {
+    /// With some more nodes that are kept elsewhere.
+    pub fn degree_counts<'a>(
+        &'a self,
+        others: impl Iterator<Item = &'a Member>,
+    ) -> Vec<(u64, u64)> {
         let mut counts = Counts::default();
         std::iter::zip(u64::from(self.least).., &self.classes)
             .for_each(|(k, class)| counts.add(k, class.count as u64));
-        self.hubs().for_each(|hub| counts.add(hub.degree.into(), 1));
+        self.hubs().chain(others).for_each(|hub| counts.add(hub.degree.into(), 1));
         counts.finish().into_bins()
     }
 

@@ -3,11 +3,14 @@
 mod alias;
 mod census;
 mod independent;
+mod leaders;
+mod lottery;
 
 use std::ops::Range;
 
 use alias::AliasTable;
 use census::{Census, Member, UNTAGGED};
+use leaders::Leaders;
 use rand::{Rng, RngExt};
 
 use super::Sampler;
@@ -42,6 +45,9 @@ pub struct DegreeClasses<W> {
     misses: usize,
     /// This step's targets, which are out of the census until it ends.
     picked: Vec<Member>,
+    /// Hubs that are out of the census, and the size at which to choose them anew.
+    leaders: Leaders,
+    next_review: u64,
     /// The followed nodes, and the degrees of those that exist.
     followed: Vec<u64>,
     followed_degrees: Vec<u32>,
@@ -73,9 +79,17 @@ impl<W: Weight> DegreeClasses<W> {
             likely: Vec::new(),
             misses: 0,
             picked: Vec::new(),
+            leaders: Leaders::default(),
+            next_review: 256,
             followed: Vec::new(),
             followed_degrees: Vec::new(),
         }
+    }
+
+    /// The degrees that the last targets had.
+    #[inline(always)]
+    pub(crate) fn picked_degrees(&self) -> impl Iterator<Item = u32> {
+        self.picked.iter().map(|member| member.degree)
     }
 
     #[inline(always)]
@@ -102,9 +116,15 @@ impl<W: Weight> DegreeClasses<W> {
         // More room means fewer rebuilds and more misses. This share balances their costs.
         let bins = (classes.len() + bands.len()) as f64;
         let growth = (3.0 * bins / (self.sums.degrees + 1) as f64).sqrt().min(0.5);
-        let room = |count: f64| match purpose {
+        let terms = classes.iter().map(|class| (class.term, class.count));
+        let terms = terms.chain(bands.iter().map(|band| (band.bound, band.members.len() as f64)));
+        let total: f64 = terms.map(|(term, count)| count * term.weight(level)).sum();
+        // A bin gets room for a few more nodes, unless they would be much of the whole weight.
+        let room = |count: f64, term: Term| match purpose {
             Purpose::OnePick => count,
-            _ => count * (1.0 + growth) + count.sqrt() + 2.0,
+            _ => {
+                count * (1.0 + growth) + (count.sqrt() + 2.0).min(0.1 * total / term.weight(level))
+            }
         };
         let grown = |sum: u64| {
             sum + if purpose == Purpose::OnePick { 0 } else { (sum as f64 * growth) as u64 }
@@ -120,10 +140,6 @@ impl<W: Weight> DegreeClasses<W> {
             (level, level)
         } else {
             // A level that wanders gets room too, as a share of what an average link has of it.
-            let terms = classes.iter().map(|class| (class.term, class.count));
-            let terms =
-                terms.chain(bands.iter().map(|band| (band.bound, band.members.len() as f64)));
-            let total: f64 = terms.map(|(term, count)| count * term.weight(level)).sum();
             let drift = growth / 4.0 * total / (self.sums.degrees + 1) as f64;
             (level - drift, level + drift)
         };
@@ -139,13 +155,13 @@ impl<W: Weight> DegreeClasses<W> {
             self.masses.push(if likely { 0.0 } else { room * weight * self.inflation });
         };
         for class in classes {
-            class.room = room(class.count);
+            class.room = room(class.count, class.term);
             class.least_weight = class.term.weight(self.least_level);
             class.most_weight = class.term.weight(self.bound_level) * self.inflation;
             add_bin(class.term, class.room);
         }
         for band in bands {
-            band.room = room(band.members.len() as f64) as usize;
+            band.room = room(band.members.len() as f64, band.bound) as usize;
             add_bin(band.bound, band.room as f64);
         }
         self.table.rebuild(&self.masses);
@@ -187,7 +203,7 @@ impl<W: Weight> DegreeClasses<W> {
     /// Rebuilds once misses have cost more than that does. If they all fell in this step, it is
     /// stalling: the new table then leaves no room, and there may be no target at all.
     #[cold]
-    fn recover(&mut self, stalling: bool, found: usize) -> Result<()> {
+    fn recover(&mut self, stalling: bool, found: usize, needed: usize) -> Result<()> {
         self.rebuild(if stalling { Purpose::OnePick } else { Purpose::Picks });
         let (census, level) = (&self.census, self.level());
         let classes =
@@ -197,7 +213,7 @@ impl<W: Weight> DegreeClasses<W> {
         if terms.any(|term| term.weight(level) > 0.0) {
             return Ok(());
         }
-        let (available, needed) = (found as u64, self.picked.len() as u64);
+        let (available, needed) = (found as u64, needed as u64);
         Err(Error::TooFewTargets { nodes: self.sums.nodes, available, needed })
     }
 
@@ -236,9 +252,18 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
 
     #[inline]
     fn link<R: Rng>(&mut self, count: usize, rng: &mut R) -> Result<()> {
+        if self.sums.nodes >= self.next_review {
+            self.review_leaders(count);
+        }
+        if !self.leaders.members.is_empty() {
+            if !self.table_stands() {
+                self.rebuild(Purpose::Picks);
+            }
+            return self.link_with_leaders(count, rng);
+        }
         self.picked.resize(count, Member::ANY);
         if count > 0 && !self.table_stands() {
-            self.recover(false, 0)?;
+            self.recover(false, 0, count)?;
         }
         let (mut found, mut step_misses) = (0, 0);
         while found < count {
@@ -255,7 +280,7 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
             (self.misses, step_misses) = (self.misses + 1, step_misses + 1);
             let patience = 32 * self.masses.len();
             if self.misses > patience {
-                self.recover(step_misses > patience + 4 * count, found)?;
+                self.recover(step_misses > patience + 4 * count, found, count)?;
             }
         }
         self.raise_picked();
@@ -267,7 +292,7 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
     }
 
     fn degree_counts(&mut self) -> Vec<(u64, u64)> {
-        self.census.degree_counts()
+        self.census.degree_counts(self.leaders.members.iter())
     }
 
     fn follow(&mut self, nodes: &[u64]) {

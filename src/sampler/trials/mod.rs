@@ -70,10 +70,10 @@ mod tests {
     use rand_pcg::Pcg64Dxsm;
 
     use super::*;
-    use crate::model::Msp2;
+    use crate::model::SelfAging;
     use crate::sampler::{Fenwick, Rejection};
 
-    const MODEL: Msp2 = Msp2 { beta: 1.0, alpha: 0.0, b: 0.01, birth_degree: None };
+    const MODEL: SelfAging = SelfAging { b: 0.01 };
 
     /// Among 50 nodes, these have chances on both sides of LIKELY, and of 0. Treating a point's rate
     /// as its chance would put the second off by 10 standard deviations.
@@ -92,7 +92,7 @@ mod tests {
             successes.iter().for_each(|&node| wins[node as usize] += 1);
             both += usize::from(successes.contains(&1) && successes.contains(&2));
         }
-        let chances = DEGREES.map(|degree| MODEL.appeal(degree.into()) / 50.0);
+        let chances = DEGREES.map(|degree| MODEL.at(degree.into()) / 50.0);
         for (wins, chance) in wins.into_iter().zip(chances).chain([(both, chances[1] * chances[2])])
         {
             let (mean, variance) = (RUNS as f64 * chance, RUNS as f64 * chance * (1.0 - chance));

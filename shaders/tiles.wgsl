@@ -1,0 +1,38 @@
+// What both ways of counting share: the tiles, their counts, and the nodes left to the host.
+
+const WORKGROUP_SIZE = 256u;
+
+// Mirrors `Kernel` in src/continuum/plan.rs, which explains the fields.
+struct Kernel {
+    constants: Constants,
+    start: f32,
+    step: f32,
+    margin: f32,
+    nodes: u32,
+    lowest: i32,
+    highest: i32,
+    span: i32,
+}
+
+struct Tile {
+    kernel: Kernel,
+    // Where the tile's 2 span + 1 counts begin.
+    window: u32,
+}
+
+// The nodes left to the host, as (tile, node within it). `count` may pass the list's length.
+struct Doubts {
+    count: atomic<u32>,
+    list: array<vec2u>,
+}
+
+@group(0) @binding(0) var<storage, read> tiles: array<Tile>;
+@group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(2) var<storage, read_write> doubts: Doubts;
+
+fn doubt(node: vec2u) {
+    let slot = atomicAdd(&doubts.count, 1u);
+    if slot < arrayLength(&doubts.list) {
+        doubts.list[slot] = node;
+    }
+}

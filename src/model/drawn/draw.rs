@@ -1,0 +1,161 @@
+//! A quantity that each node draws at birth.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::model::Value;
+use crate::number::{out_of_range, parse_real};
+use crate::numeric::gauss_legendre;
+use crate::{Error, Result, input};
+
+/// The most values in a file. They are copied to a GPU whole.
+const MOST_VALUES: usize = 1 << 22;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Draw {
+    /// Uniform above the first number and up to the second.
+    Real(f64, f64),
+    /// Uniform over the whole numbers from the first to the second.
+    Whole(u32, u32),
+    /// Uniform over a list, ascending, in which a value may repeat.
+    Listed(Arc<[f64]>),
+}
+
+impl Draw {
+    pub fn fixed(value: f64) -> Self {
+        Self::Listed([value].into())
+    }
+
+    /// From a number, `uniform`, `LOW..HIGH`, or the path of a list.
+    pub fn of_fitness(value: &Value) -> Result<Self> {
+        const DOMAIN: &str = "above 0, from 1e-12 to 1e12";
+        let allows = |fitness: f64| (1e-12..=1e12).contains(&fitness);
+        match (value.to_string().trim(), range(value)) {
+            ("uniform", _) => Ok(Self::Real(0.0, 1.0)),
+            (_, Some([low, high])) if allows(high) && low == high => Ok(Self::fixed(low)),
+            (_, Some([low, high])) if allows(high) && (0.0..high).contains(&low) => {
+                Ok(Self::Real(low, high))
+            }
+            (text, Some(_)) => {
+                Err(out_of_range("fitness", &format!("a number or a rising range, {DOMAIN}"), text))
+            }
+            (path, None) => Self::of_file("fitness", path, DOMAIN, allows),
+        }
+    }
+
+    /// From `LOW..HIGH` or the path of a list. Only a whole capacity is a hard cap.
+    pub fn of_capacity(value: &Value, m: f64) -> Result<Self> {
+        let domain = format!("whole, above m = {m} and up to 1e7");
+        let allows = |capacity: f64| capacity.fract() == 0.0 && capacity > m && capacity <= 1e7;
+        match (value.to_string().trim(), range(value)) {
+            (_, Some([low, high])) if allows(low) && allows(high) && low <= high => {
+                Ok(Self::Whole(low as u32, high as u32))
+            }
+            (text, Some(_)) => Err(out_of_range(
+                "capacity",
+                &format!("a rising range whose ends are {domain}"),
+                text,
+            )),
+            (path, None) => Self::of_file("capacity", path, &domain, allows),
+        }
+    }
+
+    fn of_file(name: &str, path: &str, domain: &str, allows: impl Fn(f64) -> bool) -> Result<Self> {
+        if !std::fs::exists(path).unwrap_or(true) {
+            return Err(out_of_range(
+                name,
+                "a number, a range such as 10..50, or a file that exists",
+                path,
+            ));
+        }
+        let values = input::reals(
+            path.as_ref(),
+            &format!("a {name}, which is {domain}"),
+            &allows,
+            MOST_VALUES,
+        )?;
+        if values.is_empty() {
+            return Err(Error::Parameter(format!("--{name} names a file with no values")));
+        }
+        Ok(Self::Listed(values.into_iter().sorted_by(f64::total_cmp).collect()))
+    }
+
+    /// The value for 32 random bits.
+    #[inline(always)]
+    pub fn at(&self, word: u32) -> f64 {
+        match self {
+            Self::Real(low, high) => {
+                low + (high - low) * ((f64::from(word) + 1.0) / (1u64 << 32) as f64)
+            }
+            Self::Whole(low, high) => f64::from(low + super::below(word, high - low + 1)),
+            Self::Listed(values) => values[super::below(word, values.len() as u32) as usize],
+        }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.at(0) == self.most()
+    }
+
+    pub fn most(&self) -> f64 {
+        self.at(u32::MAX)
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.classes(2).iter().map(|(value, share)| value * share).sum()
+    }
+
+    /// Values with shares whose weighted sums stand for means over the draw. Up to `most` distinct
+    /// values stand for themselves. More are grouped, and a group gets two with its mean and variance.
+    pub fn classes(&self, most: usize) -> Vec<(f64, f64)> {
+        let values = match self {
+            Self::Real(low, high) => {
+                // The least fit nodes shape the smallest degrees, and the fittest the tail.
+                let edges = [0.0, 1e-3, 0.01, 0.1, 0.5, 0.8, 0.95, 1.0].into_iter().tuple_windows();
+                let places = edges.flat_map(|(left, right)| gauss_legendre(left, right));
+                return places.map(|(place, share)| (low + (high - low) * place, share)).collect();
+            }
+            Self::Whole(low, high) => &(*low..=*high).map(f64::from).collect_vec(),
+            Self::Listed(values) => &values[..],
+        };
+        let share = |group: &[f64]| group.len() as f64 / values.len() as f64;
+        if values.iter().dedup().count() <= most {
+            return values.chunk_by(f64::eq).map(|group| (group[0], share(group))).collect();
+        }
+        let (least, span) = (values[0], values[values.len() - 1] - values[0]);
+        let group_of = |value: f64| ((value - least) / span * ((most / 2) as f64 - 1e-9)) as usize;
+        let two_points = |group: &[f64]| {
+            let mean = group.iter().sum::<f64>() / group.len() as f64;
+            let moment = |power| {
+                group.iter().map(|value| (value - mean).powi(power)).sum::<f64>()
+                    / group.len() as f64
+            };
+            // Matching the third moment too keeps both within the group.
+            let lean = if moment(2) > 0.0 { moment(3) / moment(2) / 2.0 } else { 0.0 };
+            let reach = (lean * lean + moment(2)).sqrt();
+            [-1.0, 1.0].map(|side| {
+                (
+                    mean + lean + side * reach,
+                    share(group) * (1.0 - side * lean / reach.max(1e-300)) / 2.0,
+                )
+            })
+        };
+        values.chunk_by(|&a, &b| group_of(a) == group_of(b)).flat_map(two_points).collect()
+    }
+
+    /// What identifies a file's values, wherever it lies.
+    pub fn digest(&self) -> Option<String> {
+        let Self::Listed(values) = self else { return None };
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect_vec();
+        (values.len() > 1).then(|| {
+            format!("{} values, xxh3 {:016x}", values.len(), xxhash_rust::xxh3::xxh3_64(&bytes))
+        })
+    }
+}
+
+/// A number is the range from itself to itself.
+fn range(value: &Value) -> Option<[f64; 2]> {
+    let text = value.to_string();
+    let (low, high) = text.split_once("..").unwrap_or((&text, &text));
+    Some([parse_real(low)?, parse_real(high)?])
+}

@@ -1,0 +1,267 @@
+//! The continuum of nodes with their own fitness and ceiling B: dk/d(ln t) = fitness k (B - k) / mu.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::scatter::{self, Group, Nodes, ROUNDING};
+use super::threefry;
+use super::{Class, Draw, Varied, below};
+use crate::model::lanes::LANE_MULTIPLE;
+use crate::model::trajectory::{Stretch, log_age, with_rounding};
+use crate::model::{Constants, Trajectory};
+use crate::numeric::{quadrature, root_of_falling};
+
+/// Stands for no ceiling. It changes no degree in f64, and f32 holds it.
+const NO_CEILING: f64 = 1e33;
+
+pub(crate) struct Logistics {
+    m: f64,
+    nodes: u64,
+    fitness: Draw,
+    ceiling: Draw,
+    mu: f64,
+    classes: Vec<Class>,
+    /// The law in f32, and then the lists of values.
+    table: Vec<u32>,
+}
+
+impl Varied {
+    /// Mu is such that the mean degree is 2m at large N. It is returned too, as C if there is no ceiling.
+    pub fn trajectory(&self, delta: f64, nodes: u64) -> (Logistics, f64) {
+        let ceiling_of = |capacity: f64| (capacity + delta).min(NO_CEILING);
+        let classes: Vec<_> = self
+            .classes()
+            .into_iter()
+            .map(|class| Class { capacity: ceiling_of(class.capacity), ..class })
+            .collect();
+        let (ceiling, mu, reported) = match &self.capacity {
+            None => {
+                let point = self.condensation_point();
+                (Draw::fixed(NO_CEILING), point * NO_CEILING, point)
+            }
+            Some(capacity) => {
+                let excess = |mu| {
+                    classes
+                        .iter()
+                        .map(|class| class.share * mean_gain(self.m, class, mu))
+                        .sum::<f64>()
+                        - self.m
+                };
+                let mu = root_of_falling(excess, self.fitness.most() * capacity.most(), f64::MAX);
+                let mu = mu.expect(
+                    "as mu rises, the mean falls from the mean ceiling, which is above 2m, to m",
+                );
+                // Only a fixed capacity has a delta.
+                (
+                    if delta > 0.0 {
+                        Draw::fixed(capacity.most() + delta)
+                    } else {
+                        capacity.clone()
+                    },
+                    mu,
+                    mu,
+                )
+            }
+        };
+        let mut logistics = Logistics {
+            m: self.m,
+            nodes,
+            fitness: self.fitness.clone(),
+            ceiling,
+            mu,
+            classes,
+            table: Vec::new(),
+        };
+        logistics.table = logistics.law();
+        (logistics, reported)
+    }
+}
+
+/// The mean of k - m over birth times, as an integral over the fall y in the logarithm of (B - k) / k.
+fn mean_gain(m: f64, class: &Class, mu: f64) -> f64 {
+    let (rate, odds) = (class.fitness * class.capacity / mu, (class.capacity - m) / m);
+    let gain = |y: f64| {
+        let odds = odds * libm::exp(-y);
+        class.capacity * odds / (1.0 + odds).powi(2) * libm::exp(-y / rate)
+    };
+    let (least, most) = (1e-4 * rate.min(1.0), (libm::log1p(odds) + 36.0).min(80.0 * rate));
+    least * gain(least / 2.0)
+        + quadrature(least, most, 1.3).map(|(y, weight)| weight * gain(y)).sum::<f64>()
+}
+
+/// Places in the table.
+const M: usize = 2;
+const PER_WEIGHT: usize = 3;
+const DRAWS: [usize; 2] = [4, 8];
+const LAW_WORDS: usize = 13;
+
+impl Logistics {
+    fn degree_of(&self, fitness: f64, ceiling: f64, age: f64) -> f64 {
+        let share = self.m / ceiling;
+        self.m / (share + (1.0 - share) * libm::exp(-fitness * ceiling / self.mu * age))
+    }
+
+    /// The key, m, 1 / mu, each draw's low, step, count and first listed value, and the least bin.
+    fn law(&self) -> Vec<u32> {
+        let top = self.fitness.most();
+        let mut table = vec![0, 0, (self.m as f32).to_bits(), ((top / self.mu) as f32).to_bits()];
+        let mut lists = Vec::new();
+        for (draw, unit) in [(&self.fitness, top), (&self.ceiling, 1.0)] {
+            let (low, step, count, first) = match draw {
+                Draw::Real(low, high) => {
+                    (low / unit, (high - low) / unit / (1u64 << 32) as f64, 0, 0)
+                }
+                Draw::Whole(low, high) => (f64::from(*low), 1.0, high - low + 1, 0),
+                Draw::Listed(values) => (0.0, 0.0, values.len() as u32, LAW_WORDS + lists.len()),
+            };
+            table.extend([(low as f32).to_bits(), (step as f32).to_bits(), count, first as u32]);
+            if let Draw::Listed(values) = draw {
+                // Rounding up keeps a ceiling's last bin.
+                let up = |value: f64| {
+                    if f64::from(value as f32) < value {
+                        (value as f32).next_up()
+                    } else {
+                        value as f32
+                    }
+                };
+                lists.extend(values.iter().map(|value| up(value / unit).to_bits()));
+            }
+        }
+        [table, vec![(self.m.floor() as f32).to_bits()], lists].concat()
+    }
+
+    #[inline(always)]
+    fn draw(&self, which: usize, words: &Group<u32>) -> Group<f32> {
+        let &[low, step, count, first] =
+            self.table[DRAWS[which]..].first_chunk().expect("the law is whole");
+        let (low, step, mut values) = (f32::from_bits(low), f32::from_bits(step), [0.0; _]);
+        let pairs = values.iter_mut().zip(words);
+        match (count, first as usize) {
+            (0, _) => pairs.for_each(|(value, &word)| *value = low + step * (word as f32 + 1.0)),
+            (_, 0) => {
+                pairs.for_each(|(value, &word)| *value = low + below(word, count) as i32 as f32)
+            }
+            (1, first) => values.fill(f32::from_bits(self.table[first])),
+            (_, first) => pairs.for_each(|(value, &word)| {
+                *value = f32::from_bits(self.table[first + below(word, count) as usize])
+            }),
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn bins_of(&self, nodes: &Nodes) -> [Group<f32>; 2] {
+        let [m, per_weight] = [M, PER_WEIGHT].map(|place| f32::from_bits(self.table[place]));
+        let (fitness, ceiling) = (self.draw(0, &nodes.words[0]), self.draw(1, &nodes.words[1]));
+        let (lowest, mut bins) = (self.m.floor() as f32, [[0.0; _]; 2]);
+        for lane in 0..LANE_MULTIPLE {
+            let (rate, share) = (fitness[lane] * (ceiling[lane] * per_weight), m / ceiling[lane]);
+            let fading = decay(rate * nodes.ages[lane]);
+            let per_sum = 1.0 / (share + (1.0 - share) * fading);
+            // The exponent's error counts only as far as the degree is still rising.
+            let error = ROUNDING * (1.0 + rate * nodes.most_age * fading * per_sum);
+            let highest = ceiling[lane].ceil() - 1.0;
+            let bin = |degree: f32| {
+                let bin = if degree.floor() < highest { degree.floor() } else { highest };
+                if bin > lowest { bin } else { lowest }
+            };
+            (bins[0][lane], bins[1][lane]) =
+                (bin(m * per_sum * (1.0 - error)), bin(m * per_sum * (1.0 + error)));
+        }
+        bins
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&self, _: S, constants: &Constants, place: (u32, f32), out: &mut [f32]) {
+        scatter::fill(
+            &self.table,
+            constants,
+            place,
+            out,
+            #[inline(always)]
+            |nodes| self.bins_of(nodes),
+        );
+    }
+}
+
+/// e^-x to a few units in the last place, plus x of them. From 80 on it is that at 80.
+#[inline(always)]
+fn decay(x: f32) -> f32 {
+    /// Adding this rounds to a whole number, and leaves that in the lowest bits.
+    const SHIFT: f32 = 1.5 * (1 << 23) as f32;
+    let power = if x < 80.0 { x } else { 80.0 } * -std::f32::consts::LOG2_E;
+    let shifted = power + SHIFT;
+    let rest = (power - (shifted - SHIFT)) * std::f32::consts::LN_2;
+    let high = 1.0 / 24.0 + rest * (1.0 / 120.0 + rest * (1.0 / 720.0 + rest * (1.0 / 5040.0)));
+    let series = 1.0 + rest * (1.0 + rest * (1.0 / 2.0 + rest * (1.0 / 6.0 + rest * high)));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+impl Trajectory for Logistics {
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn degree_at(&self, birth: f64, now: f64) -> f64 {
+        let age = log_age(birth, now);
+        self.classes
+            .iter()
+            .map(|class| class.share * self.degree_of(class.fitness, class.capacity, age))
+            .sum()
+    }
+
+    fn top_degree(&self, birth: f64) -> f64 {
+        self.degree_of(self.fitness.most(), self.ceiling.most(), log_age(birth, self.nodes as f64))
+    }
+
+    fn bins(&self) -> RangeInclusive<u64> {
+        self.m as u64..=(self.ceiling.most().ceil() as u64).saturating_sub(1)
+    }
+
+    fn bin(&self, node: u64) -> u64 {
+        let [first, second] = threefry::words(scatter::key(&self.table), node);
+        let ceiling = self.ceiling.at(second);
+        let degree = self.degree_of(
+            self.fitness.at(first),
+            ceiling,
+            log_age(node as f64, self.nodes as f64),
+        );
+        self.clamp(with_rounding(degree).min(ceiling.ceil() - 1.0))
+    }
+
+    fn log_share_at_least(&self, degree: f64) -> Option<f64> {
+        let share = |class: &Class| {
+            let ratio = self.m * (class.capacity - degree) / (degree * (class.capacity - self.m));
+            class.share
+                * libm::pow(ratio.clamp(0.0, 1.0), self.mu / (class.fitness * class.capacity))
+        };
+        Some(libm::log(self.classes.iter().map(share).sum()))
+    }
+
+    /// That of the fittest nodes. For a range of fitness, the tail also has a factor 1 / ln k.
+    fn exponent(&self) -> Option<f64> {
+        (self.ceiling.most() == NO_CEILING)
+            .then(|| 1.0 + self.mu / NO_CEILING / self.fitness.most())
+    }
+
+    fn stretch(&self, birth: f64) -> Stretch {
+        scatter::stretch(birth, self.nodes, 1.0, [self.m, self.top_degree(birth)], [0; 2])
+    }
+
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        dispatch!(level, simd => self.fill(simd, constants, (skip, step), out));
+    }
+
+    fn shader(&self) -> &'static str {
+        include_str!("../../../shaders/logistics.wgsl")
+    }
+
+    fn set_key(&mut self, key: [u32; 2]) {
+        self.table[..2].copy_from_slice(&key);
+    }
+
+    fn table(&self) -> &[u32] {
+        &self.table
+    }
+}

@@ -1,0 +1,96 @@
+//! Nodes that differ: each draws a fitness, a capacity or a birth degree.
+
+mod births;
+mod draw;
+mod logistic;
+mod scatter;
+mod threefry;
+
+pub(crate) use births::SeenBirths;
+pub(crate) use draw::Draw;
+use itertools::iproduct;
+
+use super::{Kind, M, Parameter, Spec, Value};
+
+pub(super) const FITNESS: Parameter = Parameter {
+    name: "fitness",
+    help: "a factor on the weight, which each node draws at birth",
+    domain: "uniform (on 0..1), a range such as 0.5..1, or a file of values",
+    ..Parameter::TEXT
+};
+
+/// Bianconi and Barabási's model.
+pub(super) static SPEC: Spec = Spec {
+    name: "fitness",
+    summary: "weight fitness times k, with a fitness drawn for each node",
+    parameters: &[
+        M,
+        Parameter { default: Some(Value::Text(std::borrow::Cow::Borrowed("uniform"))), ..FITNESS },
+    ],
+    build: |values| {
+        let fitness = Draw::of_fitness(&values[1])?;
+        Ok(Kind::Varied(Varied {
+            m: values[0].number(),
+            fitness,
+            capacity: None,
+            delta: Some(0.0),
+        }))
+    },
+    for_gamma: None,
+};
+
+/// Weight fitness k, or with a capacity fitness k (capacity + delta - k).
+#[derive(Clone, Debug)]
+pub(crate) struct Varied {
+    pub m: f64,
+    pub fitness: Draw,
+    pub capacity: Option<Draw>,
+    /// `None` follows the degrees as they grow.
+    pub delta: Option<f64>,
+}
+
+/// The nodes of one fitness and one capacity.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Class {
+    pub share: f64,
+    pub fitness: f64,
+    /// Infinite if there is none.
+    pub capacity: f64,
+}
+
+impl Varied {
+    pub fn classes(&self) -> Vec<Class> {
+        let both_vary =
+            !self.fitness.is_fixed() && !self.capacity.as_ref().is_none_or(Draw::is_fixed);
+        let most = if both_vary { 64 } else { 512 };
+        let capacities =
+            self.capacity.as_ref().map_or(vec![(f64::INFINITY, 1.0)], |draw| draw.classes(most));
+        let class = |((fitness, a), (capacity, b)): ((f64, f64), (f64, f64))| Class {
+            share: a * b,
+            fitness,
+            capacity,
+        };
+        iproduct!(self.fitness.classes(most), capacities).map(class).collect()
+    }
+
+    /// With no capacity, the C at which the mean of fitness / (C - fitness) is 1. A range's top makes
+    /// that mean infinite, as does a list's, so there always is one.
+    pub fn condensation_point(&self) -> f64 {
+        let (classes, top) = (self.fitness.classes(usize::MAX), self.fitness.most());
+        let excess = |above: f64| {
+            classes
+                .iter()
+                .map(|(fitness, share)| share * fitness / (top - fitness + above))
+                .sum::<f64>()
+                - 1.0
+        };
+        top + crate::numeric::root_of_falling(excess, top, f64::MAX)
+            .expect("the mean falls from above 1 to 0")
+    }
+}
+
+/// A number under `count`, for 32 random bits.
+#[inline(always)]
+fn below(word: u32, count: u32) -> u32 {
+    ((u64::from(word) * u64::from(count)) >> 32) as u32
+}

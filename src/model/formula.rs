@@ -1,0 +1,261 @@
+//! A formula in k. Its text is parsed into a tree of arithmetic, and goes nowhere else.
+
+use std::cell::RefCell;
+use std::f64::consts::{E, PI};
+
+use itertools::Itertools;
+use winnow::ascii::{float, multispace0};
+use winnow::combinator::{
+    Infix, Prefix, alt, cut_err, delimited, expression, fail, opt, peek, preceded, separated,
+    terminated,
+};
+use winnow::error::{ContextError, ErrMode};
+use winnow::prelude::*;
+use winnow::token::{one_of, take_while};
+
+use crate::number::parse_real;
+use crate::{Error, Result};
+
+/// Keeps the parser's and the evaluator's recursion shallow.
+const MOST_CHARACTERS: usize = 500;
+
+/// All are from `libm` or exact, so a seed gives the same growth on every machine.
+const OF_ONE: [(&str, Function); 8] = [
+    ("sqrt", f64::sqrt),
+    ("exp", libm::exp),
+    ("ln", libm::log),
+    ("log", libm::log),
+    ("log2", libm::log2),
+    ("log10", libm::log10),
+    ("abs", f64::abs),
+    ("tanh", libm::tanh),
+];
+/// Unlike `f64::min` and `max`, these do not hide a NaN.
+const OF_TWO: [(&str, Operator); 3] = [
+    ("min", |a, b| if a < b || a.is_nan() { a } else { b }),
+    ("max", |a, b| if a > b || a.is_nan() { a } else { b }),
+    ("pow", libm::pow),
+];
+
+type Function = fn(f64) -> f64;
+type Operator = fn(f64, f64) -> f64;
+type Parsed = ModalResult<Formula, ContextError<String>>;
+
+#[derive(Debug)]
+pub(crate) enum Formula {
+    Number(f64),
+    Degree,
+    OfOne(Function, Box<Self>),
+    OfTwo(Operator, Box<[Self; 2]>),
+}
+
+impl Formula {
+    /// `constants` is a list such as `b=0.05,c=40`, each of which the formula must use.
+    pub fn new(text: &str, constants: &str) -> Result<Self> {
+        if text.chars().count() > MOST_CHARACTERS {
+            return Err(Error::Parameter(format!(
+                "the formula is longer than the limit of {MOST_CHARACTERS} characters"
+            )));
+        }
+        let names = Names { constants: read_constants(constants)?, used: RefCell::default() };
+        let whole = |rest: &mut &str| names.sum(rest);
+        let formula =
+            terminated(whole, cut_err(winnow::combinator::eof).context(expected("an operator")))
+                .parse(text);
+        let formula = formula.map_err(|error| {
+            let cause =
+                error.inner().context().next().cloned().unwrap_or_else(|| expected(OPERAND));
+            let place = text[..error.offset()].chars().count();
+            let shown = text.replace(char::is_control, " ");
+            Error::Parameter(format!(
+                "the formula fails at character {}: {cause}\n  {shown}\n  {:place$}^",
+                place + 1,
+                ""
+            ))
+        })?;
+        match names.constants.iter().find(|(name, _)| !names.used.borrow().contains(name)) {
+            Some((name, _)) => {
+                Err(Error::Parameter(format!("--set gives {name}, which the formula does not use")))
+            }
+            None => Ok(formula),
+        }
+    }
+
+    pub fn at(&self, degree: f64) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Degree => degree,
+            Self::OfOne(function, argument) => function(argument.at(degree)),
+            Self::OfTwo(function, arguments) => {
+                function(arguments[0].at(degree), arguments[1].at(degree))
+            }
+        }
+    }
+}
+
+fn read_constants(list: &str) -> Result<Vec<(&str, f64)>> {
+    let mut constants = Vec::new();
+    for entry in list.split(',').filter(|entry| !entry.trim().is_empty()) {
+        let pair = entry.split_once('=').and_then(|(name, value)| {
+            Some((name.trim(), parse_real(value).filter(|x| x.is_finite())?))
+        });
+        let Some((name, value)) = pair.filter(|&(name, _)| name != "k") else {
+            return Err(crate::number::out_of_range(
+                "set",
+                "a name other than k with a number, as in b=0.05",
+                entry,
+            ));
+        };
+        if constants.iter().any(|&(earlier, _)| earlier == name) {
+            return Err(Error::Parameter(format!("--set gives {} twice", name.escape_debug())));
+        }
+        constants.push((name, value));
+    }
+    Ok(constants)
+}
+
+const OPERAND: &str = "a number, a name or (";
+
+fn expected(what: &str) -> String {
+    format!("{what} should stand there")
+}
+
+struct Names<'a> {
+    constants: Vec<(&'a str, f64)>,
+    used: RefCell<Vec<&'a str>>,
+}
+
+macro_rules! joined {
+    ($operator:expr) => {
+        |_, a, b| Ok(Formula::OfTwo($operator, Box::new([a, b])))
+    };
+}
+
+impl Names<'_> {
+    /// As in mathematics, -k^2 is -(k^2), and 2^3^2 is 2^9.
+    fn sum(&self, rest: &mut &str) -> Parsed {
+        let operand = delimited(multispace0, |rest: &mut &str| self.operand(rest), multispace0);
+        let sign = alt((
+            '-'.value(Prefix(5, |_, a| Ok(Formula::OfOne(|x| -x, Box::new(a))))),
+            '+'.value(Prefix(5, |_, a| Ok(a))),
+        ));
+        let operator = alt((
+            alt(("^", "**")).value(Infix::Right(7, joined!(libm::pow))),
+            '*'.value(Infix::Left(3, joined!(|a, b| a * b))),
+            '/'.value(Infix::Left(3, joined!(|a, b| a / b))),
+            '+'.value(Infix::Left(1, joined!(|a, b| a + b))),
+            '-'.value(Infix::Left(1, joined!(|a, b| a - b))),
+        ));
+        let signed = preceded(multispace0, sign);
+        cut_err(expression(operand).prefix(signed).infix(operator)).parse_next(rest)
+    }
+
+    fn operand(&self, rest: &mut &str) -> Parsed {
+        let number = preceded(peek(one_of(('0'..='9', '.'))), float.map(Formula::Number));
+        let bracketed = delimited(
+            '(',
+            |rest: &mut &str| self.sum(rest),
+            cut_err(')').context(expected("an operator or )")),
+        );
+        alt((number, bracketed, |rest: &mut &str| self.named(rest), fail)).parse_next(rest)
+    }
+
+    fn named(&self, rest: &mut &str) -> Parsed {
+        let start = *rest;
+        let name = take_while(1.., |c: char| c.is_alphanumeric() || c == '_').parse_next(rest)?;
+        let (one, two) = (
+            OF_ONE.iter().find(|known| known.0 == name),
+            OF_TWO.iter().find(|known| known.0 == name),
+        );
+        let cause = if let Some(&(known, value)) =
+            self.constants.iter().find(|constant| constant.0 == name)
+        {
+            self.used.borrow_mut().push(known);
+            return Ok(Formula::Number(value));
+        } else if let Some(known) =
+            [("k", Formula::Degree), ("pi", Formula::Number(PI)), ("e", Formula::Number(E))]
+                .into_iter()
+                .find(|known| known.0 == name)
+        {
+            return Ok(known.1);
+        } else if one.is_some() || two.is_some() {
+            let list = separated(1.., |rest: &mut &str| self.sum(rest), ',');
+            let arguments: Option<Vec<_>> = opt(delimited(
+                (multispace0, '('),
+                list,
+                cut_err(')').context(expected("an operator or )")),
+            ))
+            .parse_next(rest)?;
+            let mut arguments = arguments.unwrap_or_default().into_iter();
+            match (one, two, arguments.next(), arguments.next(), arguments.next()) {
+                (Some(&(_, function)), _, Some(a), None, _) => {
+                    return Ok(Formula::OfOne(function, Box::new(a)));
+                }
+                (_, Some(&(_, function)), Some(a), Some(b), None) => {
+                    return Ok(Formula::OfTwo(function, Box::new([a, b])));
+                }
+                _ => format!("write {name}({})", if one.is_some() { "x" } else { "x, y" }),
+            }
+        } else if rest.trim_start().starts_with('(') {
+            let known = OF_ONE
+                .iter()
+                .map(|known| known.0)
+                .chain(OF_TWO.iter().map(|known| known.0))
+                .join(", ");
+            format!("there is no function {name}; they are {known}")
+        } else {
+            format!("{name} has no value; the degree is k, and --set {name}=X gives a constant")
+        };
+        *rest = start;
+        let mut error = ContextError::new();
+        error.push(cause);
+        Err(ErrMode::Cut(error))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn operators_bind_as_in_mathematics() {
+        for (text, value) in [
+            ("-k^2", -9.0),
+            ("2^3^2", 512.0),
+            ("k ** -1 * 6", 2.0),
+            ("2^-k^0", 0.5),
+            ("12 / k / 2 - 1 - 1", 0.0),
+            (" 1 + 2*(k - 1)^2 ", 9.0),
+            ("min(k, 2.5e0) + max(.5, - k) * sqrt(abs(-4))", 3.5),
+            ("exp(-k^2 / 9) * e", 1.0),
+        ] {
+            assert!((Formula::new(text, "").unwrap().at(3.0) - value).abs() < 1e-15, "{text}");
+        }
+        assert_eq!(Formula::new("k / (1 + b*k) + e", "b = 0.5, e=2").unwrap().at(2.0), 3.0);
+        assert!(Formula::new("min(sqrt(-k), 1)", "").unwrap().at(1.0).is_nan());
+    }
+
+    #[test]
+    fn an_error_points_at_its_place() {
+        for (text, place, part) in [
+            ("k^", 3, "a number"),
+            ("k + * 2", 5, "a number"),
+            ("2k", 2, "an operator"),
+            ("k (c - k)", 3, "an operator"),
+            ("(k + 1", 7, "or )"),
+            ("k / (1 + b*k)", 10, "--set b=X"),
+            ("1 + sin(k)", 5, "no function sin"),
+            ("min(k)", 1, "min(x, y)"),
+            ("k; }", 2, "an operator"),
+            ("", 1, "a number"),
+        ] {
+            let error = Formula::new(text, "").unwrap_err().to_string();
+            let caret = error.lines().last().unwrap().len() - 2;
+            assert!(caret == place && error.contains(part), "{error}");
+        }
+        assert!(
+            Formula::new(&"(".repeat(MOST_CHARACTERS), "").is_err()
+                && Formula::new("k", "b=1").is_err()
+        );
+    }
+}

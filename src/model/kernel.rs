@@ -1,0 +1,157 @@
+//! A weight that is any fixed function of degree, and what can be told of it by looking.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Term, Weight};
+use crate::number::short_real;
+use crate::{Error, Result};
+
+/// Whole degrees are tabulated in blocks as they are reached, up to about two million.
+const BLOCK: usize = 256;
+const BLOCKS: usize = 1 << 13;
+/// Sums and ratios of weights within these stay far inside f64.
+const USABLE: std::ops::RangeInclusive<f64> = 1e-250..=1e250;
+/// Where a weight's growth is judged. No degree gets this far.
+const FAR: f64 = 1e18;
+
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    pub m: f64,
+    function: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
+    table: Arc<[OnceLock<Box<[f64; BLOCK]>>]>,
+}
+
+impl std::fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Kernel").field("m", &self.m).finish_non_exhaustive()
+    }
+}
+
+/// How a weight ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shape {
+    /// The first real degree from m on that has no usable weight.
+    Ceiling(f64),
+    /// Slower than k.
+    Sublinear,
+    /// As this multiple of k.
+    Linear(f64),
+    /// Faster than k, so that a few hubs take nearly all links.
+    Condensing,
+}
+
+impl Weight for Kernel {
+    /// A node stops at a degree with no usable weight, where [`Kernel::vet`] then finds it.
+    #[inline]
+    fn term(&self, degree: f64) -> Term {
+        let (block, place) = (degree as u32 as usize / BLOCK, degree as u32 as usize % BLOCK);
+        let fill =
+            || Box::new(std::array::from_fn(|place| self.at((block * BLOCK + place) as f64)));
+        let factor = self
+            .table
+            .get(block)
+            .map_or_else(|| self.at(degree), |block| block.get_or_init(fill)[place]);
+        Term { factor, threshold: 0.0 }
+    }
+}
+
+impl Kernel {
+    pub fn new(m: f64, function: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Self {
+        Self {
+            m,
+            function: Arc::new(function),
+            table: (0..BLOCKS).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// The weight at a real degree, or 0 where it is negative or not usable.
+    pub fn at(&self, degree: f64) -> f64 {
+        Some((self.function)(degree)).filter(|weight| USABLE.contains(weight)).unwrap_or(0.0)
+    }
+
+    /// Fails if a node of this degree has no usable weight, and says whether its weight is negative.
+    pub fn vet(&self, degree: f64) -> Result<bool> {
+        let weight = (self.function)(degree);
+        let rule = match weight {
+            _ if weight.is_finite() && weight <= 0.0 || USABLE.contains(&weight) => {
+                return Ok(weight < 0.0);
+            }
+            _ if weight.is_nan() => "not a number".into(),
+            _ if weight.is_infinite() => {
+                format!("{}infinite", if weight < 0.0 { "negative and " } else { "" })
+            }
+            _ => format!(
+                "{weight:.3e}, outside the limits of {:e} and {:e}",
+                USABLE.start(),
+                USABLE.end()
+            ),
+        };
+        Err(Error::Parameter(format!("the weight at degree {} is {rule}", short_real(degree))))
+    }
+
+    /// From every half degree up to 4096, and beyond that from degrees a hundredth apart.
+    pub fn shape(&self) -> Shape {
+        let next = |&degree: &f64| {
+            (degree < FAR).then(|| {
+                if degree < 4096.0 {
+                    (2.0 * degree + 1.0).floor() / 2.0
+                } else {
+                    (1.01 * degree).round()
+                }
+            })
+        };
+        let mut usable = self.m;
+        for degree in std::iter::successors(Some(self.m), next) {
+            if self.at(degree) == 0.0 {
+                let soars = (self.function)(degree) > *USABLE.end()
+                    && (self.function)(2.0 * degree) > *USABLE.end();
+                return if soars {
+                    Shape::Condensing
+                } else {
+                    Shape::Ceiling(self.last_usable(usable, degree))
+                };
+            }
+            usable = degree;
+        }
+        match self.at(2.0 * FAR) / self.at(FAR) / 2.0 - 1.0 {
+            ..-1e-8 => Shape::Sublinear,
+            ..1e-8 => Shape::Linear(self.at(FAR) / FAR),
+            _ => Shape::Condensing,
+        }
+    }
+
+    /// Whether a hub of a network of this size might get a degree that 32 bits cannot hold.
+    pub fn may_pass_32_bits(&self, nodes: u64) -> bool {
+        // A hub grows as t to the power w(k) / (mu k), and mu is about w(2m) / m.
+        let limit = f64::from(u32::MAX);
+        let ratio = self.at(limit) / limit / (self.at(2.0 * self.m) / self.m);
+        self.shape() == Shape::Condensing
+            || 100.0 * self.m * libm::pow(nodes as f64, ratio.min(1.0)) > limit
+    }
+
+    fn last_usable(&self, mut usable: f64, mut unusable: f64) -> f64 {
+        while usable < usable.midpoint(unusable) && usable.midpoint(unusable) < unusable {
+            let middle = usable.midpoint(unusable);
+            *if self.at(middle) > 0.0 { &mut usable } else { &mut unusable } = middle;
+        }
+        unusable
+    }
+
+    /// The shape, unless it leaves the degrees no steady distribution. `what` is then missing.
+    pub fn steady_shape(&self, what: &str) -> Result<Shape> {
+        let why = match self.shape() {
+            Shape::Condensing => {
+                "this weight grows faster than k, so a few hubs take nearly all links".into()
+            }
+            Shape::Ceiling(ceiling) if ceiling <= 2.0 * self.m => {
+                self.vet(ceiling.ceil())?;
+                format!(
+                    "the weight ends at degree {}, which is not above the mean degree 2m",
+                    short_real(ceiling)
+                )
+            }
+            shape => return Ok(shape),
+        };
+        Err(Error::Undefined(format!("there is no {what}: {why}")))
+    }
+}

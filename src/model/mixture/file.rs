@@ -1,0 +1,55 @@
+//! The TOML file of `--mechanisms`.
+
+use serde::Deserialize;
+
+use super::Mechanisms;
+use crate::{Result, input};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(alias = "mechanisms")]
+    mechanism: Vec<toml::Spanned<toml::Table>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, tag = "kind", rename_all = "kebab-case")]
+enum Entry {
+    SelfAging {
+        probability: f64,
+        b: f64,
+    },
+    Local {
+        probability: f64,
+        alpha: f64,
+    },
+    Copy {
+        probability: f64,
+        p: f64,
+    },
+    Kernel {
+        probability: f64,
+        m: f64,
+        #[serde(alias = "formula")]
+        weight: String,
+    },
+}
+
+pub(super) fn read(path: &str) -> Result<Mechanisms> {
+    let toml = input::Toml::read(path.as_ref())?;
+    toml.parse::<File>()?.mechanism.into_iter().try_fold(Mechanisms::default(), |all, table| {
+        let place = table.span().start;
+        Ok(
+            match table
+                .into_inner()
+                .try_into()
+                .map_err(|error: toml::de::Error| toml.error(place, error.message()))?
+            {
+                Entry::SelfAging { probability, b } => all.self_aging(probability, b),
+                Entry::Local { probability, alpha } => all.local(probability, alpha),
+                Entry::Copy { probability, p } => all.copy(probability, p),
+                Entry::Kernel { probability, m, weight } => all.kernel(probability, m, &weight),
+            },
+        )
+    })
+}

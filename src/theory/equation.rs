@@ -1,0 +1,127 @@
+//! Which rate equations a model has, and what they cost.
+
+use super::{Continuum, Method, finite, rate};
+use crate::model::stationary::{normaliser, stationary_delta};
+use crate::model::{Constrained, Kind, Shape, Weight, delta_of};
+use crate::{Distribution, Error, Model, Monitor, Result};
+
+/// A model's rate equation at one size.
+pub(crate) struct RateEquation<'a> {
+    model: &'a Model,
+    nodes: u64,
+    pub m: f64,
+    /// About the degree of the start graph's nodes at this size.
+    hub: f64,
+    /// The constant delta, where the weight has one.
+    pub delta: Option<f64>,
+}
+
+impl<'a> RateEquation<'a> {
+    /// The most bin updates that the finite-N equation may take: about an hour's work.
+    pub const MOST_UPDATES: f64 = 1e13;
+
+    /// Fails for a model that has no rate equation. The model's continuum at this size has delta
+    /// solved already, and says how far the degrees reach. Without it they may reach N.
+    pub fn new(model: &'a Model, nodes: u64, continuum: Option<&Continuum>) -> Result<Self> {
+        let m = model.kind.m().filter(|_| !matches!(model.kind, Kind::Aging { .. }));
+        let m = m.ok_or_else(|| {
+            Error::Undefined(format!("{} has no closed rate equation", model.name()))
+        })?;
+        let solved = continuum.and_then(|continuum| continuum.resolved);
+        let delta = match &model.kind {
+            Kind::Constrained(model) => solved.or_else(|| Some(delta_of(*model))),
+            Kind::Varied(model) => {
+                solved.or(model.delta).or_else(|| Some(stationary_delta(m, &model.classes())))
+            }
+            _ => None,
+        };
+        let start = model.start.nodes().min(nodes) as f64;
+        let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / m;
+        let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start) * lead.max(1.0));
+        Ok(Self { model, nodes, m, hub, delta })
+    }
+
+    /// The rate equation that describes the model well at least cost, if there is one.
+    pub fn cheapest(model: &Model) -> Option<Method> {
+        match &model.kind {
+            Kind::Entropic(_) => Some(Method::Finite),
+            Kind::Kernel(kernel) if kernel.shape() == Shape::Condensing => None,
+            Kind::Ba(_) | Kind::Constrained(_) | Kind::Kernel(_) | Kind::Varied(_) => {
+                Some(Method::Rate)
+            }
+            Kind::Aging { .. } | Kind::Msp2(_) | Kind::Mixed { .. } => None,
+        }
+    }
+
+    /// Whether the degrees settle, so that a large-N limit exists.
+    pub fn has_limit(&self) -> bool {
+        Self::cheapest(self.model) == Some(Method::Rate)
+    }
+
+    /// About how many bin updates the finite-N equation takes, if there is one.
+    pub fn finite_updates(&self) -> Option<f64> {
+        let (nodes, m) = (self.nodes as f64, self.m);
+        // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
+        let reach = self.hub * (1.0 + 11.0 / m.sqrt());
+        let ceiling = match (&self.model.kind, self.delta) {
+            (Kind::Varied(_), _) => return None,
+            (Kind::Constrained(model), Some(delta)) => model.capacity + delta,
+            _ => f64::INFINITY,
+        };
+        // Besides its bins, a step costs about as much as 64 of them.
+        Some(nodes * ((reach.min(ceiling) - m).min(nodes) + 64.0))
+    }
+
+    /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.
+    pub fn solve(&self, method: Method, monitor: &dyn Monitor) -> Result<Distribution> {
+        if method == Method::Finite { self.finite(monitor) } else { self.limit() }
+    }
+
+    fn finite(&self, monitor: &dyn Monitor) -> Result<Distribution> {
+        self.model.check_holds_start(self.nodes)?;
+        if let Some(updates) = self.finite_updates().filter(|&updates| updates > Self::MOST_UPDATES)
+        {
+            let other = if self.has_limit() { "rate" } else { "continuum" };
+            return Err(Error::Parameter(format!(
+                "--nodes is too large for the finite-N equation: it would take {updates:.0e} bin \
+                 updates, and the limit is {:e}; use --method {other}",
+                Self::MOST_UPDATES
+            )));
+        }
+        let solve = |weight: &dyn Weight, epsilon| {
+            finite::solve(weight, self.m, epsilon, (&self.model.start, self.nodes), monitor)
+        };
+        match &self.model.kind {
+            Kind::Ba(model) => solve(model, None),
+            Kind::Constrained(model) => solve(&Constrained { delta: self.delta, ..*model }, None),
+            Kind::Entropic(model) => solve(model, model.epsilon),
+            Kind::Kernel(kernel) => {
+                let distribution = solve(kernel, None)?;
+                distribution
+                    .degree
+                    .iter()
+                    .try_for_each(|&degree| kernel.vet(degree as f64).map(drop))?;
+                Ok(distribution)
+            }
+            _ => Err(Error::Undefined(
+                "nodes that differ have a rate equation only at large N; use --method rate".into(),
+            )),
+        }
+    }
+
+    fn limit(&self) -> Result<Distribution> {
+        let (m, nodes, delta) = (self.m, self.nodes, self.delta.unwrap_or_default());
+        match &self.model.kind {
+            Kind::Ba(model) => rate::distribution([(1.0, *model, 2.0)], m, nodes),
+            Kind::Constrained(model) => {
+                let mu = normaliser(m, &model.classes(), delta);
+                rate::distribution([(1.0, Constrained { delta: self.delta, ..*model }, mu)], m, nodes)
+            }
+            Kind::Kernel(kernel) => rate::of_kernel(kernel, nodes),
+            Kind::Varied(model) => rate::of_varied(model, delta, nodes),
+            _ => Err(Error::Undefined(
+                "the weight of entropic changes with time, so it has no large-N rate equation; use --method finite".into(),
+            )),
+        }
+    }
+}
