@@ -16,44 +16,120 @@ OTHERS = [
     "ba --m 3",
     "entropic --m 5 --epsilon 0.05",
     "msp2 --beta 0.15 --alpha 3.8 --b 0.05",
+    "nonlinear --m 3 --power 0.5",
+    "fitness --m 3",
 ]
 # The goals are set for an H100 at this size.
 GOAL_NODES = 1e12
 GOAL_SPEED = 3e11
 GOAL_OVER_JAX = 2.0
 CPU_NODES = 1e10
+ENSEMBLE = "constrained --m 3 --capacity 41"
+OTHER_ENSEMBLES = ["ba --m 3", "nonlinear --m 3 --power 0.5", "entropic --m 3 --epsilon 0.05"]
+GOAL_EDGES = 1e10
+GOAL_OVER_CPU = 4.0
+WORKGROUPS = ["32", "64", "128", "256"]
+LAYOUTS = ["workgroup", "interleaved", "contiguous"]
+DIFFERENT = "FAILED: the counts differ"
 
 Row = tuple[str, str, str]
 
 
 def build() -> None:
     BINARIES.mkdir(parents=True, exist_ok=True)
-    for name, job in [("netgrow", ["build"]), ("tests", ["test", "--lib", "--no-run"])]:
-        command = ["cargo", *job, "--release", "--locked", "--message-format=json"]
+    for name, job in [
+        ("netgrow", "build"),
+        ("grid", "build --example grid"),
+        ("tests", "test --lib --no-run"),
+        ("suite", "test --test suite --no-run"),
+    ]:
+        command = ["cargo", *job.split(), "--release", "--locked", "--message-format=json"]
         messages = map(json.loads, subprocess.check_output(command).splitlines())
         built = [m["executable"] for m in messages if m.get("executable")]
         shutil.copy(built[-1], BINARIES / name)
+        subprocess.run(["strip", BINARIES / name], check=True)
     print(f"Copy {BINARIES}/ and scripts/ to the GPU's machine, and run gpu-check.")
 
 
-def netgrow(arguments: str) -> Any:
+def netgrow(arguments: str, **settings: str) -> Any:
     command = [str(BINARIES / "netgrow"), *arguments.split(), "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    variables = {f"NETGROW_GPU_{name.upper()}": value for name, value in settings.items()}
+    done = subprocess.run(
+        command, env=os.environ | variables, capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         sys.exit(f"netgrow {arguments}: {done.stderr.strip()}")
     return json.loads(done.stdout)
 
 
-def continuum(model: str, nodes: float, backend: str) -> tuple[float, Any]:
+def continuum(model: str, nodes: float, backend: str, **settings: str) -> tuple[float, Any]:
     """Nodes a second, with the opening of the device counted in, and the histogram."""
-    result = netgrow(f"continuum {model} --nodes {nodes:.0f} --backend {backend}")
+    result = netgrow(f"continuum {model} --nodes {nodes:.0f} --backend {backend}", **settings)
     speed = nodes / result["timing"]["continuum_seconds"]
     return speed, (result["degree"], result["count"])
 
 
-def run_tests() -> Row:
+def ensemble(model: str, size: tuple[int, int], backend: str, **settings: str) -> tuple[float, Any]:
+    """Edges a second, with the opening of the device counted in, and the counts."""
+    nodes, replicas = size
+    job = f"ensemble {model} --nodes {nodes} --replicas {replicas} --seed 1 --backend {backend}"
+    result = netgrow(job, **settings)
+    return result["edges"]["mean"] * replicas / result["timing"]["growth_seconds"], result["count"]
+
+
+def ensemble_rows(hardware: bool) -> list[Row]:
+    nodes, replicas = (10**5, 10**6) if hardware else (10**3, 2000)
+    speed = ensemble(ENSEMBLE, (nodes, replicas), "gpu")[0]
+    cpu_speed = ensemble(ENSEMBLE, (nodes, replicas // 50), "cpu")[0]
+    ratio = speed / cpu_speed
+    rows = [
+        (
+            f"{replicas} of {ENSEMBLE}, N = {nodes}",
+            f"{speed:.2e} edges/s",
+            against_goal(speed, GOAL_EDGES, hardware),
+        ),
+        ("  on all CPU threads", f"{cpu_speed:.2e} edges/s", ""),
+        (
+            "  the adapter over the CPU",
+            f"{ratio:.2g} times",
+            against_goal(ratio, GOAL_OVER_CPU, hardware),
+        ),
+    ]
+    size = (nodes // 10, replicas // 8)
+    for model in OTHER_ENSEMBLES:
+        speed = ensemble(model, size, "gpu")[0]
+        rows.append((f"{size[1]} of {model}, N = {size[0]}", f"{speed:.2e} edges/s", ""))
+    return rows + sweep_rows((nodes // 2, replicas // 4))
+
+
+def sweep_rows(size: tuple[int, int]) -> list[Row]:
+    """Every setting must give the default's counts. Workgroup memory holds only the smallest groups."""
+    settings = [
+        {"layout": layout, "workgroup": group} for layout in LAYOUTS for group in WORKGROUPS
+    ]
+    usual, truth = ensemble(ENSEMBLE, size, "gpu")
+    rows = [(f"{size[1]} of {ENSEMBLE}, N = {size[0]}", f"{usual:.2e} edges/s", "")]
+    for setting in [*settings, {"int64": "off"}]:
+        speed, counts = ensemble(ENSEMBLE, size, "gpu", **setting)
+        name = ", ".join(f"{key} {value}" for key, value in setting.items())
+        verdict = f"{speed / usual:.2f} of the default" if counts == truth else DIFFERENT
+        rows.append((f"  {name}", f"{speed:.2e} edges/s", verdict))
+    return rows
+
+
+def grid_rows(points: int) -> list[Row]:
+    rows = []
+    for backend in ["gpu", "cpu"]:
+        output = subprocess.check_output([BINARIES / "grid", backend, str(points)], text=True)
+        for kind, seconds in re.findall(r"^(\w+): (.*)$", output, re.MULTILINE):
+            rows.append((f"{points} small {kind} in one call, on the {backend}", seconds, ""))
+    return rows
+
+
+def run_tests(binary: str) -> Row:
     done = subprocess.run(
-        [str(BINARIES / "tests"), "::gpu::", "--test-threads=1"],
+        # The tests of the command look for it where it was built.
+        [str(BINARIES / binary), "gpu::", "--skip=the_commands", "--test-threads=1"],
         env={**os.environ, "NETGROW_REQUIRE_GPU": "1"},
         capture_output=True,
         text=True,
@@ -61,9 +137,9 @@ def run_tests() -> Row:
     )
     counts = re.search(r"[1-9]\d* passed; \d+ failed", done.stdout)
     if done.returncode == 0 and counts:
-        return "GPU tests", counts[0], "ok"
+        return f"GPU tests, of {binary}", counts[0], "ok"
     print(done.stdout, done.stderr, file=sys.stderr)
-    return "GPU tests", counts[0] if counts else "did not run", "FAILED"
+    return f"GPU tests, of {binary}", counts[0] if counts else "did not run", "FAILED"
 
 
 def against_goal(value: float, goal: float, applies: bool) -> str:
@@ -100,13 +176,17 @@ def check(nodes: float | None) -> list[Row]:
     nodes = nodes or (GOAL_NODES if hardware else 1e9)
     goals_apply = hardware and nodes >= GOAL_NODES
     kind = adapter["kind"] if hardware else "software: these are not a GPU's speeds"
-    rows = [("adapter", adapter["name"], kind), run_tests()]
+    rows = [("adapter", adapter["name"], kind), run_tests("tests"), run_tests("suite")]
 
     speeds = {}
     for model in [EQ_15, *OTHERS]:
         speeds[model] = speed = continuum(model, nodes, "gpu")[0]
         verdict = against_goal(speed, GOAL_SPEED, goals_apply and model == EQ_15)
         rows.append((f"{model}, N = {nodes:.0e}", f"{speed:.2e} nodes/s", verdict))
+
+    for group in WORKGROUPS[1:]:
+        speed = continuum(EQ_15, nodes, "gpu", workgroup=group)[0]
+        rows.append((f"  Eq 15, workgroup {group}", f"{speed:.2e} nodes/s", ""))
 
     compared = min(nodes, CPU_NODES)
     cpu_speed, on_cpu = continuum(EQ_15, compared, "cpu")
@@ -115,10 +195,11 @@ def check(nodes: float | None) -> list[Row]:
         (
             f"Eq 15 on the CPU, N = {compared:.0e}",
             f"{cpu_speed:.2e} nodes/s",
-            "same counts" if same else "FAILED: the counts differ",
+            "same counts" if same else DIFFERENT,
         )
     )
-    return rows + jax_rows(nodes, speeds[EQ_15], goals_apply)
+    rows += jax_rows(nodes, speeds[EQ_15], goals_apply)
+    return rows + ensemble_rows(hardware) + grid_rows(10_000 if hardware else 300)
 
 
 def main() -> None:

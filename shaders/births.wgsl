@@ -8,7 +8,7 @@ fn age_at(degree: u32) -> f32 {
 }
 
 fn bins_of(c: Constants, words: vec2u, own_age: f32) -> vec2f {
-    let start = table[u32(c.own[0]) + below(words.x, u32(c.own[1]))];
+    let start = table[u32(c.own[0]) + high_word(words.x, u32(c.own[1]))];
     let born = age_at(min(start, AGES - 1u));
     let age = born + own_age;
     let error = ROUNDING * (max(born, 0.0) + c.age);

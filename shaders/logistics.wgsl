@@ -7,7 +7,7 @@ fn draw(place: u32, word: u32) -> f32 {
     if count == 0u {
         return real(place) + real(place + 1u) * (f32(word) + 1.0);
     }
-    let index = below(word, count);
+    let index = high_word(word, count);
     return select(real(first + select(index, 0u, first == 0u)), real(place) + f32(index), first == 0u);
 }
 

@@ -27,6 +27,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let kernel = tile.kernel;
     let c = kernel.constants;
     let first = u32(c.first[0]) | (u32(c.first[1]) << 16u);
+    for (var bin = lane; bin <= u32(2 * kernel.span); bin += WORKGROUP_SIZE) {
+        atomicStore(&window[bin], 0u);
+    }
+    workgroupBarrier();
     for (var node = lane; node < kernel.nodes; node += WORKGROUP_SIZE) {
         let number = vec2u(first + node, u32(c.first[2]) + u32(first + node < first));
         let age = c.age - log1p(vec4f(f32(node) * kernel.step)).x;

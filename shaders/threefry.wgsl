@@ -22,12 +22,3 @@ fn threefry(key: vec2u, number: vec2u) -> vec2u {
     x = even_rounds(x) + vec2u(key.y, third + 4u);
     return odd_rounds(x) + vec2u(third, key.x + 5u);
 }
-
-// A number under `count`: the high word of the product, which WGSL has no operation for.
-fn below(word: u32, count: u32) -> u32 {
-    let a = vec2u(word & 0xffffu, word >> 16u);
-    let b = vec2u(count & 0xffffu, count >> 16u);
-    let first = a.y * b.x + ((a.x * b.x) >> 16u);
-    let second = a.x * b.y + (first & 0xffffu);
-    return a.y * b.y + (first >> 16u) + (second >> 16u);
-}

@@ -1,6 +1,5 @@
-// What both ways of counting share: the tiles, their counts, and the nodes left to the host.
-
-const WORKGROUP_SIZE = 256u;
+// What both ways of counting share: the tiles, their counts, and the nodes left to the host. The
+// host supplies WORKGROUP_SIZE.
 
 // Mirrors `Kernel` in src/continuum/plan.rs, which explains the fields.
 struct Kernel {

@@ -71,6 +71,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// One job's outcome among many, unless it is an interruption, which ends them all.
+    pub(crate) fn unless_interrupted<T>(outcome: Result<T>) -> Result<Result<T>> {
+        if let Err(Self::Interrupted) = outcome { Err(Self::Interrupted) } else { Ok(outcome) }
+    }
+
     /// The same error of an input, but on this line.
     pub(crate) fn on_line(self, line: u64) -> Self {
         match self {

@@ -49,12 +49,12 @@ pub use analysis::{
     Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
     Trace, Unserved, Validating, Validation, samplers, stats, validate,
 };
-pub use continuum::{Backend, Devices, Evaluating, continuum, devices};
+pub use continuum::{Backend, Devices, Evaluating, continua, continuum, devices};
 pub use error::{Error, Result};
 pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
 pub use gpu::Adapter;
 pub use graph::{Graph, GraphFormat, Network, Origin};
-pub use growth::{Growth, SamplerChoice, ensemble, grow};
+pub use growth::{Growth, SamplerChoice, ensemble, ensembles, grow};
 pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
 pub use measure::Measure;

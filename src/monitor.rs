@@ -25,6 +25,19 @@ pub struct Silent;
 
 impl Monitor for Silent {}
 
+/// For work beside a stage, which can be interrupted but is no part of its progress.
+pub(crate) struct Unseen<'a>(pub &'a dyn Monitor);
+
+impl Monitor for Unseen<'_> {
+    fn note(&self, message: &str) {
+        self.0.note(message);
+    }
+
+    fn interrupted(&self) -> bool {
+        self.0.interrupted()
+    }
+}
+
 impl dyn Monitor + '_ {
     /// Reports finished work, and fails if the job should stop here.
     pub(crate) fn tick(&self, units: u64) -> Result<()> {

@@ -77,10 +77,13 @@ pub struct Run {
     pub sampler: Option<&'static str>,
     /// The method of `theory`, or the rate equation that `validate` used.
     pub method: Option<&'static str>,
-    /// `cpu` or `gpu`: where the continuum ran, if there is one.
+    /// `cpu` or `gpu`: where the continuum ran, or for `ensemble` the growth.
     pub backend: &'static str,
-    /// The adapter or instruction set that evaluated the continuum.
+    /// The adapter or instruction set that evaluated the continuum, or the adapter of an `ensemble`.
     pub device: Option<String>,
+    /// The adapter of exact growth, if it did not run on the CPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact_device: Option<String>,
 }
 
 impl Run {
@@ -120,6 +123,7 @@ impl Run {
             method: None,
             backend: "cpu",
             device: None,
+            exact_device: None,
         }
     }
 
@@ -178,6 +182,10 @@ impl Run {
             ("replicas", self.replicas.map(short_whole)),
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("sampler", self.sampler.map(String::from)),
+            (
+                if self.command == "validate" { "exact-backend" } else { "backend" },
+                self.exact_device.as_ref().map(|_| "gpu".into()),
+            ),
             ("method", self.method.filter(|_| self.command == "theory").map(String::from)),
         ];
         let others = self.options.iter().map(|(name, value)| (*name, Some(quoted(value))));
@@ -226,6 +234,9 @@ pub struct Timing {
     /// Exact growth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_seconds: Option<f64>,
+    /// The replicas that a GPU left to the host to finish.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replicas_continued: Option<u64>,
     /// Each measure of `stats`, with what it was the first to need, or each model of `fit`.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
     pub stage_seconds: Vec<(&'static str, f64)>,
@@ -236,6 +247,15 @@ impl Timing {
     pub(crate) fn of_growth(start: Instant) -> Self {
         let timing = Self::since(start);
         Self { growth_seconds: Some(timing.total_seconds), ..timing }
+    }
+
+    pub(crate) fn of_continuum(start: Instant, nodes_in_f64: u64) -> Self {
+        let timing = Self::since(start);
+        Self {
+            continuum_seconds: Some(timing.total_seconds),
+            nodes_in_f64: Some(nodes_in_f64),
+            ..timing
+        }
     }
 
     pub(crate) fn since(start: Instant) -> Self {

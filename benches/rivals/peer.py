@@ -48,7 +48,11 @@ def igraph(m: int, nodes: int, power: float = 1) -> Calls:
     )
 
 
-LIBRARIES: dict[str, Callable[..., Calls]] = {"NetworKit": networkit, "rustworkx": rustworkx, "igraph": igraph}
+LIBRARIES: dict[str, Callable[..., Calls]] = {
+    "NetworKit": networkit,
+    "rustworkx": rustworkx,
+    "igraph": igraph,
+}
 
 
 def main() -> None:

@@ -62,7 +62,9 @@ def ours(arguments: str, rounds: int = ROUNDS) -> Cost:
     return median([once() for _ in range(rounds)])
 
 
-def theirs(library: str, m: int, nodes: int, replicas: int, count: bool = True, *power: float) -> Cost:
+def theirs(
+    library: str, m: int, nodes: int, replicas: int, count: bool = True, *power: float
+) -> Cost:
     def once() -> Cost:
         job = map(str, [library, m, nodes, replicas, int(count), *power])
         output, _, peak = run([sys.executable, peer.__file__, *job])

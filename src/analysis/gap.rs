@@ -42,7 +42,6 @@ impl Gap {
         continuum: Distribution,
         exact: &Distribution,
         harvest: &mut Harvest,
-        replicas: u64,
     ) -> Self {
         let distance = Distance::between(&continuum, exact);
         let resolved_to = agreement::resolved_to(exact);
@@ -58,7 +57,7 @@ impl Gap {
             agreement,
             resolved_to,
             exponent: formula.trajectory.exponent(),
-            trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, replicas),
+            trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched),
             continuum,
         }
     }

@@ -63,6 +63,8 @@ pub struct Validation {
     /// For `constrained`, the exact degrees' variance over their mean (Eq 9), over time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_trace: Option<Trace>,
+    /// The replicas behind that trace and the trajectories. Beside a GPU they are a few more, on the CPU.
+    pub traced_replicas: u64,
 }
 
 /// Measures how far a model's continuum is from its exact growth.
@@ -83,7 +85,7 @@ pub fn validate(
     monitor: &dyn Monitor,
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
-    let (nodes, replicas) = (growth.nodes, growth.replicas);
+    let nodes = growth.nodes;
     let Validating { backend, tail } = validating.into();
     tail.check()?;
     model.check_scope(Scope::Continuum, "validate")?;
@@ -105,11 +107,12 @@ pub fn validate(
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
+    let replicas_continued = harvest.describe(&mut run, monitor);
     let exact = harvest.distribution();
 
     let mut gap = formula
         .zip(continuum)
-        .map(|(formula, continuum)| Gap::new(&formula, continuum, &exact, &mut harvest, replicas));
+        .map(|(formula, continuum)| Gap::new(&formula, continuum, &exact, &mut harvest));
     if let (Some(gap), Kind::Msp2(Msp2 { drawn_births: true, beta, alpha, b, .. })) =
         (&mut gap, &model.kind)
     {
@@ -130,7 +133,8 @@ pub fn validate(
             gap.as_ref().map(|gap| &gap.continuum),
             rate.as_ref(),
         ),
-        delta_trace: traces::delta_trace(&harvest.watch, replicas),
+        delta_trace: traces::delta_trace(&harvest.watch, harvest.watched),
+        traced_replicas: harvest.watched,
         gap,
         exact,
         rate,
@@ -140,7 +144,12 @@ pub fn validate(
     Ok(Record::new(
         run,
         validation,
-        Timing { total_seconds: whole.total_seconds, growth_seconds, ..timing.unwrap_or(whole) },
+        Timing {
+            total_seconds: whole.total_seconds,
+            growth_seconds,
+            replicas_continued,
+            ..timing.unwrap_or(whole)
+        },
     ))
 }
 

@@ -78,6 +78,15 @@ pub enum Command {
         /// Where the continuum is evaluated
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
+        /// Where exact growth runs; auto is the CPU
+        #[arg(
+            long,
+            value_enum,
+            default_value_t,
+            hide_possible_values = true,
+            value_name = "auto|cpu|gpu"
+        )]
+        exact_backend: Backend,
         #[command(flatten)]
         start: Start,
     },
@@ -106,8 +115,15 @@ pub enum Command {
         /// Measures of stats to take of each network, as in triangles,modularity
         #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "all")]
         measures: Option<String>,
-        #[command(flatten)]
-        cpu: CpuOnly,
+        /// Where to grow them; auto is the CPU, and a GPU takes weights of degree alone
+        #[arg(
+            long,
+            value_enum,
+            default_value_t,
+            hide_possible_values = true,
+            value_name = "auto|cpu|gpu"
+        )]
+        backend: Backend,
         #[command(flatten)]
         start: Start,
     },
@@ -316,6 +332,7 @@ impl Exact {
     pub fn growth(
         &self,
         size: &Size,
+        backend: Backend,
         snapshots: Option<&str>,
         measures: Option<&str>,
     ) -> Result<Growth> {
@@ -325,6 +342,7 @@ impl Exact {
             replicas: self.replicas.parse()?,
             seed: self.replicas.seed.parse()?,
             sampler: self.sampler,
+            backend,
             snapshots: snapshots.map_or(Ok(Vec::new()), |list| SNAPSHOTS.parse_list(list))?,
             measures: measures.map_or(Ok(Vec::new()), Measure::parse_list)?,
         })

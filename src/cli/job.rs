@@ -28,8 +28,11 @@ where
     terminal.finish();
     // The table says these things itself, and CSV has no place for them.
     if outputs.format != Format::Table {
-        if let Some(device) = &record.run.device {
+        if let (Some(device), Some(_)) = (&record.run.device, record.timing.continuum_seconds) {
             terminal.note(&format!("the continuum ran on {device}"));
+        }
+        if let Some(device) = &record.run.exact_device {
+            terminal.note(&format!("exact growth ran on {device}"));
         }
         if let (Some(seed), Format::Csv) = (record.run.seed, outputs.format) {
             terminal.note(&format!("the seed was {seed}"));

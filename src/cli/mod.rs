@@ -29,9 +29,9 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, terminal: &Terminal) -> Result<()> {
     match command {
-        Command::Validate { common, exact, tail, backend, start } => {
+        Command::Validate { common, exact, tail, backend, exact_backend, start } => {
             let validating = Validating { backend, tail: tail.parse()? };
-            let growth = exact.growth(&common.size, None, None)?;
+            let growth = exact.growth(&common.size, exact_backend, None, None)?;
             on_model(&common, &start, terminal, |model| {
                 netgrow::validate(model, &growth, validating, terminal)
             })
@@ -47,12 +47,9 @@ fn run(command: Command, terminal: &Terminal) -> Result<()> {
                 netgrow::continuum(model, nodes, evaluating, terminal)
             })
         }
-        Command::Ensemble { common, exact, snapshots, measures, cpu, start } => {
-            let growth = cpu.check().and(exact.growth(
-                &common.size,
-                snapshots.as_deref(),
-                measures.as_deref(),
-            ))?;
+        Command::Ensemble { common, exact, snapshots, measures, backend, start } => {
+            let growth =
+                exact.growth(&common.size, backend, snapshots.as_deref(), measures.as_deref())?;
             on_model(&common, &start, terminal, |model| netgrow::ensemble(model, &growth, terminal))
         }
         Command::Theory { common, method, unused, start } => {

@@ -14,7 +14,7 @@ use crate::gpu::{Adapter, Gpu, adapters};
 use crate::model::Trajectory;
 use crate::{Error, Monitor, Result};
 
-/// Where to evaluate a continuum. The counts are the same everywhere.
+/// Where a job runs. A continuum has the same counts everywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Backend {
     /// A hardware GPU when that is faster, else the CPU
@@ -118,15 +118,13 @@ impl<'a> Job<'a> {
 
     /// With `race`, stops early if the CPU proves faster.
     pub fn on_gpu(&mut self, gpu: &Gpu, race: bool) -> Result<()> {
-        let mut batcher = Batcher::new(gpu, self.trajectory, shader_source(self.trajectory))?;
+        let mut batcher =
+            Batcher::new(gpu, self.trajectory.table(), shader_source(self.trajectory)?)?;
         let mut best_speed = 0f64;
         for batch in 1.. {
-            let (start, first) = (Instant::now(), self.pending.start);
-            let (tally, end) = batcher.run(self.pending.clone())?;
-            best_speed = best_speed.max((end - first) as f64 / start.elapsed().as_secs_f64());
-            self.tally.append(tally);
-            self.pending.start = end;
-            self.monitor.tick(end - first)?;
+            let start = Instant::now();
+            let nodes = one_batch(&mut batcher, std::slice::from_mut(self))?;
+            best_speed = best_speed.max(nodes as f64 / start.elapsed().as_secs_f64());
             let trial = race && batch == WARM_UP_BATCHES;
             if self.pending.is_empty() || trial && self.cpu_speed()? > best_speed {
                 break;
@@ -150,4 +148,24 @@ impl<'a> Job<'a> {
         self.pending.start += done;
         Ok(done)
     }
+}
+
+/// Bins a batch from the front of the jobs, and returns its nodes.
+fn one_batch(batcher: &mut Batcher, jobs: &mut [Job]) -> Result<u64> {
+    let tallies = batcher.run(jobs.iter().map(|job| (job.trajectory, job.pending.clone())))?;
+    jobs.iter_mut().zip(tallies).try_fold(0, |sum, (job, (tally, nodes))| {
+        job.tally.append(tally);
+        job.pending.start += nodes;
+        job.monitor.tick(nodes).map(|()| sum + nodes)
+    })
+}
+
+/// Bins jobs that have one shader and no table, in shared batches.
+pub(super) fn on_gpu_together(gpu: &Gpu, mut jobs: &mut [Job]) -> Result<()> {
+    let mut batcher = Batcher::new(gpu, &[], shader_source(jobs[0].trajectory)?)?;
+    while let Some(first) = jobs.iter().position(|job| !job.pending.is_empty()) {
+        jobs = &mut jobs[first..];
+        one_batch(&mut batcher, jobs)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Evaluates every node's trajectory into a histogram, on a GPU or with SIMD.
 
 mod backend;
+mod batch;
 mod cpu;
 mod draws;
 mod gpu;
@@ -12,13 +13,16 @@ use std::time::Instant;
 
 use backend::Job;
 pub use backend::{Backend, Devices, devices};
+pub use batch::continua;
 pub(crate) use draws::resolve;
 
 use crate::growth::{StreamKey, seed_or_fresh};
 use crate::histogram::ReplicaHistograms;
 use crate::model::Scope;
 use crate::theory::Continuum;
-use crate::{Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing, memory};
+use crate::{
+    Adapter, Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing, memory,
+};
 
 /// How to evaluate a continuum. A [`Backend`] alone converts into this.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,9 +57,25 @@ pub fn continuum(
     evaluating: impl Into<Evaluating>,
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
-    let start = Instant::now();
+    let (start, evaluating) = (Instant::now(), evaluating.into());
+    let (mut run, mut continuum) = prepare(model, nodes, evaluating, monitor)?;
+    let (distribution, timing) =
+        evaluate(model, &mut continuum, evaluating.backend, &mut run, monitor)?;
+    Ok(Record::new(
+        run,
+        distribution,
+        Timing { total_seconds: start.elapsed().as_secs_f64(), ..timing },
+    ))
+}
+
+/// Checks a job, and works out its trajectory.
+fn prepare(
+    model: &Model,
+    nodes: u64,
+    Evaluating { seed, replicas, .. }: Evaluating,
+    monitor: &dyn Monitor,
+) -> Result<(Run, Continuum)> {
     model.check_default_start("a continuum")?;
-    let Evaluating { backend, seed, replicas } = evaluating.into();
     let mut run = Run::new("continuum", model, Scope::ContinuumAlone, Count::NODES.check(nodes)?);
     if model.has_random_continuum() {
         let most = Count::REPLICAS.most.min(Count::MOST_NODES_IN_ALL / nodes);
@@ -70,13 +90,14 @@ pub fn continuum(
     } else if seed.is_some() {
         monitor.note("nothing is random in this job, so every seed gives this result");
     }
-    let mut continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
-    let (distribution, timing) = evaluate(model, &mut continuum, backend, &mut run, monitor)?;
-    Ok(Record::new(
-        run,
-        distribution,
-        Timing { total_seconds: start.elapsed().as_secs_f64(), ..timing },
-    ))
+    let continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
+    Ok((run, continuum))
+}
+
+fn require_memory(Continuum { occupied_bins: bins, .. }: &Continuum) -> Result<()> {
+    memory::require(bins * Distribution::BYTES_PER_BIN, || {
+        format!("a histogram of {bins:.1e} occupied bins")
+    })
 }
 
 /// Evaluates a resolved continuum, and fills in `run` with how that was done. Where nodes draw
@@ -88,11 +109,8 @@ pub(crate) fn evaluate(
     run: &mut Run,
     monitor: &dyn Monitor,
 ) -> Result<(Distribution, Timing)> {
-    let (start, nodes, bins) =
-        (Instant::now(), continuum.trajectory.nodes(), continuum.occupied_bins);
-    memory::require(bins * Distribution::BYTES_PER_BIN, || {
-        format!("a histogram of {bins:.1e} occupied bins")
-    })?;
+    let (start, nodes) = (Instant::now(), continuum.trajectory.nodes());
+    require_memory(continuum)?;
     let draws = run.seed.zip(run.replicas).filter(|_| model.has_random_continuum());
     monitor.begin("continuum", nodes * draws.map_or(1, |(_, replicas)| replicas));
 
@@ -104,7 +122,7 @@ pub(crate) fn evaluate(
         nodes_in_f64 += job.tally.nodes_in_f64;
         Ok::<_, Error>(job.tally.counts.finish())
     };
-    let mut distribution = match draws {
+    let distribution = match draws {
         None => Distribution::of_counts(&histogram(None)?),
         Some((seed, replicas)) => {
             let (key, mut all) = (StreamKey::new(model, seed), ReplicaHistograms::default());
@@ -114,22 +132,21 @@ pub(crate) fn evaluate(
             Distribution { edges: None, ..all.distribution() }
         }
     };
-    let timing = Timing::since(start);
-    distribution.mean_real_degree = Some(continuum.mean_real_degree());
+    let timing = Timing::of_continuum(start, nodes_in_f64);
+    Ok((describe(continuum, distribution, adapter.as_ref(), run), timing))
+}
 
+/// Completes a distribution, and fills in `run` with how it was got.
+fn describe(
+    continuum: &Continuum,
+    distribution: Distribution,
+    adapter: Option<&Adapter>,
+    run: &mut Run,
+) -> Distribution {
     run.resolve(continuum.resolved);
     run.normaliser = continuum.normaliser;
     run.backend = if adapter.is_some() { "gpu" } else { "cpu" };
-    run.device = Some(
-        adapter
-            .map_or_else(|| format!("CPU ({})", cpu::simd_name()), |adapter| adapter.to_string()),
-    );
-    Ok((
-        distribution,
-        Timing {
-            continuum_seconds: Some(timing.total_seconds),
-            nodes_in_f64: Some(nodes_in_f64),
-            ..timing
-        },
-    ))
+    run.device =
+        Some(adapter.map_or_else(|| format!("CPU ({})", cpu::simd_name()), Adapter::to_string));
+    Distribution { mean_real_degree: Some(continuum.mean_real_degree()), ..distribution }
 }

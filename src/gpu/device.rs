@@ -1,17 +1,21 @@
-//! An open device. It asks for no optional feature, so the shaders run on any adapter.
+//! An open device. It needs no optional feature, so the shaders run on any adapter.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use bytemuck::Pod;
 use itertools::Itertools;
+use wgpu::BufferUsages as Usage;
 
 use super::adapters::{Adapter, ranked};
 use crate::{Error, Result};
 
-/// Submissions are sized for a twentieth of a second, so one that takes this long has hung.
+/// Long enough to hide the round trip, and far under the watchdog of a display driver.
+pub(crate) const SUBMISSION_SECONDS: f64 = 0.05;
+/// A submission that takes this long has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(crate) struct Gpu {
@@ -39,10 +43,8 @@ impl Gpu {
         let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
             Error::Gpu("no GPU adapter was found; install a driver, or use --backend cpu".into())
         })?;
-        let descriptor = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_defaults(),
-            ..Default::default()
-        };
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: handle.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(handle.request_device(&descriptor))
             .map_err(|error| Error::Gpu(format!("cannot open {adapter}: {error}")))?;
         let failure = Arc::new(OnceLock::new());
@@ -66,7 +68,8 @@ impl Gpu {
         self.failure.get().map_or(Ok(()), |cause| Err(self.fail(cause)))
     }
 
-    /// The pipeline of a WGSL module with one entry point, compiled once.
+    /// The pipeline of a WGSL module with one entry point, compiled once. Its workgroup memory is not
+    /// cleared.
     pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let pipeline = pipelines.entry(source).or_insert_with_key(|source| {
@@ -79,7 +82,10 @@ impl Gpu {
                 layout: None,
                 module: &module,
                 entry_point: None,
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
                 cache: None,
             })
         });
@@ -87,7 +93,69 @@ impl Gpu {
         Ok(pipeline.clone())
     }
 
-    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    /// Makes another shader run wherever `source` is asked for.
+    #[cfg(test)]
+    pub fn substitute(&self, source: String, other: String) {
+        let pipeline = self.pipeline(other).unwrap();
+        self.pipelines.lock().unwrap().insert(source, pipeline);
+    }
+
+    pub fn most_buffer_bytes(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+    }
+
+    /// A buffer of zeros, for shaders.
+    pub fn storage(&self, bytes: u64) -> wgpu::Buffer {
+        self.buffer(bytes, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+    }
+
+    pub fn storage_of<T: Pod>(&self, values: &[T]) -> wgpu::Buffer {
+        let buffer = self.storage(size_of_val(values) as u64);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(values));
+        buffer
+    }
+
+    pub fn readback(&self, bytes: u64) -> wgpu::Buffer {
+        self.buffer(bytes, Usage::MAP_READ | Usage::COPY_DST)
+    }
+
+    /// Binds buffers in their order, from 0.
+    pub fn bindings<'a>(
+        &self,
+        pipeline: &wgpu::ComputePipeline,
+        buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, buffer): (u32, &'a wgpu::Buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: buffer.as_entire_binding(),
+        };
+        let entries = std::iter::zip(0.., buffers).map(entry).collect_vec();
+        let layout = &pipeline.get_bind_group_layout(0);
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
+    }
+
+    pub fn commands(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Runs the commands, and then reads some bytes of `source` by way of `readback`.
+    pub fn read<T: Pod>(
+        &self,
+        mut commands: wgpu::CommandEncoder,
+        source: &wgpu::Buffer,
+        readback: &wgpu::Buffer,
+        bytes: Range<u64>,
+    ) -> Result<Vec<T>> {
+        commands.copy_buffer_to_buffer(source, bytes.start, readback, 0, bytes.end - bytes.start);
+        self.run(commands, readback, bytes.end - bytes.start)
+    }
+
+    fn buffer(&self, size: u64, usage: Usage) -> wgpu::Buffer {
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         self.device.create_buffer(&descriptor)

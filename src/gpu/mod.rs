@@ -2,6 +2,10 @@
 
 mod adapters;
 mod device;
+mod settings;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use adapters::{Adapter, adapters};
-pub(crate) use device::Gpu;
+pub(crate) use device::{Gpu, SUBMISSION_SECONDS};
+pub(crate) use settings::{setting, workgroup_size};

@@ -6,21 +6,24 @@ use std::time::Instant;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::SamplerChoice;
+use super::gpu::{Rule, grow_together};
 use super::measured::Measured;
 use super::nursery::Nursery;
 use super::replica::{Pace, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
 use super::watch::Watch;
-use crate::histogram::{Histogram, ReplicaHistograms};
+use super::{Harvest, SamplerChoice};
+use crate::histogram::Histogram;
 use crate::model::Scope;
 use crate::number::short_whole;
 use crate::{
-    Count, Distribution, Error, Measure, Model, Monitor, Record, Result, Run, Snapshot, Timing,
+    Backend, Count, Distribution, Error, Measure, Model, Monitor, Record, Result, Run, Timing,
 };
 
 /// Replicas are dealt out, and left out by the jackknife, in at most this many groups.
 const MOST_GROUPS: u64 = 1024;
+/// A GPU keeps no nodes, so a watch follows up to this many more replicas on the CPU.
+const MOST_WATCHED: u64 = 128;
 const MOST_SNAPSHOTS: usize = 1000;
 /// About the most that a graph and its measuring take.
 const MEASURING_BYTES_PER_EDGE: f64 = 100.0;
@@ -40,6 +43,8 @@ pub struct Growth {
     pub snapshots: Vec<u64>,
     /// Measures to take of each network. With any, the sampler must keep a graph.
     pub measures: Vec<Measure>,
+    /// Where to grow them. Only [`Backend::Gpu`] leaves the CPU, since it uses a seed in its own way.
+    pub backend: Backend,
 }
 
 impl Default for Growth {
@@ -51,6 +56,7 @@ impl Default for Growth {
             sampler: SamplerChoice::Auto,
             snapshots: Vec::new(),
             measures: Vec::new(),
+            backend: Backend::Auto,
         }
     }
 }
@@ -71,95 +77,68 @@ pub fn ensemble(
     growth: &Growth,
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
+    ensembles(&[(model.clone(), growth.clone())], monitor)?.remove(0)
+}
+
+/// Many ensembles, each with the result that it has alone. Those on a GPU share its submissions, and
+/// each reports the time of them all. A job that fails leaves the others. The call itself fails if
+/// the GPU does, or on an interruption.
+///
+/// ```
+/// use netgrow::{Growth, Model, Silent};
+///
+/// let growth = Growth { nodes: 1000, ..Growth::default() };
+/// let job = |m| Ok((Model::new("ba", [("m", m)])?, growth.clone()));
+/// let jobs = (1..=4).map(job).collect::<netgrow::Result<Vec<_>>>()?;
+/// assert!(netgrow::ensembles(&jobs, &Silent)?.iter().all(Result::is_ok));
+/// # Ok::<(), netgrow::Error>(())
+/// ```
+pub fn ensembles(
+    jobs: &[(Model, Growth)],
+    monitor: &dyn Monitor,
+) -> Result<Vec<Result<Record<Distribution>>>> {
     let start = Instant::now();
-    model.check_scope(Scope::Process, "exact growth")?;
-    let ensemble = Ensemble::new(model, growth)?;
-    let mut run = Run::new("ensemble", model, Scope::Process, growth.nodes);
-    ensemble.describe(&mut run);
-    let distribution = ensemble.grow(None, monitor)?.distribution();
-    Ok(Record::new(run, distribution, Timing::of_growth(start)))
+    let check = |(model, growth): &(Model, Growth)| {
+        model
+            .check_scope(Scope::Process, "exact growth")
+            .and_then(|()| Ensemble::new(model, growth))
+    };
+    let ensembles: Vec<_> = jobs.iter().map(check).collect();
+    let on_gpu = ensembles.iter().flatten().filter(|ensemble| ensemble.on_gpu).collect_vec();
+    let mut harvests = grow_together(&on_gpu, false, monitor)?.into_iter();
+    let shared = Timing::of_growth(start);
+
+    let mut finish = |ensemble: Ensemble| {
+        let (harvest, timing) = if ensemble.on_gpu {
+            (harvests.next().expect("each has a harvest")?, shared.clone())
+        } else {
+            let start = Instant::now();
+            (ensemble.grow(None, monitor)?, Timing::of_growth(start))
+        };
+        let mut run = Run::new("ensemble", &ensemble.model, Scope::Process, ensemble.nodes());
+        ensemble.describe(&mut run);
+        let replicas_continued = harvest.describe(&mut run, monitor);
+        Ok(Record::new(run, harvest.distribution(), Timing { replicas_continued, ..timing }))
+    };
+    ensembles
+        .into_iter()
+        .map(|ensemble| Error::unless_interrupted(ensemble.and_then(&mut finish)))
+        .collect()
 }
 
 /// An ensemble that has passed its checks.
 pub(crate) struct Ensemble {
-    nursery: Nursery,
-    key: StreamKey,
+    pub(super) model: Model,
+    pub(super) nursery: Nursery,
+    pub(super) key: StreamKey,
     seed: u64,
     measures: Vec<Measure>,
     /// The sizes at which networks are counted, ascending. The last is the full one.
-    sizes: Vec<u64>,
-    replicas: u64,
-    /// The networks that grow at once.
+    pub(super) sizes: Vec<u64>,
+    pub(super) replicas: u64,
+    /// The networks that grow at once on the CPU.
     workers: usize,
-}
-
-/// What some or all of the replicas came to.
-pub(crate) struct Harvest {
-    by_size: Vec<(u64, ReplicaHistograms)>,
-    pub watch: Watch,
-    /// Each group's number and pooled histogram, kept only under a watch.
-    groups: Vec<(u64, Histogram)>,
-    /// Each group's number and its measures by size, if there are any.
-    measured: Vec<(u64, Vec<Measured>)>,
-}
-
-impl Harvest {
-    pub fn distribution(&self) -> Distribution {
-        let in_order = self.measured.iter().sorted_by_key(|(group, _)| group).collect_vec();
-        let snapshot = |(index, (nodes, histograms)): (usize, &(u64, ReplicaHistograms))| {
-            let groups = in_order.iter().map(|(_, by_size)| by_size[index].clone());
-            let measures =
-                groups.reduce(Measured::merge).map(|all| all.spreads()).unwrap_or_default();
-            Snapshot {
-                nodes: *nodes,
-                distribution: Distribution { measures, ..histograms.distribution() },
-            }
-        };
-        let mut snapshots: Vec<_> = self.by_size.iter().enumerate().map(snapshot).collect();
-        let full = snapshots.pop().expect("the full size is counted").distribution;
-        Distribution { snapshots, ..full }
-    }
-
-    pub fn take_groups(&mut self) -> Vec<Histogram> {
-        self.groups.sort_unstable_by_key(|&(group, _)| group);
-        self.groups.drain(..).map(|(_, histogram)| histogram).collect()
-    }
-
-    /// Grows a replica through its pauses, and returns its last histogram.
-    fn gather(
-        &mut self,
-        mut replica: Replica,
-        pauses: &[(u64, Pause)],
-        measured: &mut [Measured],
-        pace: &mut Pace,
-    ) -> Result<Histogram> {
-        let mut histogram = Histogram::default();
-        for &(nodes, pause) in pauses {
-            replica.grow_to(nodes, pace)?;
-            match pause {
-                Pause::Watch(index) => self.watch.observe(index, &mut *replica.process),
-                Pause::Count(index) => {
-                    histogram = replica.process.histogram();
-                    self.by_size[index].1.add(&histogram);
-                    if let Some(graph) = &replica.graph {
-                        measured[index].add(graph, pace.monitor)?;
-                    }
-                }
-            }
-        }
-        Ok(histogram)
-    }
-
-    fn merge(mut self, other: Self) -> Self {
-        self.by_size
-            .iter_mut()
-            .zip(other.by_size)
-            .for_each(|(ours, theirs)| ours.1.merge(theirs.1));
-        self.watch.merge(other.watch);
-        self.groups.extend(other.groups);
-        self.measured.extend(other.measured);
-        self
-    }
+    on_gpu: bool,
 }
 
 /// Where a replica pauses, and why.
@@ -175,7 +154,13 @@ impl Ensemble {
     pub fn new(model: &Model, growth: &Growth) -> Result<Self> {
         let (nodes, replicas) = (growth.nodes, Count::REPLICAS.check(growth.replicas)?);
         let graph = !growth.measures.is_empty();
-        let nursery = Nursery::new(model, nodes, growth.sampler, graph)?;
+        let on_gpu = growth.backend == Backend::Gpu;
+        let sampler = if on_gpu {
+            Rule::check(model, growth).map(|()| SamplerChoice::Classes)?
+        } else {
+            growth.sampler
+        };
+        let nursery = Nursery::new(model, nodes, sampler, graph)?;
         let per_edge = if graph { MEASURING_BYTES_PER_EDGE } else { 0.0 };
         let workers =
             nursery.admit(rayon::current_num_threads().min(replicas as usize), per_edge)?;
@@ -190,6 +175,8 @@ impl Ensemble {
         }
         let seed = seed_or_fresh(growth.seed);
         Ok(Self {
+            model: model.clone(),
+            on_gpu,
             nursery,
             key: StreamKey::new(model, seed),
             seed,
@@ -200,7 +187,11 @@ impl Ensemble {
         })
     }
 
-    fn nodes(&self) -> u64 {
+    pub(super) fn groups(&self) -> u64 {
+        self.replicas.min(MOST_GROUPS)
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
         self.sizes[self.sizes.len() - 1]
     }
 
@@ -217,7 +208,22 @@ impl Ensemble {
     }
 
     pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
-        monitor.begin("exact growth", self.nodes() * self.replicas);
+        if !self.on_gpu {
+            return self.grow_on_cpu(self.replicas, watch, monitor);
+        }
+        let harvest = grow_together(&[self], watch.is_some(), monitor)?.remove(0)?;
+        let Some(watch) = watch else { return Ok(harvest) };
+        let seen = self.grow_on_cpu(self.replicas.min(MOST_WATCHED), Some(watch), monitor)?;
+        Ok(Harvest { watch: seen.watch, watched: seen.watched, ..harvest })
+    }
+
+    fn grow_on_cpu(
+        &self,
+        replicas: u64,
+        watch: Option<&Watch>,
+        monitor: &dyn Monitor,
+    ) -> Result<Harvest> {
+        monitor.begin("exact growth", self.nodes() * replicas);
         let no_watch = Watch::default();
         let (keep_groups, watch) = (watch.is_some(), watch.unwrap_or(&no_watch));
         let watched =
@@ -226,14 +232,11 @@ impl Ensemble {
             self.sizes.iter().enumerate().map(|(index, &size)| (size, Pause::Count(index)));
         let (pauses, followed) = (watched.merge(counted).collect_vec(), watch.followed());
 
-        let groups = self.replicas.min(MOST_GROUPS);
+        let groups = self.groups().min(replicas);
         let next_group = AtomicU64::new(0);
         let work = || {
-            let by_size =
-                self.sizes.iter().map(|&size| (size, ReplicaHistograms::default())).collect();
-            let (groups_grown, measured) = Default::default();
             let mut harvest =
-                Harvest { by_size, watch: watch.clone(), groups: groups_grown, measured };
+                Harvest { watch: watch.clone(), watched: replicas, ..Harvest::empty(&self.sizes) };
             let mut pace = Pace::new(monitor);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
@@ -242,10 +245,11 @@ impl Ensemble {
                 }
                 let mut pooled = Histogram::default();
                 let mut measured = vec![Measured::new(&self.measures); self.sizes.len()];
-                for number in (group..self.replicas).step_by(groups as usize) {
+                for number in (group..replicas).step_by(groups as usize) {
                     let mut replica = self.start(number, &mut pace)?;
                     replica.process.follow(&followed);
-                    let histogram = harvest.gather(replica, &pauses, &mut measured, &mut pace)?;
+                    let histogram =
+                        gather(&mut harvest, replica, &pauses, &mut measured, &mut pace)?;
                     if keep_groups {
                         pooled.merge(&histogram);
                     }
@@ -271,4 +275,29 @@ impl Ensemble {
         pace.report()?;
         Ok((replica.process.histogram(), replica.process.bytes()))
     }
+}
+
+/// Grows a replica through its pauses, and returns its last histogram.
+fn gather(
+    harvest: &mut Harvest,
+    mut replica: Replica,
+    pauses: &[(u64, Pause)],
+    measured: &mut [Measured],
+    pace: &mut Pace,
+) -> Result<Histogram> {
+    let mut histogram = Histogram::default();
+    for &(nodes, pause) in pauses {
+        replica.grow_to(nodes, pace)?;
+        match pause {
+            Pause::Watch(index) => harvest.watch.observe(index, &mut *replica.process),
+            Pause::Count(index) => {
+                histogram = replica.process.histogram();
+                harvest.by_size[index].1.add(&histogram);
+                if let Some(graph) = &replica.graph {
+                    measured[index].add(graph, pace.monitor)?;
+                }
+            }
+        }
+    }
+    Ok(histogram)
 }

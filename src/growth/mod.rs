@@ -5,7 +5,9 @@
 
 mod choice;
 mod ensemble;
+mod gpu;
 mod grow;
+mod harvest;
 mod measured;
 mod mixed;
 mod neighbours;
@@ -18,9 +20,10 @@ mod stream;
 mod watch;
 
 pub use choice::SamplerChoice;
-pub(crate) use ensemble::{Ensemble, Harvest};
-pub use ensemble::{Growth, ensemble};
+pub(crate) use ensemble::Ensemble;
+pub use ensemble::{Growth, ensemble, ensembles};
 pub use grow::grow;
+pub(crate) use harvest::Harvest;
 pub(crate) use nursery::expected_edges;
 pub(crate) use stream::{StreamKey, seed_or_fresh};
 pub(crate) use watch::Watch;

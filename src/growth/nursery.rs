@@ -6,6 +6,7 @@ use super::process::Process;
 use super::recipe::{Order, Recipe};
 use super::stream::Stream;
 use super::{SamplerChoice, mixed};
+use crate::histogram::Histogram;
 use crate::model::{Entropic, Kernel, Kind, Start};
 use crate::number::short_whole;
 use crate::{Count, Error, Graph, Model, Monitor, Network, Result, memory};
@@ -74,14 +75,15 @@ impl Nursery {
         Ok(admitted)
     }
 
-    pub fn begin(&self, side: Stream) -> Result<Box<dyn Process>> {
-        (self.recipe.begin)(&self.start, side)
+    pub fn begin(&self, start: &Start, side: Stream) -> Result<Box<dyn Process>> {
+        (self.recipe.begin)(start, side)
     }
 
     /// Fails if a node has reached a degree with no usable weight. Samplers leave it there.
-    pub fn vet(&self, process: &mut dyn Process, monitor: &dyn Monitor) -> Result<()> {
+    pub fn vet(&self, histogram: impl FnOnce() -> Histogram, monitor: &dyn Monitor) -> Result<()> {
+        let histogram = if self.kernels.is_empty() { return Ok(()) } else { histogram() };
         for kernel in &self.kernels {
-            for &(degree, _) in process.histogram().bins() {
+            for &(degree, _) in histogram.bins() {
                 if kernel.vet(degree as f64)? {
                     self.negative_note.call_once(|| {
                         monitor.note(&format!(

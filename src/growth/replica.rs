@@ -4,6 +4,7 @@ use super::nursery::Nursery;
 use super::process::{Process, STRIDE};
 use super::stream::{Stream, StreamKey};
 use crate::graph::Graph;
+use crate::model::Start;
 use crate::{Monitor, Result};
 
 /// Reports progress by the work done, since a replica can make ten links or a billion.
@@ -44,10 +45,17 @@ pub(super) struct Replica<'a> {
 impl<'a> Replica<'a> {
     /// The replica of this number, at its start.
     pub fn new(nursery: &'a Nursery, key: StreamKey, number: u64, pace: &mut Pace) -> Result<Self> {
-        let (process, nodes) = (nursery.begin(key.side_stream(number))?, nursery.start.nodes());
+        let (process, nodes) =
+            (nursery.begin(&nursery.start, key.side_stream(number))?, nursery.start.nodes());
         pace.add(nodes, 0)?;
         let graph = nursery.order.graph.then(|| nursery.start_graph());
         Ok(Self { nursery, process, graph, rng: key.stream(number), nodes, vetted: 0 })
+    }
+
+    /// One that has come as far as `state`. Its process must need no graph and no second stream.
+    pub fn resume(nursery: &'a Nursery, state: &Start, rng: Stream) -> Result<Self> {
+        let process = nursery.begin(state, rng.clone())?;
+        Ok(Self { nursery, process, graph: None, rng, nodes: state.nodes(), vetted: 0 })
     }
 
     /// Where growth pauses changes no draw.
@@ -58,7 +66,7 @@ impl<'a> Replica<'a> {
             self.nodes += grown.as_ref().map_or(0, |&(made, _)| made);
             if grown.is_err() || self.nodes >= (2 * self.vetted).min(self.nursery.order.nodes) {
                 self.vetted = self.nodes;
-                self.nursery.vet(&mut *self.process, pace.monitor)?;
+                self.nursery.vet(|| self.process.histogram(), pace.monitor)?;
             }
             let (made, links) = grown?;
             pace.add(made, links)?;

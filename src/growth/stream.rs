@@ -9,6 +9,11 @@ use crate::model::{Model, Scope, Value};
 
 pub(super) type Stream = Pcg64Dxsm;
 
+/// Bits that set other streams apart from the replicas' own: that of a network which sizes a job, and
+/// those with which the host goes on from a GPU.
+pub(super) const PILOT: u64 = 1 << 61;
+pub(super) const CONTINUED: u64 = 1 << 60;
+
 /// A hash of the seed and of the parameters that define the process.
 #[derive(Clone, Copy)]
 pub(crate) struct StreamKey(u128);
@@ -52,6 +57,11 @@ impl StreamKey {
     pub fn node_key(self, replica: u64) -> [u32; 2] {
         let word = rand::Rng::next_u64(&mut self.stream(replica | 1 << 62));
         [word as u32, (word >> 32) as u32]
+    }
+
+    /// What a GPU keys its replicas' draws by.
+    pub fn device_key(self) -> [u32; 2] {
+        self.node_key(PILOT)
     }
 
     /// State and increment are both hashed: PCG streams that share either one are correlated.

@@ -1,6 +1,7 @@
 //! Histograms of many replicas, reduced to the moments that give standard errors.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::log_bins::{LogBin, PER_OCTAVE, bin_of, sum_by_bin};
 use super::{Counts, Distribution, Histogram, Moments};
@@ -41,6 +42,49 @@ impl ReplicaHistograms {
         }
         self.max_degree += Moments::of(histogram.max_degree());
         self.degree_sum += Moments::of(histogram.degree_sum() as u64);
+    }
+
+    /// The ranges within these degrees whose nodes [`Self::add_sums`] needs: each degree, each tail, and
+    /// each log bin.
+    pub fn ranges(Range { start, end }: Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        let bin_from = move |first: u32| {
+            (first < end).then(|| first..end.min(bin_of(first.into(), PER_OCTAVE).end as u32))
+        };
+        let log_bins = std::iter::successors(bin_from(start.max(1)), move |bin| bin_from(bin.end));
+        (start..end)
+            .map(|degree| degree..degree + 1)
+            .chain((start..end).map(move |degree| degree..end))
+            .chain(log_bins)
+    }
+
+    /// Adds replicas by their moments, which for `nodes` are in the order of [`Self::ranges`].
+    pub fn add_sums(
+        &mut self,
+        replicas: u64,
+        degrees: Range<u32>,
+        nodes: &[Moments],
+        max_degree: Moments,
+        degree_sum: Moments,
+    ) {
+        let (bins, tails) = (degrees.len(), &nodes[degrees.len()..2 * degrees.len()]);
+        let occupied =
+            Self::ranges(degrees).zip(nodes).enumerate().filter(|(_, (_, count))| count.sum > 0);
+        for (row, (range, &count)) in occupied {
+            if row < bins {
+                let entry = self.by_degree.entry(range.start.into()).or_default();
+                entry.count += count;
+                entry.tail_squares_step +=
+                    tails[row].squares - tails.get(row + 1).map_or(0, |above| above.squares);
+            } else if row >= 2 * bins {
+                *self
+                    .by_log_bin
+                    .entry(bin_of(range.start.into(), PER_OCTAVE).start)
+                    .or_default() += count;
+            }
+        }
+        self.replicas += replicas;
+        self.max_degree += max_degree;
+        self.degree_sum += degree_sum;
     }
 
     pub fn merge(&mut self, other: Self) {

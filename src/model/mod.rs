@@ -40,6 +40,7 @@ pub(crate) use stationary::delta_of;
 pub(crate) use trajectory::{Constants, Trajectory};
 pub use weight::{DegreeSums, Term, Weight};
 
+use crate::histogram::Histogram;
 use crate::{Error, Network, Result};
 
 /// Every model.
@@ -148,7 +149,9 @@ impl Model {
         )
         .most();
         match kind {
-            Kind::Entropic(Entropic { epsilon: Some(_), .. }) => Start::Lone(most_links),
+            Kind::Entropic(Entropic { epsilon: Some(_), .. }) => {
+                Start::Counts(Histogram::of_bins(vec![(most_links.into(), 1)]))
+            }
             _ => Start::Complete(most_links + 1),
         }
     }

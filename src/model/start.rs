@@ -1,16 +1,18 @@
 //! The network that exact growth starts from.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::DegreeSums;
 use crate::Network;
+use crate::histogram::Histogram;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     /// The complete graph on this many nodes.
     Complete(u32),
-    /// One node of this degree, for a process that has no graph.
-    Lone(u32),
+    /// Degrees alone, for a process that keeps no graph.
+    Counts(Histogram),
     Given(Arc<Network>),
 }
 
@@ -18,17 +20,20 @@ impl Start {
     pub fn nodes(&self) -> u64 {
         match self {
             Self::Complete(nodes) => u64::from(*nodes),
-            Self::Lone(_) => 1,
+            Self::Counts(counts) => counts.nodes(),
             Self::Given(network) => network.node_count(),
         }
     }
 
-    pub fn degrees(&self) -> impl Iterator<Item = u32> {
-        (0..self.nodes() as usize).map(move |node| match self {
-            Self::Complete(nodes) => nodes - 1,
-            Self::Lone(degree) => *degree,
-            Self::Given(network) => network.lists().degree(node),
-        })
+    pub fn degrees(&self) -> Box<dyn Iterator<Item = u32> + '_> {
+        let alike = |&(degree, count): &(u64, u64)| repeat_n(degree as u32, count as usize);
+        match self {
+            Self::Complete(nodes) => Box::new(repeat_n(nodes - 1, *nodes as usize)),
+            Self::Counts(counts) => Box::new(counts.bins().iter().flat_map(alike)),
+            Self::Given(network) => {
+                Box::new((0..self.nodes() as usize).map(|node| network.lists().degree(node)))
+            }
+        }
     }
 
     pub fn neighbours(&self, node: u32) -> Vec<u32> {
@@ -41,7 +46,7 @@ impl Start {
     pub fn degree_sum(&self) -> u64 {
         match self {
             Self::Complete(nodes) => u64::from(*nodes) * u64::from(nodes - 1),
-            Self::Lone(degree) => u64::from(*degree),
+            Self::Counts(counts) => counts.degree_sum() as u64,
             Self::Given(network) => 2 * network.edge_count(),
         }
     }

@@ -292,11 +292,15 @@ fn per_replica(spread: Spread) -> String {
 pub(crate) fn provenance(run: &Run, timing: &Timing) -> String {
     let seconds = |seconds: Option<f64>| significant(seconds.unwrap_or(timing.total_seconds), 2);
     let mut stages = Vec::new();
-    if let Some(device) = &run.device {
-        stages.push(format!("continuum on {device} in {} s", seconds(timing.continuum_seconds)));
+    if let (Some(device), time @ Some(_)) = (&run.device, timing.continuum_seconds) {
+        stages.push(format!("continuum on {device} in {} s", seconds(time)));
     }
     if let Some(sampler) = run.sampler {
-        stages.push(format!("exact growth by {sampler} in {} s", seconds(timing.growth_seconds)));
+        let way = run
+            .exact_device
+            .as_ref()
+            .map_or(format!("by {sampler}"), |device| format!("on {device}"));
+        stages.push(format!("exact growth {way} in {} s", seconds(timing.growth_seconds)));
     }
     stages.push(format!("{} s in all on {}", seconds(None), threads(timing.threads)));
     format!("  {}\n  repeat with: {}", stages.join("; "), run.command_line())

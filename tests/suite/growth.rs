@@ -7,7 +7,8 @@ use netgrow::{Error, Growth, Method, Monitor, SamplerChoice, Silent};
 use proptest::prelude::*;
 
 use crate::statistics::{
-    Claim, assert_matches_literal, check_means, literal_degrees, mean_and_sd, share_claims,
+    Claim, assert_matches_literal, check_means, literal_degrees, mean_and_sd, rate_equation_claims,
+    share_claims,
 };
 use crate::support::{ensemble, ensemble_by, expected, growth, model, samplers_of, seeded, theory};
 
@@ -61,8 +62,6 @@ fn small_networks_match_every_possible_history() {
     }
 }
 
-/// Each sampler's P(k), where a replica has 30 nodes of a degree, and its CCDF, as far as all replicas
-/// together have 1000 nodes. Rarer counts are too far from normal.
 fn assert_matches_rate_equation(
     text: &str,
     nodes: u64,
@@ -72,18 +71,7 @@ fn assert_matches_rate_equation(
     let rate = theory(text, nodes, Method::Finite).result;
     for sampler in samplers {
         let exact = ensemble_by(sampler, text, nodes, replicas);
-        let shares = rate.degree.iter().map(|&k| (k, rate.pk_at(k)));
-        let mut claims = share_claims(&exact, shares.filter(|(_, p)| p * nodes as f64 > 30.0));
-        let ladder = rate.log_bins.iter().map(|bin| (bin.from, rate.ccdf_at(bin.from)));
-        for (k, truth) in
-            ladder.filter(|&(_, share)| share.min(1.0 - share) * (nodes * replicas) as f64 > 1000.0)
-        {
-            claims.push(Claim {
-                mean: exact.ccdf_at(k),
-                stderr: exact.ccdf_stderr_at(k).unwrap(),
-                truth,
-            });
-        }
+        let claims = rate_equation_claims(&exact, &rate, nodes, replicas);
         assert_eq!(check_means(&claims, replicas), Ok(()), "{text} {sampler:?}");
     }
 }

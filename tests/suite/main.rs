@@ -5,6 +5,7 @@ mod continuum;
 mod data_commands;
 mod differing;
 mod fit;
+mod gpu;
 mod gpu_gate;
 mod growth;
 mod measures;

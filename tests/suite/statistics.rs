@@ -45,6 +45,29 @@ pub fn share_claims(
     shares.into_iter().map(claim).collect()
 }
 
+/// Claims on P(k), where a replica has 30 nodes of a degree, and on the CCDF, as far as all replicas
+/// together have 1000 nodes. Rarer counts are too far from normal.
+pub fn rate_equation_claims(
+    exact: &Distribution,
+    rate: &Distribution,
+    nodes: u64,
+    replicas: u64,
+) -> Vec<Claim> {
+    let shares = rate.degree.iter().map(|&k| (k, rate.pk_at(k)));
+    let mut claims = share_claims(exact, shares.filter(|(_, p)| p * nodes as f64 > 30.0));
+    let ladder = rate.log_bins.iter().map(|bin| (bin.from, rate.ccdf_at(bin.from)));
+    for (k, truth) in
+        ladder.filter(|&(_, share)| share.min(1.0 - share) * (nodes * replicas) as f64 > 1000.0)
+    {
+        claims.push(Claim {
+            mean: exact.ccdf_at(k),
+            stderr: exact.ccdf_stderr_at(k).unwrap(),
+            truth,
+        });
+    }
+    claims
+}
+
 pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
     let n = values.len() as f64;
     let mean = values.iter().sum::<f64>() / n;

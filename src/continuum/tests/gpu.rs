@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use fearless_simd::Level;
 use wgpu::naga;
 
-use super::gpu_gate::gpu_test_may_run;
 use super::*;
 use crate::Monitor;
 use crate::continuum::backend::Job;
 use crate::continuum::gpu::{Batcher, shader_source};
 use crate::continuum::plan::Kernel;
+use crate::gpu::tests::{gpu_test_may_run, layout_of, own_gpu};
 use crate::gpu::{Gpu, adapters};
 
 const ONE_OF_EACH: [&str; 5] = [
@@ -26,11 +26,6 @@ const DRAWING: [&str; 3] = [
     "msp2 --beta 0.15 --alpha 3.8 --b 0.05 --birth-degree exact",
 ];
 
-/// A device of the test's own, which it is free to break.
-fn own_gpu() -> Option<Arc<Gpu>> {
-    gpu_test_may_run(!adapters().is_empty()).then(|| Arc::new(Gpu::open().unwrap()))
-}
-
 fn on_gpu(gpu: &Gpu, trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
     let mut job = Job::new(trajectory, nodes, &Silent);
     job.on_gpu(gpu, false).unwrap();
@@ -44,25 +39,21 @@ fn on_cpu(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
 /// One batch of the shader with a fault put into its source.
 fn with_fault(gpu: &Gpu, nodes: Range<u64>, sound: &str, faulty: &str) -> crate::Result<Histogram> {
     let trajectory = trajectory("ba --m 3", 100_000_000);
-    let source = shader_source(&*trajectory);
+    let source = shader_source(&*trajectory)?;
     assert!(source.contains(sound));
-    let (tally, end) =
-        Batcher::new(gpu, &*trajectory, source.replace(sound, faulty))?.run(nodes.clone())?;
-    assert_eq!(end, nodes.end);
+    let part = (&*trajectory, nodes.clone());
+    let (tally, taken) =
+        Batcher::new(gpu, &[], source.replace(sound, faulty))?.run([part].into_iter())?.remove(0);
+    assert_eq!(taken, nodes.end - nodes.start);
     Ok(tally.counts.finish())
 }
 
 #[test]
 fn shader_structs_have_the_host_s_layout() {
     for model in ONE_OF_EACH.into_iter().chain(DRAWING) {
-        let module = naga::front::wgsl::parse_str(&shader_source(&*trajectory(model, 10))).unwrap();
-        let layout = |name: &str| {
-            let (_, found) =
-                module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
-            let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name}") };
-            let offsets = members.iter().map(|m| (m.name.clone().unwrap(), m.offset as usize));
-            (offsets.collect::<Vec<_>>(), *span as usize)
-        };
+        let module =
+            naga::front::wgsl::parse_str(&shader_source(&*trajectory(model, 10)).unwrap()).unwrap();
+        let layout = |name| layout_of(&module, name);
         macro_rules! offsets {
             ($($field:ident),*) => { vec![$((stringify!($field).into(), offset_of!(Kernel, $field))),*] };
         }

@@ -3,8 +3,6 @@
 
 mod cpu;
 mod gpu;
-#[path = "../../../tests/suite/gpu_gate.rs"]
-mod gpu_gate;
 
 use std::ops::Range;
 
