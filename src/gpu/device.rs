@@ -43,8 +43,11 @@ impl Gpu {
         let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
             Error::Gpu("no GPU adapter was found; install a driver, or use --backend cpu".into())
         })?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: handle.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: handle.features() & wgpu::Features::SHADER_INT64,
+            required_limits: handle.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(handle.request_device(&descriptor))
             .map_err(|error| Error::Gpu(format!("cannot open {adapter}: {error}")))?;
         let failure = Arc::new(OnceLock::new());

@@ -125,7 +125,7 @@ pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io
         Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
         Some(ccdfs_side_by_side(&series, result)),
         sketch::ccdfs(&series),
-        result.gap.as_ref().and_then(cohorts),
+        result.gap.as_ref().and_then(|gap| cohorts(gap, result.traced_replicas)),
         result.delta_trace.as_ref().map(delta_over_time),
         Some(align(findings(record), 2)),
         Some(textwrap::fill(&result.summary, LINE_WIDTH)),
@@ -160,7 +160,7 @@ fn gap(formula: f64, exact: f64) -> String {
     if exact == 0.0 { "-".into() } else { format!("{:+.1}%", 100.0 * (formula / exact - 1.0)) }
 }
 
-fn cohorts(result: &Gap) -> Option<String> {
+fn cohorts(result: &Gap, replicas: u64) -> Option<String> {
     let rows = result.trajectories.iter().map(|cohort| {
         let (exact, formula) = (cohort.exact.last(), cohort.continuum[cohort.continuum.len() - 1]);
         let sd = exact.sd.map_or("-".into(), |sd| significant(sd, 3));
@@ -176,8 +176,12 @@ fn cohorts(result: &Gap) -> Option<String> {
     });
     let rows = std::iter::once(row!["born by", "nodes", "continuum", "exact mean", "sd", "gap"])
         .chain(rows);
-    (!result.trajectories.is_empty())
-        .then(|| format!("  Final degree of nodes born close together:\n{}", align(rows, 0)))
+    (!result.trajectories.is_empty()).then(|| {
+        format!(
+            "  Final degree of nodes born close together, in {replicas} networks:\n{}",
+            align(rows, 0)
+        )
+    })
 }
 
 fn delta_over_time(trace: &Trace) -> String {

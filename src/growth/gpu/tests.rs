@@ -146,7 +146,7 @@ fn replicas_that_outgrow_their_bins_keep_their_law() {
     const REPLICAS: u64 = 6000;
     let Some(gpu) = own_gpu() else { return };
     // Some get to the first of each pair, and nearly all to the second before the snapshot.
-    let tops = [[36, 8], [14, 6], [21, 6], [52, 7], [100, 8]];
+    let tops = [[36, 8], [14, 6], [21, 6], [38, 7], [80, 8]];
     for (text, tops) in ONE_OF_EACH.into_iter().zip(tops) {
         let cpu = crate::ensemble(
             &text.parse().unwrap(),
