@@ -57,6 +57,9 @@ pub enum Error {
     /// The data admit no fit.
     #[error("{0}")]
     Fit(String),
+    /// A study's folder, shards or points are not as they should be.
+    #[error("{0}")]
+    Study(String),
     /// A file or stream could not be written.
     #[error("cannot write {target}: {source}")]
     Write {
@@ -71,6 +74,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the call itself is at fault, as against its input or the machine.
+    pub fn is_wrong_call(&self) -> bool {
+        matches!(self, Self::Parameter(_) | Self::Undefined(_) | Self::Memory { .. })
+    }
+
     /// One job's outcome among many, unless it is an interruption, which ends them all.
     pub(crate) fn unless_interrupted<T>(outcome: Result<T>) -> Result<Result<T>> {
         if let Err(Self::Interrupted) = outcome { Err(Self::Interrupted) } else { Ok(outcome) }

@@ -24,6 +24,7 @@
 
 mod analysis;
 mod buffer;
+mod cli;
 mod continuum;
 mod error;
 mod fit;
@@ -32,23 +33,27 @@ mod graph;
 mod growth;
 mod histogram;
 mod input;
+mod job;
 mod measure;
 mod memory;
 mod model;
 mod monitor;
 mod number;
 mod numeric;
+mod options;
 mod powerlaw;
 mod record;
 pub mod report;
 mod reproduce;
 pub mod sampler;
+mod study;
 mod theory;
 
 pub use analysis::{
     Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
     Trace, Unserved, Validating, Validation, samplers, stats, validate,
 };
+pub use cli::command_line;
 pub use continuum::{Backend, Devices, Evaluating, continua, continuum, devices};
 pub use error::{Error, Result};
 pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
@@ -57,6 +62,7 @@ pub use graph::{Graph, GraphFormat, Network, Origin};
 pub use growth::{Growth, SamplerChoice, ensemble, ensembles, grow};
 pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
+pub use job::{Data, Job, Outcome, Request, Threads};
 pub use measure::Measure;
 pub use model::{Growing, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
@@ -66,4 +72,5 @@ pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailR
 pub use rand;
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
 pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
+pub use study::{Forecast, Shard, Studied, Study, Sweep, merge};
 pub use theory::{Method, theory};

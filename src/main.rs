@@ -1,7 +1,5 @@
 //! The `netgrow` command.
 
-mod cli;
-
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -10,5 +8,5 @@ fn main() -> ExitCode {
         // SAFETY: no other thread exists yet, so nothing can be reading the environment.
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", std::env::temp_dir()) };
     }
-    cli::main()
+    netgrow::command_line(std::env::args_os(), Vec::new()).into()
 }

@@ -46,11 +46,6 @@ impl Count {
     /// The networks that judge a fitted model. Each is kept until all are grown.
     pub const FIT_REPLICAS: Self = Self { name: "replicas", least: 2, most: 1000 };
 
-    /// Reads the option's value, if it was given.
-    pub fn parse_given(&self, text: &Option<String>) -> Result<Option<u64>> {
-        text.as_deref().map(|text| self.parse(text)).transpose()
-    }
-
     /// Reads the option's value and checks its range.
     pub fn parse(&self, text: &str) -> Result<u64> {
         self.check(parse_whole(text).ok_or_else(|| self.refusal(text))?)

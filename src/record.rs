@@ -197,7 +197,7 @@ impl Run {
 }
 
 /// As a POSIX shell needs it. Lists stay bare, for reading.
-fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     let is_bare = |part| shlex::try_quote(part).is_ok_and(|quoted| quoted == part);
     if word.split(',').all(is_bare) {
         word.into()

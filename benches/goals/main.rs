@@ -7,6 +7,7 @@ mod continuum;
 mod growth;
 mod sampler;
 mod scoreboard;
+mod study;
 
 use scoreboard::Scoreboard;
 
@@ -17,5 +18,6 @@ fn main() {
     sampler::against_rand_distr(&mut board);
     growth::cost_against_size(&mut board);
     growth::thread_scaling(&mut board);
+    study::against_its_computation(&mut board);
     board.print();
 }

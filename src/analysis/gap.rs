@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::agreement::{self, DegreeRange};
-use super::traces::{self, Cohort};
+use super::traces::Cohort;
 use crate::Distribution;
 use crate::growth::Harvest;
 use crate::histogram::{Distance, jackknife_ks};
-use crate::theory::Continuum;
 
 /// A continuum, and its gap to exact growth.
 #[derive(Clone, Debug, Serialize)]
@@ -38,7 +37,7 @@ pub struct Gap {
 
 impl Gap {
     pub(super) fn new(
-        formula: &Continuum,
+        exponent: Option<f64>,
         continuum: Distribution,
         exact: &Distribution,
         harvest: &mut Harvest,
@@ -56,8 +55,8 @@ impl Gap {
             within_10_percent: agreement::widest(&agreement),
             agreement,
             resolved_to,
-            exponent: formula.trajectory.exponent(),
-            trajectories: traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched),
+            exponent,
+            trajectories: Vec::new(),
             continuum,
         }
     }

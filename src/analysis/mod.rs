@@ -17,4 +17,5 @@ pub use gap::Gap;
 pub use samplers::{Race, RaceEntry, Unserved, samplers};
 pub use stats::{Measures, Measuring, PerNode, Stats, stats};
 pub use traces::{Cohort, Trace};
+pub(crate) use validate::Theories;
 pub use validate::{Validating, Validation, validate};

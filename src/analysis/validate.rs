@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::exponent::FittedExponent;
 use super::gap::Gap;
 use super::summary;
 use super::traces::{self, Trace};
-use crate::growth::Ensemble;
+use crate::growth::{Ensemble, Harvest};
 use crate::histogram::Distance;
 use crate::model::{Kind, Msp2, Scope};
 use crate::theory::{Continuum, RateEquation};
@@ -89,56 +89,34 @@ pub fn validate(
     let Validating { backend, tail } = validating.into();
     tail.check()?;
     model.check_scope(Scope::Continuum, "validate")?;
-    let ensemble = Ensemble::new(model, growth)?;
-    let (mut run, mut missing) = (Run::new("validate", model, Scope::Continuum, nodes), Vec::new());
+    let ensemble = Ensemble::new(model, growth)?.grouped();
+    let mut run = Run::new("validate", model, Scope::Continuum, nodes);
     ensemble.describe(&mut run);
     tail.describe(&mut run);
-
-    let formula = crate::continuum::resolve(model, nodes, run.seed.unwrap_or_default(), monitor);
-    let mut formula = unless_undefined(formula, &mut missing)?;
-    let evaluated = formula
-        .as_mut()
-        .map(|formula| crate::continuum::evaluate(model, formula, backend, &mut run, monitor));
-    let (continuum, timing) = evaluated.transpose()?.unzip();
-    let equation = rate_equation(model, growth, formula.as_ref(), monitor);
-    let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();
-    run.method = method.map(Method::name);
+    let (theories, formula) = Theories::new(model, growth, backend, &mut run, monitor)?;
 
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
     let replicas_continued = harvest.describe(&mut run, monitor);
-    let exact = harvest.distribution();
 
-    let mut gap = formula
-        .zip(continuum)
-        .map(|(formula, continuum)| Gap::new(&formula, continuum, &exact, &mut harvest));
+    let mut validation = theories.against(&mut harvest, tail);
+    let (formula, timing) = formula.unzip();
+    if let (Some(gap), Some(formula)) = (&mut validation.gap, formula) {
+        gap.trajectories = traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched);
+    }
     if let (Some(gap), Kind::Msp2(Msp2 { drawn_births: true, beta, alpha, b, .. })) =
-        (&mut gap, &model.kind)
+        (&mut validation.gap, &model.kind)
     {
         let plain = Model::new("msp2", [("beta", beta), ("alpha", alpha), ("b", b)])?;
         gap.ks_without_draws = Some(
-            Distance::between(&crate::continuum(&plain, nodes, backend, monitor)?.result, &exact)
-                .ks,
+            Distance::between(
+                &crate::continuum(&plain, nodes, backend, monitor)?.result,
+                &validation.exact,
+            )
+            .ks,
         );
     }
-    let mut validation = Validation {
-        summary: String::new(),
-        missing,
-        rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
-        noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
-        fitted_exponent: FittedExponent::new(
-            tail,
-            &exact,
-            gap.as_ref().map(|gap| &gap.continuum),
-            rate.as_ref(),
-        ),
-        delta_trace: traces::delta_trace(&harvest.watch, harvest.watched),
-        traced_replicas: harvest.watched,
-        gap,
-        exact,
-        rate,
-    };
     validation.summary = summary::sentences(&run, &validation);
     let whole = Timing::since(start);
     Ok(Record::new(
@@ -151,6 +129,59 @@ pub fn validate(
             ..timing.unwrap_or(whole)
         },
     ))
+}
+
+/// What a job gives that takes no exact growth. A study stores it.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Theories {
+    pub continuum: Option<Distribution>,
+    pub exponent: Option<f64>,
+    pub rate: Option<Distribution>,
+    pub missing: Vec<String>,
+}
+
+impl Theories {
+    /// Also fills in `run`, and returns the continuum's formula and time, if there is one.
+    pub fn new(
+        model: &Model,
+        growth: &Growth,
+        backend: Backend,
+        run: &mut Run,
+        monitor: &dyn Monitor,
+    ) -> Result<(Self, Option<(Continuum, Timing)>)> {
+        let mut missing = Vec::new();
+        let formula =
+            crate::continuum::resolve(model, growth.nodes, run.seed.unwrap_or_default(), monitor);
+        let mut formula = unless_undefined(formula, &mut missing)?;
+        let evaluated = formula
+            .as_mut()
+            .map(|formula| crate::continuum::evaluate(model, formula, backend, run, monitor));
+        let (continuum, timing) = evaluated.transpose()?.unzip();
+        let equation = rate_equation(model, growth, formula.as_ref(), monitor);
+        let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();
+        run.method = method.map(Method::name);
+        let exponent = formula.as_ref().and_then(|formula| formula.trajectory.exponent());
+        Ok((Self { continuum, exponent, rate, missing }, formula.zip(timing)))
+    }
+
+    /// The comparison, as yet with no summary and no trajectories.
+    pub fn against(self, harvest: &mut Harvest, tail: TailRange) -> Validation {
+        let (Self { continuum, exponent, rate, missing }, exact) =
+            (self, harvest.distribution(&[]));
+        Validation {
+            summary: String::new(),
+            missing,
+            rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
+            noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
+            fitted_exponent: FittedExponent::new(tail, &exact, continuum.as_ref(), rate.as_ref()),
+            delta_trace: traces::delta_trace(&harvest.watch, harvest.watched)
+                .filter(|trace| !trace.time.is_empty()),
+            traced_replicas: harvest.watched,
+            gap: continuum.map(|continuum| Gap::new(exponent, continuum, &exact, harvest)),
+            exact,
+            rate,
+        }
+    }
 }
 
 /// A description that does not exist is a finding, and no failure.

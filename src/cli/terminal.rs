@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use netgrow::Monitor;
+
+use crate::Monitor;
 
 /// What a shell reports for a process that Ctrl-C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;

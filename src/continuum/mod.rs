@@ -72,9 +72,21 @@ pub fn continuum(
 fn prepare(
     model: &Model,
     nodes: u64,
-    Evaluating { seed, replicas, .. }: Evaluating,
+    evaluating: Evaluating,
     monitor: &dyn Monitor,
 ) -> Result<(Run, Continuum)> {
+    let run = check(model, nodes, evaluating, monitor)?;
+    let continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
+    Ok((run, continuum))
+}
+
+/// Makes the quick checks of a job, and returns its description.
+pub(crate) fn check(
+    model: &Model,
+    nodes: u64,
+    Evaluating { seed, replicas, .. }: Evaluating,
+    monitor: &dyn Monitor,
+) -> Result<Run> {
     model.check_default_start("a continuum")?;
     let mut run = Run::new("continuum", model, Scope::ContinuumAlone, Count::NODES.check(nodes)?);
     if model.has_random_continuum() {
@@ -90,8 +102,7 @@ fn prepare(
     } else if seed.is_some() {
         monitor.note("nothing is random in this job, so every seed gives this result");
     }
-    let continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
-    Ok((run, continuum))
+    Ok(run)
 }
 
 fn require_memory(Continuum { occupied_bins: bins, .. }: &Continuum) -> Result<()> {

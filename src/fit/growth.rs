@@ -6,7 +6,7 @@ use super::recipes::Recipe;
 use super::refine::Refined;
 use super::space::{Parameters, Space, unless_stalled};
 use super::{coarse, refine};
-use crate::growth::{Ensemble, StreamKey, Watch};
+use crate::growth::{Ensemble, StreamKey};
 use crate::histogram::jackknife_ks;
 use crate::numeric::central_interval;
 use crate::record::as_snake_case_map;
@@ -95,10 +95,10 @@ pub(super) fn fit(
 
     let parameters = rounded(space.parameters(best.as_slice()));
     let Some(model) = space.model(&parameters) else { return Ok(None) };
-    let grown = Ensemble::new(&model, fresh)
-        .and_then(|ensemble| ensemble.grow(Some(&Watch::default()), monitor));
+    let grown =
+        Ensemble::new(&model, fresh).and_then(|ensemble| ensemble.grouped().grow(None, monitor));
     let Some(mut harvest) = unless_stalled(grown)? else { return Ok(None) };
-    let (distribution, networks) = (harvest.distribution(), harvest.take_groups());
+    let (distribution, networks) = (harvest.distribution(&[]), harvest.take_groups());
     let ks = Distance::between(&space.target.distribution, &distribution).ks;
     let p_value =
         (own.iter().filter(|&&own| own >= ks).count() + 1) as f64 / (own.len() + 1) as f64;

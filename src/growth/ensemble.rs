@@ -1,5 +1,6 @@
 //! Many replicas in parallel, with a result that does not depend on the threads.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -7,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::gpu::{Rule, grow_together};
-use super::measured::Measured;
+use super::harvest::GROUPS;
 use super::nursery::Nursery;
 use super::replica::{Pace, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
@@ -20,8 +21,6 @@ use crate::{
     Backend, Count, Distribution, Error, Measure, Model, Monitor, Record, Result, Run, Timing,
 };
 
-/// Replicas are dealt out, and left out by the jackknife, in at most this many groups.
-const MOST_GROUPS: u64 = 1024;
 /// A GPU keeps no nodes, so a watch follows up to this many more replicas on the CPU.
 const MOST_WATCHED: u64 = 128;
 const MOST_SNAPSHOTS: usize = 1000;
@@ -105,7 +104,7 @@ pub fn ensembles(
     };
     let ensembles: Vec<_> = jobs.iter().map(check).collect();
     let on_gpu = ensembles.iter().flatten().filter(|ensemble| ensemble.on_gpu).collect_vec();
-    let mut harvests = grow_together(&on_gpu, false, monitor)?.into_iter();
+    let mut harvests = grow_together(&on_gpu, monitor)?.into_iter();
     let shared = Timing::of_growth(start);
 
     let mut finish = |ensemble: Ensemble| {
@@ -115,10 +114,7 @@ pub fn ensembles(
             let start = Instant::now();
             (ensemble.grow(None, monitor)?, Timing::of_growth(start))
         };
-        let mut run = Run::new("ensemble", &ensemble.model, Scope::Process, ensemble.nodes());
-        ensemble.describe(&mut run);
-        let replicas_continued = harvest.describe(&mut run, monitor);
-        Ok(Record::new(run, harvest.distribution(), Timing { replicas_continued, ..timing }))
+        Ok(ensemble.record(&harvest, timing, monitor))
     };
     ensembles
         .into_iter()
@@ -131,14 +127,16 @@ pub(crate) struct Ensemble {
     pub(super) model: Model,
     pub(super) nursery: Nursery,
     pub(super) key: StreamKey,
-    seed: u64,
-    measures: Vec<Measure>,
+    pub seed: u64,
+    pub measures: Vec<Measure>,
     /// The sizes at which networks are counted, ascending. The last is the full one.
     pub(super) sizes: Vec<u64>,
-    pub(super) replicas: u64,
+    /// The replicas to grow, and whether to keep their groups.
+    pub numbers: Range<u64>,
+    pub(super) grouped: bool,
     /// The networks that grow at once on the CPU.
     workers: usize,
-    on_gpu: bool,
+    pub on_gpu: bool,
 }
 
 /// Where a replica pauses, and why.
@@ -152,6 +150,41 @@ enum Pause {
 
 impl Ensemble {
     pub fn new(model: &Model, growth: &Growth) -> Result<Self> {
+        Self::unadmitted(model, growth)?.admit(rayon::current_num_threads())
+    }
+
+    /// Some of the replicas, to grow on one thread.
+    pub fn share(self, numbers: Range<u64>, grouped: bool) -> Result<Self> {
+        Self { numbers, grouped, ..self }.admit(1)
+    }
+
+    fn admit(self, threads: usize) -> Result<Self> {
+        let workers =
+            self.nursery.admit(threads.min(self.numbers.clone().count()), self.bytes_per_edge())?;
+        Ok(Self { workers, ..self })
+    }
+
+    fn bytes_per_edge(&self) -> f64 {
+        if self.measures.is_empty() { 0.0 } else { MEASURING_BYTES_PER_EDGE }
+    }
+
+    /// The memory that one replica takes.
+    pub fn bytes(&self) -> f64 {
+        self.nursery.bytes(self.bytes_per_edge())
+    }
+
+    /// On one thread of a CPU.
+    pub fn seconds_per_replica(&self) -> f64 {
+        super::cost::seconds_per_replica(
+            &self.model,
+            self.nodes(),
+            self.sampler(),
+            self.measures.len(),
+        )
+    }
+
+    /// With every check but that of this machine's memory.
+    pub fn unadmitted(model: &Model, growth: &Growth) -> Result<Self> {
         let (nodes, replicas) = (growth.nodes, Count::REPLICAS.check(growth.replicas)?);
         let graph = !growth.measures.is_empty();
         let on_gpu = growth.backend == Backend::Gpu;
@@ -161,9 +194,6 @@ impl Ensemble {
             growth.sampler
         };
         let nursery = Nursery::new(model, nodes, sampler, graph)?;
-        let per_edge = if graph { MEASURING_BYTES_PER_EDGE } else { 0.0 };
-        let workers =
-            nursery.admit(rayon::current_num_threads().min(replicas as usize), per_edge)?;
         Count { most: Count::MOST_NODES_IN_ALL / nodes, ..Count::REPLICAS }.check(replicas)?;
 
         let allowed = Count { name: "snapshots", least: model.start.nodes(), most: nodes };
@@ -182,13 +212,26 @@ impl Ensemble {
             seed,
             measures: growth.measures.iter().copied().sorted().dedup().collect(),
             sizes,
-            replicas,
-            workers,
+            numbers: 0..replicas,
+            grouped: false,
+            workers: 1,
         })
     }
 
-    pub(super) fn groups(&self) -> u64 {
-        self.replicas.min(MOST_GROUPS)
+    pub fn record(
+        &self,
+        harvest: &Harvest,
+        timing: Timing,
+        monitor: &dyn Monitor,
+    ) -> Record<Distribution> {
+        let mut run = Run::new("ensemble", &self.model, Scope::Process, self.nodes());
+        self.describe(&mut run);
+        let replicas_continued = harvest.describe(&mut run, monitor);
+        Record::new(
+            run,
+            harvest.distribution(&self.measures),
+            Timing { replicas_continued, ..timing },
+        )
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -200,67 +243,96 @@ impl Ensemble {
     }
 
     pub fn describe(&self, run: &mut Run) {
-        run.replicas = Some(self.replicas);
+        run.replicas = Some(self.numbers.end);
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
         run.sampler = Some(self.nursery.order.sampler.name());
     }
 
-    pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
-        if !self.on_gpu {
-            return self.grow_on_cpu(self.replicas, watch, monitor);
-        }
-        let harvest = grow_together(&[self], watch.is_some(), monitor)?.remove(0)?;
-        let Some(watch) = watch else { return Ok(harvest) };
-        let seen = self.grow_on_cpu(self.replicas.min(MOST_WATCHED), Some(watch), monitor)?;
-        Ok(Harvest { watch: seen.watch, watched: seen.watched, ..harvest })
+    /// Keeps the groups of the jackknife.
+    pub fn grouped(self) -> Self {
+        Self { grouped: true, ..self }
     }
 
+    pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
+        if !self.on_gpu {
+            return self.grow_on_cpu(
+                self.numbers.clone(),
+                watch.unwrap_or(&Watch::default()),
+                monitor,
+            );
+        }
+        let mut harvest = grow_together(&[self], monitor)?.remove(0)?;
+        if let Some(watch) = watch {
+            let seen = self.grow_on_cpu(0..self.numbers.end.min(MOST_WATCHED), watch, monitor)?;
+            (harvest.watch, harvest.watched) = (seen.watch, seen.watched);
+        }
+        Ok(harvest)
+    }
+
+    /// Workers take a group at a time.
     fn grow_on_cpu(
         &self,
-        replicas: u64,
-        watch: Option<&Watch>,
+        numbers: Range<u64>,
+        watch: &Watch,
         monitor: &dyn Monitor,
     ) -> Result<Harvest> {
+        let replicas = numbers.end - numbers.start;
         monitor.begin("exact growth", self.nodes() * replicas);
-        let no_watch = Watch::default();
-        let (keep_groups, watch) = (watch.is_some(), watch.unwrap_or(&no_watch));
         let watched =
             watch.times().iter().enumerate().map(|(index, &time)| (time, Pause::Watch(index)));
         let counted =
             self.sizes.iter().enumerate().map(|(index, &size)| (size, Pause::Count(index)));
         let (pauses, followed) = (watched.merge(counted).collect_vec(), watch.followed());
 
-        let groups = self.groups().min(replicas);
-        let next_group = AtomicU64::new(0);
+        let (groups, next_group) = (replicas.min(GROUPS), AtomicU64::new(0));
         let work = || {
-            let mut harvest =
-                Harvest { watch: watch.clone(), watched: replicas, ..Harvest::empty(&self.sizes) };
-            let mut pace = Pace::new(monitor);
+            let (mut harvest, mut pace) = (Harvest::empty(&self.sizes, None), Pace::new(monitor));
+            (harvest.watch, harvest.watched) = (watch.clone(), replicas);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
                 if group >= groups {
                     return pace.report().map(|()| harvest);
                 }
-                let mut pooled = Histogram::default();
-                let mut measured = vec![Measured::new(&self.measures); self.sizes.len()];
-                for number in (group..replicas).step_by(groups as usize) {
+                for number in (numbers.start + group..numbers.end).step_by(GROUPS as usize) {
                     let mut replica = self.start(number, &mut pace)?;
                     replica.process.follow(&followed);
-                    let histogram =
-                        gather(&mut harvest, replica, &pauses, &mut measured, &mut pace)?;
-                    if keep_groups {
-                        pooled.merge(&histogram);
-                    }
+                    self.gather(&mut harvest, (number, replica), &pauses, &mut pace)?;
                 }
-                harvest.groups.push((group, pooled));
-                harvest.measured.extend((!self.measures.is_empty()).then_some((group, measured)));
             }
         };
         let until_one_fails = |_| work().inspect_err(|_| next_group.store(groups, Relaxed));
         let harvests = (0..self.workers).into_par_iter().with_max_len(1).map(until_one_fails);
         harvests.try_reduce_with(|a, b| Ok(a.merge(b))).expect("at least one worker is admitted")
+    }
+
+    /// Grows a replica through its pauses.
+    fn gather(
+        &self,
+        harvest: &mut Harvest,
+        (number, mut replica): (u64, Replica),
+        pauses: &[(u64, Pause)],
+        pace: &mut Pace,
+    ) -> Result<()> {
+        for &(nodes, pause) in pauses {
+            replica.grow_to(nodes, pace)?;
+            match pause {
+                Pause::Watch(index) => harvest.watch.observe(index, &mut *replica.process),
+                Pause::Count(index) => {
+                    let (histogram, size) =
+                        (replica.process.histogram(), &mut harvest.by_size[index]);
+                    size.histograms.add(&histogram);
+                    if let Some(graph) = &replica.graph {
+                        size.measured.add(number, &self.measures, graph, pace.monitor)?;
+                    }
+                    if self.grouped && nodes == self.nodes() {
+                        harvest.pool(number, &histogram);
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica<'_>> {
@@ -275,29 +347,4 @@ impl Ensemble {
         pace.report()?;
         Ok((replica.process.histogram(), replica.process.bytes()))
     }
-}
-
-/// Grows a replica through its pauses, and returns its last histogram.
-fn gather(
-    harvest: &mut Harvest,
-    mut replica: Replica,
-    pauses: &[(u64, Pause)],
-    measured: &mut [Measured],
-    pace: &mut Pace,
-) -> Result<Histogram> {
-    let mut histogram = Histogram::default();
-    for &(nodes, pause) in pauses {
-        replica.grow_to(nodes, pace)?;
-        match pause {
-            Pause::Watch(index) => harvest.watch.observe(index, &mut *replica.process),
-            Pause::Count(index) => {
-                histogram = replica.process.histogram();
-                harvest.by_size[index].1.add(&histogram);
-                if let Some(graph) = &replica.graph {
-                    measured[index].add(graph, pace.monitor)?;
-                }
-            }
-        }
-    }
-    Ok(histogram)
 }

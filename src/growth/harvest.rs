@@ -1,64 +1,82 @@
-//! What some or all of an ensemble's replicas came to.
+//! What some or all of an ensemble's replicas came to. A study stores it.
 
-use itertools::Itertools;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use super::measured::Measured;
 use super::watch::Watch;
 use crate::histogram::{Histogram, ReplicaHistograms};
-use crate::{Adapter, Distribution, Monitor, Run, Snapshot};
+use crate::{Distribution, Measure, Monitor, Run, Snapshot};
 
-#[derive(Default)]
+/// Replicas whose numbers are equal modulo this are one group, which the jackknife leaves out together.
+pub(super) const GROUPS: u64 = 1024;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Harvest {
-    pub(super) by_size: Vec<(u64, ReplicaHistograms)>,
+    /// Ascending. The last is the full size.
+    pub(super) by_size: Vec<AtSize>,
+    /// Each group's pooled histogram at the full size, if groups are kept.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    groups: BTreeMap<u64, Histogram>,
+    #[serde(skip)]
     pub watch: Watch,
     /// The replicas that the watch saw.
+    #[serde(skip)]
     pub watched: u64,
-    /// Each group's number and pooled histogram, kept only under a watch.
-    pub(super) groups: Vec<(u64, Histogram)>,
-    /// Each group's number and its measures by size, if there are any.
-    pub(super) measured: Vec<(u64, Vec<Measured>)>,
     /// The adapter that grew them, and how many it left to the host to finish.
-    pub adapter: Option<Adapter>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<String>,
     pub continued: u64,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct AtSize {
+    pub nodes: u64,
+    pub histograms: ReplicaHistograms,
+    pub measured: Measured,
+}
+
 impl Harvest {
-    pub(super) fn empty(sizes: &[u64]) -> Self {
-        let by_size = sizes.iter().map(|&size| (size, ReplicaHistograms::default())).collect();
-        Self { by_size, ..Self::default() }
+    pub(super) fn empty(sizes: &[u64], adapter: Option<String>) -> Self {
+        let by_size = sizes.iter().map(|&nodes| AtSize { nodes, ..AtSize::default() }).collect();
+        Self { by_size, adapter, ..Self::default() }
+    }
+
+    pub fn replicas(&self) -> u64 {
+        self.by_size.last().map_or(0, |full| full.histograms.replicas)
+    }
+
+    /// Adds counts to the group of this replica.
+    pub(super) fn pool(&mut self, replica: u64, counts: &Histogram) {
+        self.groups.entry(replica % GROUPS).or_default().merge(counts);
     }
 
     /// Adds a replica at the last sizes, which it reached on the host.
-    pub(super) fn add_continued(&mut self, histograms: &[Histogram], group: usize) {
+    pub(super) fn add_continued(&mut self, histograms: &[Histogram]) {
         let sizes = self.by_size.iter_mut().rev().zip(histograms.iter().rev());
-        sizes.for_each(|((_, all), histogram)| all.add(histogram));
-        self.groups
-            .get_mut(group)
-            .into_iter()
-            .zip(histograms.last())
-            .for_each(|((_, pooled), last)| pooled.merge(last));
+        sizes.for_each(|(size, histogram)| size.histograms.add(histogram));
         self.continued += 1;
     }
 
-    pub fn distribution(&self) -> Distribution {
-        let in_order = self.measured.iter().sorted_by_key(|(group, _)| group).collect_vec();
-        let snapshot = |(index, (nodes, histograms)): (usize, &(u64, ReplicaHistograms))| {
-            let groups = in_order.iter().map(|(_, by_size)| by_size[index].clone());
-            let measures =
-                groups.reduce(Measured::merge).map(|all| all.spreads()).unwrap_or_default();
-            Snapshot {
-                nodes: *nodes,
-                distribution: Distribution { measures, ..histograms.distribution() },
-            }
+    /// `measures` are those that were taken.
+    pub fn distribution(&self, measures: &[Measure]) -> Distribution {
+        let snapshot = |AtSize { nodes, histograms, measured }: &AtSize| Snapshot {
+            nodes: *nodes,
+            distribution: Distribution {
+                measures: measured.spreads(measures),
+                ..histograms.distribution()
+            },
         };
-        let mut snapshots: Vec<_> = self.by_size.iter().enumerate().map(snapshot).collect();
+        let mut snapshots: Vec<_> = self.by_size.iter().map(snapshot).collect();
         let full = snapshots.pop().expect("the full size is counted").distribution;
         Distribution { snapshots, ..full }
     }
 
     /// Records the adapter that grew it, if one did, and returns the replicas that the host finished.
     pub fn describe(&self, run: &mut Run, monitor: &dyn Monitor) -> Option<u64> {
-        let (adapter, replicas) = (self.adapter.as_ref()?.to_string(), run.replicas?);
+        let (adapter, replicas) = (self.adapter.clone()?, self.replicas());
         if run.command == "ensemble" {
             (run.backend, run.device) = ("gpu", Some(adapter.clone()));
         }
@@ -73,18 +91,17 @@ impl Harvest {
     }
 
     pub fn take_groups(&mut self) -> Vec<Histogram> {
-        self.groups.sort_unstable_by_key(|&(group, _)| group);
-        self.groups.drain(..).map(|(_, histogram)| histogram).collect()
+        std::mem::take(&mut self.groups).into_values().collect()
     }
 
-    pub(super) fn merge(mut self, other: Self) -> Self {
-        self.by_size
-            .iter_mut()
-            .zip(other.by_size)
-            .for_each(|(ours, theirs)| ours.1.merge(theirs.1));
+    pub fn merge(mut self, other: Self) -> Self {
+        for (ours, theirs) in self.by_size.iter_mut().zip(other.by_size) {
+            ours.histograms.merge(theirs.histograms);
+            ours.measured.merge(theirs.measured);
+        }
+        other.groups.iter().for_each(|(&group, counts)| self.pool(group, counts));
         self.watch.merge(other.watch);
-        self.groups.extend(other.groups);
-        self.measured.extend(other.measured);
+        self.continued += other.continued;
         self
     }
 }

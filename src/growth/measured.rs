@@ -1,59 +1,56 @@
-//! The mean and spread of graph measures over replicas.
+//! Graph measures over replicas.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use crate::graph::Graph;
 use crate::measure::Survey;
 use crate::{Measure, MeasureSpread, Monitor, Result, Spread};
 
-/// Running moments of each measure. Rounding depends on the order of adding, so that must be fixed.
-#[derive(Clone)]
-pub(super) struct Measured(Vec<(Measure, Running)>);
-
-#[derive(Clone, Copy, Default)]
-struct Running {
-    count: f64,
-    mean: f64,
-    /// The sum of squared deviations from the mean.
-    deviations: f64,
-}
-
-impl Running {
-    fn merge(&mut self, other: Self) {
-        if other.count > 0.0 {
-            let (gap, share) = (other.mean - self.mean, other.count / (self.count + other.count));
-            self.deviations += other.deviations + gap * gap * self.count * share;
-            (self.count, self.mean) = (self.count + other.count, self.mean + gap * share);
-        }
-    }
-}
+/// By replica, each measure's value. They are not whole, so they are kept, and summed in one order.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Measured(BTreeMap<u64, Vec<Option<f64>>>);
 
 impl Measured {
-    pub fn new(measures: &[Measure]) -> Self {
-        Self(measures.iter().map(|&measure| (measure, Running::default())).collect())
-    }
-
-    pub fn add(&mut self, graph: &Graph, monitor: &dyn Monitor) -> Result<()> {
+    pub fn add(
+        &mut self,
+        replica: u64,
+        measures: &[Measure],
+        graph: &Graph,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let adjacency = graph.adjacency();
         let survey = Survey::new(adjacency.lists(), monitor);
-        for (measure, running) in &mut self.0 {
-            if let Some(mean) = survey.value(*measure)? {
-                running.merge(Running { count: 1.0, mean, deviations: 0.0 });
-            }
-        }
+        self.0.insert(
+            replica,
+            measures.iter().map(|&measure| survey.value(measure)).collect::<Result<_>>()?,
+        );
         Ok(())
     }
 
-    pub fn merge(mut self, other: Self) -> Self {
-        std::iter::zip(&mut self.0, other.0).for_each(|(ours, theirs)| ours.1.merge(theirs.1));
-        self
+    pub fn merge(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
-    pub fn spreads(&self) -> Vec<MeasureSpread> {
-        let spread = |&(measure, Running { count, mean, deviations }): &(Measure, Running)| {
-            let sd = (count > 1.0).then(|| (deviations / (count - 1.0)).sqrt());
-            let spread =
-                (count > 0.0).then(|| Spread { mean, sd, stderr: sd.map(|sd| sd / count.sqrt()) });
+    pub fn spreads(&self, measures: &[Measure]) -> Vec<MeasureSpread> {
+        let spread = |(index, measure): (usize, &Measure)| {
+            let (mut count, mut mean, mut deviations) = (0.0, 0.0, 0.0);
+            for value in self.0.values().filter_map(|values| values[index]) {
+                let gap = value - mean;
+                count += 1.0;
+                mean += gap / count;
+                deviations += gap * (value - mean);
+            }
+            let sd = (count > 1.0).then(|| f64::sqrt(deviations / (count - 1.0)));
+            let spread = (count > 0.0).then(|| Spread {
+                mean,
+                sd,
+                stderr: sd.map(|sd| sd / f64::sqrt(count)),
+            });
             MeasureSpread { key: measure.key(), spread, replicas: count as u64 }
         };
-        self.0.iter().map(spread).collect()
+        measures.iter().enumerate().map(spread).collect()
     }
 }

@@ -4,6 +4,7 @@
 //! operations of f64 and the `libm` crate.
 
 mod choice;
+mod cost;
 mod ensemble;
 mod gpu;
 mod grow;
@@ -22,6 +23,7 @@ mod watch;
 pub use choice::SamplerChoice;
 pub(crate) use ensemble::Ensemble;
 pub use ensemble::{Growth, ensemble, ensembles};
+pub(crate) use gpu::grow_together;
 pub use grow::grow;
 pub(crate) use harvest::Harvest;
 pub(crate) use nursery::expected_edges;

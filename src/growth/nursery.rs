@@ -62,13 +62,17 @@ impl Nursery {
         }
     }
 
-    /// How many of `wanted` networks can grow at once, each with more bytes for an edge. None is an error.
+    /// The memory of one network, with more bytes for each edge.
+    pub fn bytes(&self, bytes_per_edge: f64) -> f64 {
+        self.recipe.bytes + bytes_per_edge * self.edges
+    }
+
+    /// How many of `wanted` such networks can grow at once. None is an error.
     pub fn admit(&self, wanted: usize, bytes_per_edge: f64) -> Result<usize> {
         let Order { nodes, sampler, graph } = self.order;
         let job =
             || format!("growing a network of {} nodes by {}", short_whole(nodes), sampler.name());
-        let admitted =
-            memory::copies_that_fit(wanted, self.recipe.bytes + bytes_per_edge * self.edges, job)?;
+        let admitted = memory::copies_that_fit(wanted, self.bytes(bytes_per_edge), job)?;
         if graph || sampler != SamplerChoice::Classes {
             Self::NAMED_NODES.check(nodes)?;
         }

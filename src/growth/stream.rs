@@ -16,7 +16,7 @@ pub(super) const CONTINUED: u64 = 1 << 60;
 
 /// A hash of the seed and of the parameters that define the process.
 #[derive(Clone, Copy)]
-pub(crate) struct StreamKey(u128);
+pub(crate) struct StreamKey(pub u128);
 
 impl StreamKey {
     pub fn new(model: &Model, seed: u64) -> Self {

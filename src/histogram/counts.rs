@@ -37,7 +37,8 @@ impl Counts {
 }
 
 /// `(degree, count)` for the degrees that occur, ascending.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Histogram {
     bins: Vec<(u64, u64)>,
 }

@@ -1,12 +1,13 @@
 //! A degree distribution, as every job returns it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::log_bins::{LogBin, PER_OCTAVE, sum_by_bin};
 use super::{Histogram, Spread};
 
 /// Parallel arrays over the degrees that occur, ascending, and a few summaries.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Distribution {
     /// The degrees.
@@ -39,7 +40,7 @@ pub struct Distribution {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<Spread>,
     /// An ensemble's graph measures, if any were asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_key")]
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_key", skip_deserializing)]
     pub measures: Vec<MeasureSpread>,
     /// P(k) in logarithmic bins, without degree 0.
     pub log_bins: Vec<LogBin>,
@@ -66,7 +67,7 @@ fn by_key<S: serde::Serializer>(measures: &[MeasureSpread], out: S) -> Result<S:
 }
 
 /// An ensemble on the way to its full size.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// The size of each network at that time.
     pub nodes: u64,
@@ -126,7 +127,7 @@ impl Distribution {
         .with_log_bins()
     }
 
-    fn with_log_bins(mut self) -> Self {
+    pub(crate) fn with_log_bins(mut self) -> Self {
         let shares = std::iter::zip(&self.degree, &self.pk).map(|(&k, &p)| (k, p));
         // A bin that reaches into the unlisted tail would show a drop that is not there.
         let end = if self.unlisted.is_some() { self.last_degree() + 1 } else { u64::MAX };

@@ -2,10 +2,10 @@
 
 use std::ops::{AddAssign, Range};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The mean of P(k) over a range of whole degrees, those that do not occur included.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LogBin {
     /// The bin's first degree.
     pub from: u64,

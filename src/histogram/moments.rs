@@ -2,17 +2,18 @@
 
 use std::ops::AddAssign;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Sums of a value and of its square. They are integers, so the order of adding cannot matter.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "[u128; 2]", into = "[u128; 2]")]
 pub(crate) struct Moments {
     pub sum: u128,
     pub squares: u128,
 }
 
 /// A quantity's mean over replicas. Its spread needs two or more of them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spread {
     /// The mean.
     pub mean: f64,
@@ -40,6 +41,18 @@ impl Moments {
             sd,
             stderr: sd.map(|sd| sd / (n as f64).sqrt()),
         }
+    }
+}
+
+impl From<[u128; 2]> for Moments {
+    fn from([sum, squares]: [u128; 2]) -> Self {
+        Self { sum, squares }
+    }
+}
+
+impl From<Moments> for [u128; 2] {
+    fn from(Moments { sum, squares }: Moments) -> Self {
+        [sum, squares]
     }
 }
 

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::log_bins::{LogBin, PER_OCTAVE, bin_of, sum_by_bin};
 use super::{Counts, Distribution, Histogram, Moments};
 
 /// Memory follows the distinct degrees, not the replicas.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ReplicaHistograms {
-    replicas: u64,
+    pub replicas: u64,
     by_degree: BTreeMap<u64, AtDegree>,
     /// By each bin's first degree. Counts of neighbouring degrees are correlated, so a bin's error
     /// does not follow from theirs.
@@ -18,11 +20,13 @@ pub(crate) struct ReplicaHistograms {
     degree_sum: Moments,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct AtDegree {
+    #[serde(rename = "n")]
     count: Moments,
     /// With C(k) a replica's nodes of degree k or more, the sum of C(k)^2 - C(k + 1)^2. Only degrees
     /// that a replica has add to it, and summing it from the top gives the squares of C at any k.
+    #[serde(rename = "tail")]
     tail_squares_step: u128,
 }
 

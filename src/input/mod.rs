@@ -30,26 +30,19 @@ use crate::histogram::{Counts, Histogram};
 use crate::{Count, Error, Monitor, Network, Result, measure};
 
 /// How to read a file. The default works everything out from the file, or says what is ambiguous.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Input", about = None, long_about = None)]
+#[derive(Clone, Debug, Default)]
 pub struct Reading {
     /// The file's format [default: by its content and name]
-    #[arg(long, value_enum, value_name = "FORMAT")]
     pub input_format: Option<InputFormat>,
     /// The columns to read, by name or by number from 1, as in 3,5
-    #[arg(long, value_name = "A,B")]
     pub columns: Option<String>,
     /// What stands between the columns
-    #[arg(long, value_enum)]
     pub delimiter: Option<Delimiter>,
     /// Whether the first row names the columns
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     pub header: Option<bool>,
     /// Read lines that start with # or % as rows, for labels that start so
-    #[arg(long)]
     pub no_comments: bool,
     /// Keep only the largest connected component
-    #[arg(long)]
     pub largest_component: bool,
 }
 
@@ -238,10 +231,33 @@ impl Reading {
         Origin { file: path.display().to_string(), format: format.name(), options }
     }
 
-    /// Whether every option is left to its default.
-    pub fn is_default(&self) -> bool {
-        !self.describes_table() && self.input_format.is_none() && !self.largest_component
+    /// Fails unless every option is left to its default, for a job that reads no graph.
+    pub(crate) fn check_unused(&self) -> Result<()> {
+        if !self.describes_table() && self.input_format.is_none() && !self.largest_component {
+            return Ok(());
+        }
+        Err(Error::Parameter(
+            "the options for reading a file need --start FILE, or another file to read".into(),
+        ))
     }
+
+    /// Applies what has a meaning for a network that came from no file.
+    pub(crate) fn of_network(&self, network: Network) -> Result<Network> {
+        Self { largest_component: false, ..self.clone() }.check_unused()?;
+        Ok(if self.largest_component { measure::largest_component(network) } else { network })
+    }
+}
+
+/// A whole file of text, of up to `most` bytes.
+pub(crate) fn text(path: &Path, most: u64) -> Result<String> {
+    let mut text = String::new();
+    let read = source::decode(open(path)?)
+        .and_then(|decoded| decoded.take(most + 1).read_to_string(&mut text));
+    if read.map_err(|error| unreadable(path, &error))? as u64 > most {
+        let cause = format!("it is longer than the limit of {}", bytesize::ByteSize(most));
+        return Err(Error::Input { file: name_of(path), line: None, cause });
+    }
+    Ok(text)
 }
 
 /// A file's one column of up to `most` numbers, each of which must be `what`.

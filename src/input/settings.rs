@@ -1,11 +1,10 @@
 //! A TOML file of settings.
 
-use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::{name_of, open, source, unreadable};
+use super::name_of;
 use crate::{Error, Result};
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -17,17 +16,7 @@ pub(crate) struct Toml {
 
 impl Toml {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut toml = Self { file: name_of(path), text: String::new() };
-        let read = source::decode(open(path)?)
-            .and_then(|text| text.take(MOST_BYTES + 1).read_to_string(&mut toml.text));
-        if read.map_err(|error| unreadable(path, &error))? as u64 > MOST_BYTES {
-            return Err(Error::Input {
-                file: toml.file,
-                line: None,
-                cause: "it is longer than the limit of 1 MiB".into(),
-            });
-        }
-        Ok(toml)
+        Ok(Self { file: name_of(path), text: super::text(path, MOST_BYTES)? })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

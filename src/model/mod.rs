@@ -226,7 +226,7 @@ impl Model {
     }
 }
 
-fn find_spec(name: &str) -> Result<&'static Spec> {
+pub(crate) fn find_spec(name: &str) -> Result<&'static Spec> {
     MODELS.iter().copied().find(|spec| spec.name == name).ok_or_else(|| {
         let known: Vec<_> = MODELS.iter().map(|spec| spec.name).collect();
         let (name, known) = (name.escape_debug(), known.join(", "));

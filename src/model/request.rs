@@ -45,6 +45,11 @@ impl Spec {
         })
     }
 
+    /// Fails if any is not an option of this model.
+    pub(crate) fn check_names<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> Result<()> {
+        names.try_for_each(|name| self.option(name).map(drop))
+    }
+
     /// Each parameter's value, and the parameters that were given.
     pub(super) fn values<'a>(
         &self,

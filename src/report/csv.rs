@@ -14,6 +14,7 @@ enum Cell {
     Whole(u64),
     Real(f64),
     Constant(Option<Value>),
+    Text(String),
 }
 
 enum Column<'a> {
@@ -59,7 +60,7 @@ pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result
     };
     let mut writer =
         with_header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
-    rows(&series.iter().map(|one| one.distribution).collect_vec(), None, &[], &mut writer)?;
+    rows(&series.iter().map(|one| whole(one.distribution)).collect_vec(), &[], &[], &mut writer)?;
     writer.flush()
 }
 
@@ -107,7 +108,7 @@ fn stacked(
             .iter()
             .map(|(_, value)| Cell::Constant(value.map(Value::Number)))
             .collect_vec();
-        rows(&[distribution], *nodes, &cells, &mut writer)?;
+        rows(&[whole(distribution)], nodes.map(Cell::Whole).as_slice(), &cells, &mut writer)?;
     }
     writer.flush()
 }
@@ -118,26 +119,76 @@ fn with_header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::
     Ok(writer)
 }
 
-fn rows(
-    distributions: &[&Distribution],
-    nodes: Option<u64>,
-    constants: &[Cell],
-    writer: &mut Writer,
-) -> io::Result<()> {
-    let columns: Vec<_> = distributions.iter().map(|one| columns(one)).collect();
-    let (mut next, mut row) = (vec![0; distributions.len()], Vec::new());
-    for &degree in distributions.iter().map(|one| &one.degree).kmerge().dedup() {
-        row.clear();
-        row.extend(nodes.into_iter().chain([degree]).map(Cell::Whole));
-        for (one, columns, next) in itertools::izip!(distributions, &columns, &mut next) {
+/// A distribution, and the columns to write of it. One that it lacks stays empty.
+type Part<'a> = (&'a Distribution, Vec<Option<Column<'a>>>);
+
+fn whole(distribution: &Distribution) -> Part<'_> {
+    (distribution, columns(distribution).into_iter().map(|(_, column)| Some(column)).collect())
+}
+
+fn rows(parts: &[Part], before: &[Cell], after: &[Cell], writer: &mut Writer) -> io::Result<()> {
+    let (mut next, mut row) = (vec![0; parts.len()], before.to_vec());
+    for &degree in parts.iter().map(|(one, _)| &one.degree).kmerge().dedup() {
+        row.truncate(before.len());
+        row.push(Cell::Whole(degree));
+        for ((one, columns), next) in parts.iter().zip(&mut next) {
             let occurs = one.degree.get(*next) == Some(&degree);
-            row.extend(columns.iter().map(|(_, column)| column.cell(*next, occurs)));
+            row.extend(columns.iter().map(|column| {
+                column.as_ref().map_or(Cell::Constant(None), |column| column.cell(*next, occurs))
+            }));
             *next += usize::from(occurs);
         }
-        row.extend_from_slice(constants);
+        row.extend_from_slice(after);
         writer.serialize(&row).map_err(unwrap_io)?;
     }
     Ok(())
+}
+
+/// Text that a spreadsheet will not run. Where a semicolon or a tab could end a cell there, the row's
+/// text is put in quotes.
+fn cells<'a>(values: &[serde_json::Value], out: &'a mut dyn Write) -> (Vec<Cell>, Writer<'a>) {
+    let cell = |value: &serde_json::Value| match (value.as_str(), value.as_u64()) {
+        (Some(text), _) => {
+            Cell::Text(String::from_utf8_lossy(&super::nodes::as_text(text.as_bytes())).into())
+        }
+        (_, Some(whole)) => Cell::Whole(whole),
+        _ => Cell::Constant(value.as_f64().map(Value::Number)),
+    };
+    let is_risky =
+        values.iter().filter_map(|value| value.as_str()).any(|text| text.contains([';', '\t']));
+    let style = if is_risky { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
+    (
+        values.iter().map(cell).collect(),
+        csv::WriterBuilder::new().has_headers(false).quote_style(style).from_writer(out),
+    )
+}
+
+pub(crate) fn row(values: &[serde_json::Value], out: &mut dyn Write) -> io::Result<()> {
+    let (cells, mut writer) = cells(values, out);
+    writer.serialize(cells).map_err(unwrap_io)?;
+    writer.flush()
+}
+
+pub(crate) fn table(rows: &[Vec<serde_json::Value>], out: &mut dyn Write) -> io::Result<()> {
+    let mut text = Vec::new();
+    rows.iter().try_for_each(|values| row(values, &mut text))?;
+    out.write_all(&text)
+}
+
+/// A row for each degree: the labels, the degree, and these columns of each distribution.
+pub(crate) fn labelled(
+    labels: &[serde_json::Value],
+    parts: &[(Option<&Distribution>, &[&str])],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let ((labels, mut writer), none) = (cells(labels, out), Distribution::default());
+    let parts = parts.iter().map(|&(distribution, names)| {
+        let mut all = distribution.map(columns).unwrap_or_default();
+        let take = |name| Some(all.swap_remove(all.iter().position(|(own, _)| own == name)?).1);
+        (distribution.unwrap_or(&none), names.iter().map(take).collect())
+    });
+    rows(&parts.collect_vec(), &labels, &[], &mut writer)?;
+    writer.flush()
 }
 
 /// One row for each record, under its fields' names.

@@ -44,7 +44,15 @@ impl Destination {
     /// An `.svg` or `.png` file.
     pub fn figure(path: impl AsRef<Path>) -> Result<Self> {
         let kinds = [("svg", Content::Svg), ("png", Content::Png)];
-        Self::new(path.as_ref(), "--plot must end in .svg or .png", &kinds)
+        Self::new(path.as_ref(), "a figure's name must end in .svg or .png", &kinds)
+    }
+
+    /// Any of those.
+    pub(crate) fn any(path: &Path) -> Result<Self> {
+        match by_extension(path, &[("svg", ()), ("png", ())]) {
+            Some(()) => Self::figure(path),
+            None => Self::data(path),
+        }
     }
 
     fn new(path: &Path, rule: &str, kinds: &[(&str, Content)]) -> Result<Self> {

@@ -3,6 +3,7 @@
 use std::io;
 
 use itertools::Itertools;
+use kuva::plot::legend::{LegendEntry, LegendShape};
 use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::Scene;
 
@@ -17,7 +18,7 @@ const RESIDUAL_HEIGHT: f64 = 260.0;
 const CURVE_POINTS: usize = 300;
 
 /// A drawn result.
-pub struct Figure(Scene);
+pub struct Figure(pub(super) Scene);
 
 impl Figure {
     /// As SVG, with its text kept as text.
@@ -155,6 +156,28 @@ pub(crate) fn densities(series: &[Series]) -> Panel {
 
 pub(crate) fn ccdfs(series: &[Series]) -> Panel {
     overlay(series, "P(K ≥ k)", ccdf_points, |_| None)
+}
+
+/// Both panels, with the series' own labels beside them.
+pub(crate) fn named_curves(title: String, series: &[Series]) -> Figure {
+    let longest = series.iter().map(|one| one.label.chars().count()).max().unwrap_or(0);
+    let panels =
+        vec![overlay(series, "P(k), in log bins", density_points, |_| None), ccdfs(series)];
+    let entry = |one: &Series| {
+        let (colour, stroke) = look(one.description);
+        let shape =
+            if matches!(stroke, Stroke::Markers) { LegendShape::Circle } else { LegendShape::Line };
+        LegendEntry {
+            // The library measures a shared legend in a smaller font than it draws it in.
+            label: format!("{}{}", one.label, "\u{a0}".repeat(longest / 2)),
+            color: one.colour.unwrap_or(colour).into(),
+            shape,
+            dasharray: None,
+        }
+    };
+    let figure =
+        arrange(title, 2, panels).with_shared_legend_entries(series.iter().map(entry).collect());
+    Figure(if longest > 0 { figure.with_shared_legend() } else { figure }.render())
 }
 
 pub(crate) fn labelled_ccdfs(series: &[Series]) -> Panel {

@@ -18,7 +18,9 @@ pub(crate) mod csv;
 mod destination;
 pub(crate) mod figure;
 mod fit;
+pub(crate) mod heat_map;
 mod nodes;
+pub(crate) mod overlay;
 mod race;
 pub(crate) mod series;
 mod sketch;
@@ -29,6 +31,7 @@ use std::io::{self, Write};
 
 pub use destination::{Destination, GraphFile, NodeFile};
 pub use figure::Figure;
+pub use overlay::Overlay;
 use serde::Serialize;
 use series::Series;
 

@@ -18,7 +18,7 @@ pub(crate) enum Description {
 #[derive(Clone, Copy)]
 pub(crate) struct Series<'a> {
     pub description: Description,
-    pub label: &'static str,
+    pub label: &'a str,
     /// The size that tells it from other snapshots of one ensemble.
     pub snapshot: Option<u64>,
     /// Its colour, if not that of its description.
@@ -65,7 +65,7 @@ impl<'a> Series<'a> {
     }
 
     /// Its key in JSON, and the prefix of its CSV columns.
-    pub fn key(&self) -> &'static str {
+    pub fn key(&self) -> &'a str {
         match self.description {
             Description::Continuum => "continuum",
             Description::Exact => "exact",

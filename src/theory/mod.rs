@@ -58,12 +58,7 @@ pub fn theory(
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
     let start = Instant::now();
-    Count::NODES.check(nodes)?;
-    let scope = if method == Method::Continuum { Scope::ContinuumAlone } else { Scope::Process };
-    model.check_scope(scope, "a rate equation")?;
-    if method != Method::Finite {
-        model.check_default_start(&format!("theory --method {}", method.name()))?;
-    }
+    let scope = check(model, nodes, method)?;
     let mut run = Run::new("theory", model, scope, nodes);
     let (distribution, resolved) = if method == Method::Continuum {
         let continuum = Continuum::new(model, nodes)?;
@@ -78,4 +73,15 @@ pub fn theory(
     run.resolve(resolved);
     run.method = Some(method.name());
     Ok(Record::new(run, distribution, Timing::since(start)))
+}
+
+/// Makes the quick checks of a job, and returns the scope of its parameters.
+pub(crate) fn check(model: &Model, nodes: u64, method: Method) -> Result<Scope> {
+    Count::NODES.check(nodes)?;
+    let scope = if method == Method::Continuum { Scope::ContinuumAlone } else { Scope::Process };
+    model.check_scope(scope, "a rate equation")?;
+    if method != Method::Finite {
+        model.check_default_start(&format!("theory --method {}", method.name()))?;
+    }
+    Ok(scope)
 }

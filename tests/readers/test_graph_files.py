@@ -23,7 +23,7 @@ ENDINGS = ["txt", "txt.gz", "csv", "csv.gz", "mtx", "graphml", "graphml.gz", "np
 @functools.cache
 def executable():
     """The command as `cargo test` builds it, which `cargo run` would compile over again."""
-    cargo = ["cargo", "test", "--no-run", "--locked", "--message-format=json"]
+    cargo = ["cargo", "test", "--workspace", "--no-run", "--locked", "--message-format=json"]
     messages = map(json.loads, subprocess.check_output(cargo, cwd=ROOT).splitlines())
     return next(m["executable"] for m in messages if m.get("target", {}).get("kind") == ["bin"])
 

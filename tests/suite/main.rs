@@ -17,6 +17,7 @@ mod report;
 mod reproduce;
 mod start;
 mod statistics;
+mod study;
 mod support;
 mod theory;
 mod validate;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::handover;
 use super::layout::{self, Control, DeviceBlock, Layout, Tuning};
-use super::moments::{self, Reducer, Task};
+use super::moments::{self, Reducer, Run, Task};
 use super::point::Point;
 use crate::gpu::{Gpu, SUBMISSION_SECONDS};
 use crate::growth::Harvest;
@@ -236,7 +236,7 @@ impl<'a> Batch<'a> {
         for handed in all.chunks(1024) {
             let mut states = Vec::new();
             let task = |&(block, replica): &(&'_ Block<'a>, u32)| {
-                Task::new(block, replica..replica + 1, true)
+                Task::new(block, Run { first: replica, step: 1, count: 1 }, true)
             };
             reducer.each(
                 handed.iter().map(|one| (*one, task(one))),
@@ -260,7 +260,10 @@ impl<'a> Batch<'a> {
             for (Block { job, point, .. }, replica, histograms) in grown {
                 match (&mut harvests[*job], histograms) {
                     (Ok(harvest), Ok(histograms)) => {
-                        harvest.add_continued(&histograms, point.group_of(replica))
+                        harvest.add_continued(&histograms);
+                        if let (true, Some(full)) = (point.ensemble.grouped, histograms.last()) {
+                            harvest.pool(replica.into(), full);
+                        }
                     }
                     (harvest @ Ok(_), Err(error)) => *harvest = Err(error),
                     (Err(_), _) => {}

@@ -23,10 +23,8 @@ use crate::gpu::Gpu;
 use crate::{Error, Monitor, Result};
 
 /// Grows ensembles in shared submissions. One that fails leaves the others, unless the device failed.
-/// With `grouped`, the harvests have their groups.
-pub(super) fn grow_together(
+pub(crate) fn grow_together(
     ensembles: &[&Ensemble],
-    grouped: bool,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Result<Harvest>>> {
     if ensembles.is_empty() {
@@ -34,7 +32,7 @@ pub(super) fn grow_together(
     }
     let gpu = Gpu::shared()?;
     let tuning = Tuning::of(&gpu)?;
-    let points = ensembles.par_iter().map(|ensemble| Point::new(ensemble, grouped, monitor));
+    let points = ensembles.par_iter().map(|ensemble| Point::new(ensemble, monitor));
     grow(&gpu, points.collect(), tuning, monitor)
 }
 
@@ -47,15 +45,15 @@ fn grow(
     let (mut sound, mut harvests) = (Vec::new(), Vec::new());
     for point in points {
         harvests.push(point.map(|point| {
-            let harvest = point.empty_harvest(gpu);
+            let harvest = Harvest::empty(&point.ensemble.sizes, Some(gpu.adapter.to_string()));
             sound.push((harvests.len(), point));
             harvest
         }));
     }
-    let sizes = sound.iter().map(|(_, point)| point.ensemble.nodes() * point.ensemble.replicas);
+    let sizes =
+        sound.iter().map(|(_, point)| point.ensemble.nodes() * point.replicas().len() as u64);
     monitor.begin("exact growth", sizes.fold(0, u64::saturating_add));
-    let mut pending =
-        sound.iter().map(|(job, point)| (*job, point, 0..point.ensemble.replicas as u32)).collect();
+    let mut pending = sound.iter().map(|(job, point)| (*job, point, point.replicas())).collect();
     while let Some(batch) = Batch::take(gpu, &mut pending, tuning) {
         batch.run(&mut harvests, monitor)?;
         if monitor.interrupted() {

@@ -1,7 +1,5 @@
 //! Sums over replicas, taken on the device and checked on the host.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
@@ -11,17 +9,26 @@ use super::point::{Point, Rule};
 use crate::Result;
 use crate::gpu::Gpu;
 use crate::growth::Harvest;
+use crate::growth::harvest::GROUPS;
 use crate::histogram::{Histogram, Moments, ReplicaHistograms};
 
 const WORKGROUP: u32 = 64;
 /// The replicas that one invocation loops over.
-const MOST_IN_TASK: usize = 1024;
+const MOST_IN_TASK: u32 = 1024;
 /// Of one submission: the sums that it returns, the replicas' rows that it reads, and its tasks.
 const MOST_SUMS: u32 = 1 << 20;
 const MOST_READS: u64 = 1 << 27;
 const MOST_TASKS: usize = 1 << 13;
 
-/// A run of replicas to sum over. Strides are as in their block.
+/// Evenly spaced replicas of a block.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub first: u32,
+    pub step: u32,
+    pub count: u32,
+}
+
+/// A run to sum over.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Task {
@@ -38,13 +45,13 @@ pub(super) struct Task {
 }
 
 impl Task {
-    pub fn new(Block { device, rows, .. }: &Block, replicas: Range<u32>, handed: bool) -> Self {
+    pub fn new(Block { device, rows, .. }: &Block, run: Run, handed: bool) -> Self {
         let rows = &rows[usize::from(handed)];
         Self {
-            state: device.state + replicas.start * device.replica_stride,
+            state: device.state + run.first * device.replica_stride,
             word_stride: device.word_stride,
-            replica_stride: device.replica_stride,
-            replicas: replicas.len() as u32,
+            replica_stride: device.replica_stride.wrapping_mul(run.step),
+            replicas: run.count,
             handed: handed.into(),
             table: rows.start,
             rows: rows.len() as u32 / 2,
@@ -127,28 +134,32 @@ pub(super) fn rows(point: &Point) -> Vec<[u32; 2]> {
     [[HIGHEST, ZERO], [DEGREES, ZERO]].into_iter().chain(ranges).collect()
 }
 
-/// A block in runs, none of which lies in two groups.
-pub(super) fn tasks<'b, 'a>(block: &'b Block<'a>) -> Vec<((&'b Block<'a>, Range<u32>), Task)> {
-    let group = |replica| block.point.group_of(block.device.first_replica + replica);
-    let mut ends = (1..block.device.replicas)
-        .filter(|&end| (end as usize).is_multiple_of(MOST_IN_TASK) || group(end) != group(end - 1))
-        .collect_vec();
-    ends.push(block.device.replicas);
-    let runs = [0].into_iter().chain(ends).tuple_windows();
-    runs.map(|(first, end)| ((block, first..end), Task::new(block, first..end, false))).collect()
+/// A block in runs. Where groups are kept, each run lies in one.
+pub(super) fn tasks<'b, 'a>(block: &'b Block<'a>) -> Vec<((&'b Block<'a>, Run), Task)> {
+    let (replicas, step) = (block.device.replicas, GROUPS as u32);
+    let runs = match block.point.ensemble.grouped {
+        true => (0..replicas.min(step))
+            .map(|first| Run { first, step, count: (replicas - first).div_ceil(step) })
+            .collect_vec(),
+        false => (0..replicas)
+            .step_by(MOST_IN_TASK as usize)
+            .map(|first| Run { first, step: 1, count: (replicas - first).min(MOST_IN_TASK) })
+            .collect(),
+    };
+    runs.into_iter().map(|run| ((block, run), Task::new(block, run, false))).collect()
 }
 
 /// Adds a run at its size of this index to the harvest, and returns its pooled counts. Fails, with the
 /// fault, unless each replica's nodes sum to that size, and the degrees to twice the edges.
 pub(super) fn gather(
     Block { point, device, handed, .. }: &Block,
-    run: Range<u32>,
+    Run { first, step, count }: Run,
     stage: usize,
     sums: &[Moments],
     harvest: &mut Harvest,
 ) -> std::result::Result<Histogram, String> {
-    let left = |end| handed.partition_point(|&replica| replica < end);
-    let replicas = (run.len() - (left(run.end) - left(run.start))) as u64;
+    let members = (first..).step_by(step as usize).take(count as usize);
+    let replicas = members.filter(|replica| handed.binary_search(replica).is_err()).count() as u64;
     let (highest, degrees, counts) = (sums[0], sums[1], &sums[2..]);
     let bins = std::iter::zip(point.degrees(), counts).filter(|(_, count)| count.sum > 0);
     let pooled =
@@ -172,9 +183,9 @@ pub(super) fn gather(
         return Err("the degrees of a batch do not sum to twice its edges".into());
     }
 
-    harvest.by_size[stage].1.add_sums(replicas, point.degrees(), counts, highest, degrees);
-    if point.grouped && size == point.ensemble.nodes() {
-        harvest.groups[point.group_of(device.first_replica + run.start)].1.merge(&pooled);
+    harvest.by_size[stage].histograms.add_sums(replicas, point.degrees(), counts, highest, degrees);
+    if point.ensemble.grouped && size == point.ensemble.nodes() {
+        harvest.pool((device.first_replica + first).into(), &pooled);
     }
     Ok(pooled)
 }

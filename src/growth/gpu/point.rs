@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::layout::{DeviceBlock, HEADER_WORDS};
-use crate::gpu::Gpu;
 use crate::growth::stream::PILOT;
-use crate::growth::{Ensemble, Growth, Harvest, SamplerChoice};
+use crate::growth::{Ensemble, Growth, SamplerChoice};
 use crate::histogram::Histogram;
 use crate::model::{Constrained, DegreeSums, Entropic, Kind, Links, Weight};
 use crate::monitor::Unseen;
@@ -108,8 +107,6 @@ pub(super) struct Point<'a> {
     pub ensemble: &'a Ensemble,
     pub rule: Rule,
     pub weight: &'a dyn Weight,
-    /// Whether the harvest keeps its groups.
-    pub grouped: bool,
     /// All but its place in a batch.
     pub block: DeviceBlock,
     /// Each bin's unit, and then the start graph's nodes of at least each degree.
@@ -118,7 +115,7 @@ pub(super) struct Point<'a> {
 
 impl<'a> Point<'a> {
     /// A network grown on the host shows how far the degrees reach.
-    pub fn new(ensemble: &'a Ensemble, grouped: bool, monitor: &dyn Monitor) -> Result<Self> {
+    pub fn new(ensemble: &'a Ensemble, monitor: &dyn Monitor) -> Result<Self> {
         let pilot = ensemble.grow_one(PILOT, &Unseen(monitor))?.0;
         if pilot.max_degree() >= MOST_DEGREE.into() {
             return Err(refusal(format!(
@@ -126,7 +123,7 @@ impl<'a> Point<'a> {
                 pilot.max_degree()
             )));
         }
-        let point = Self::reaching(ensemble, grouped, reach(ensemble, &pilot)?)?;
+        let point = Self::reaching(ensemble, reach(ensemble, &pilot)?)?;
         if pilot.degree_sum() > point.block.most_degrees.into() {
             return Err(refusal("the weights of most networks would outgrow its sums"));
         }
@@ -135,7 +132,7 @@ impl<'a> Point<'a> {
 
     /// With bins up to `top`, which is above the start graph's degrees and a newcomer's. A replica is
     /// handed over once a node gets there.
-    pub fn reaching(ensemble: &'a Ensemble, grouped: bool, top: u32) -> Result<Self> {
+    pub fn reaching(ensemble: &'a Ensemble, top: u32) -> Result<Self> {
         let Ensemble { model, .. } = ensemble;
         let (rule, weight) = Rule::with_weight(model)?;
         let links = Links::new(model.kind.m().unwrap_or_default());
@@ -185,7 +182,7 @@ impl<'a> Point<'a> {
             ..DeviceBlock::default()
         };
         let table = units.flat_map(|unit| wide(unit * scale)).chain(start).collect();
-        let mut point = Self { ensemble, rule, weight, grouped, block, table };
+        let mut point = Self { ensemble, rule, weight, block, table };
         point.block.words = point.word_of(top + 1) + links.most();
         Ok(point)
     }
@@ -199,22 +196,8 @@ impl<'a> Point<'a> {
         HEADER_WORDS + (degree - self.block.least) * if self.rule == Rule::Fixed { 3 } else { 4 }
     }
 
-    /// Groups are runs of replicas, so that a run can be summed on the device.
-    pub fn group_of(&self, replica: u32) -> usize {
-        (u64::from(replica) * self.groups() / self.ensemble.replicas) as usize
-    }
-
-    fn groups(&self) -> u64 {
-        if self.grouped { self.ensemble.groups() } else { 0 }
-    }
-
-    pub fn empty_harvest(&self, gpu: &Gpu) -> Harvest {
-        let groups = (0..self.groups()).map(|group| (group, Histogram::default())).collect();
-        Harvest {
-            groups,
-            adapter: Some(gpu.adapter.clone()),
-            ..Harvest::empty(&self.ensemble.sizes)
-        }
+    pub fn replicas(&self) -> Range<u32> {
+        self.ensemble.numbers.start as u32..self.ensemble.numbers.end as u32
     }
 }
 

@@ -34,7 +34,7 @@ fn growth(nodes: u64, replicas: u64, backend: Backend) -> Growth {
 }
 
 fn ensemble(text: &str, nodes: u64, replicas: u64) -> Ensemble {
-    Ensemble::new(&text.parse().unwrap(), &growth(nodes, replicas, Backend::Gpu)).unwrap()
+    Ensemble::new(&text.parse().unwrap(), &growth(nodes, replicas, Backend::Gpu)).unwrap().grouped()
 }
 
 /// With a `top`, the bins end there.
@@ -44,9 +44,7 @@ fn grown(
     top: Option<u32>,
     tuning: Tuning,
 ) -> Result<Vec<Harvest>> {
-    let point = |one| {
-        top.map_or_else(|| Point::new(one, true, &Silent), |top| Point::reaching(one, true, top))
-    };
+    let point = |one| top.map_or_else(|| Point::new(one, &Silent), |top| Point::reaching(one, top));
     grow(gpu, ensembles.iter().map(point).collect(), tuning, &Silent)?.into_iter().collect()
 }
 
@@ -116,7 +114,7 @@ fn wide_arithmetic_is_exact_and_logarithms_are_within_their_bound() {
 }
 
 fn outcome(mut harvest: Harvest) -> (Distribution, Vec<crate::histogram::Histogram>, u64) {
-    (harvest.distribution(), harvest.take_groups(), harvest.continued)
+    (harvest.distribution(&[]), harvest.take_groups(), harvest.continued)
 }
 
 #[test]
@@ -146,7 +144,7 @@ fn replicas_that_outgrow_their_bins_keep_their_law() {
     const REPLICAS: u64 = 6000;
     let Some(gpu) = own_gpu() else { return };
     // Some get to the first of each pair, and nearly all to the second before the snapshot.
-    let tops = [[36, 8], [14, 6], [21, 6], [38, 7], [80, 8]];
+    let tops = [[36, 8], [14, 6], [21, 6], [32, 7], [60, 8]];
     for (text, tops) in ONE_OF_EACH.into_iter().zip(tops) {
         let cpu = crate::ensemble(
             &text.parse().unwrap(),
@@ -206,11 +204,8 @@ fn a_faulty_shader_is_caught() {
         let Some(gpu) = own_gpu() else { return };
         let (ensembles, tuning) =
             ([ensemble(text, 100, 40)], Tuning { layout: Layout::Interleaved, ..Tuning::BASELINE });
-        let source = layout::growth_source(
-            Point::new(&ensembles[0], false, &Silent).unwrap().rule,
-            tuning,
-            0,
-        );
+        let source =
+            layout::growth_source(Point::new(&ensembles[0], &Silent).unwrap().rule, tuning, 0);
         assert!(source.contains(sound));
         gpu.substitute(source.clone(), source.replace(sound, faulty));
         assert!(
@@ -230,7 +225,7 @@ fn a_lost_device_is_an_error() {
     }
     let Some(gpu) = own_gpu() else { return };
     let ensemble = ensemble(ONE_OF_EACH[1], 10_000, 32);
-    let points = vec![Point::new(&ensemble, false, &Silent)];
+    let points = vec![Point::new(&ensemble, &Silent)];
     let error =
         grow(&gpu, points, Tuning::BASELINE, &Saboteur(gpu.clone())).err().unwrap().to_string();
     assert!(error.contains("failed: ") && !error.contains('\n'), "{error}");

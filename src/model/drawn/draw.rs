@@ -159,3 +159,8 @@ fn range(value: &Value) -> Option<[f64; 2]> {
     let (low, high) = text.split_once("..").unwrap_or((&text, &text));
     Some([parse_real(low)?, parse_real(high)?])
 }
+
+/// Whether a fitness or a capacity is given as a path.
+pub(crate) fn names_a_file(text: &str) -> bool {
+    text.trim() != "uniform" && range(&Value::Text(text.to_string().into())).is_none()
+}

@@ -7,7 +7,7 @@ mod scatter;
 mod threefry;
 
 pub(crate) use births::SeenBirths;
-pub(crate) use draw::Draw;
+pub(crate) use draw::{Draw, names_a_file};
 use itertools::iproduct;
 
 use super::{Kind, M, Parameter, Spec, Value};

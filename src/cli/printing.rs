@@ -1,0 +1,118 @@
+//! Standard output, which for `grow` is the graph itself unless that goes to a file.
+
+use std::io::{self, BufWriter, Write};
+
+use clap::{ArgMatches, ValueEnum};
+
+use crate::report::Format;
+use crate::{Error, GraphFormat, Monitor, Outcome, Result, Run, Timing};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GrowFormat {
+    /// An edge on each line, which is the default
+    Edges,
+    /// Edges under the header source,target, or with -o a summary
+    Csv,
+    /// Matrix Market
+    Mtx,
+    /// GraphML
+    Graphml,
+    /// A NumPy array of shape (E, 2)
+    Npy,
+    /// With -o, a summary for reading, which is then the default
+    Table,
+    /// With -o, a summary with the run's description
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Printed {
+    Graph(GraphFormat),
+    Report(Format),
+}
+
+impl Printed {
+    pub fn new(command: &str, matches: &ArgMatches) -> Result<Self> {
+        if command != "grow" {
+            return Ok(Self::Report(matches.get_one("format").copied().unwrap_or_default()));
+        }
+        Ok(match (matches.get_one("format"), matches.contains_id("output")) {
+            (None | Some(GrowFormat::Table), true) => Self::Report(Format::Table),
+            (Some(GrowFormat::Json), true) => Self::Report(Format::Json),
+            (Some(GrowFormat::Csv), true) => Self::Report(Format::Csv),
+            (Some(_), true) => {
+                let why = "with -o the extension sets the graph's format, and --format must be table, json or csv";
+                return Err(Error::Parameter(why.into()));
+            }
+            (None | Some(GrowFormat::Edges | GrowFormat::Table), false) => {
+                Self::Graph(GraphFormat::Edges)
+            }
+            (Some(GrowFormat::Csv), false) => Self::Graph(GraphFormat::Csv),
+            (Some(GrowFormat::Mtx), false) => Self::Graph(GraphFormat::Mtx),
+            (Some(GrowFormat::Graphml), false) => Self::Graph(GraphFormat::Graphml),
+            (Some(GrowFormat::Npy), false) => Self::Graph(GraphFormat::Npy),
+            (Some(GrowFormat::Json), false) => {
+                return Err(Error::Parameter(
+                    "--format json is a summary, so the graph needs -o FILE".into(),
+                ));
+            }
+        })
+    }
+
+    pub fn print(self, outcome: &Outcome, monitor: &dyn Monitor) -> Result<()> {
+        match outcome {
+            Outcome::Graph(record)
+                if !matches!(self, Self::Report(Format::Table | Format::Json)) =>
+            {
+                monitor.note(&format!("repeat with: {}", record.run.command_line()));
+            }
+            Outcome::Distribution(record) => {
+                self.note_the_unshown(&record.run, &record.timing, monitor)
+            }
+            Outcome::Validation(record) => {
+                self.note_the_unshown(&record.run, &record.timing, monitor)
+            }
+            Outcome::Race(record) => self.note_the_unshown(&record.run, &record.timing, monitor),
+            Outcome::Fits(record) => self.note_the_unshown(&record.run, &record.timing, monitor),
+            _ => {}
+        }
+        print(|out| match (self, outcome) {
+            (Self::Report(format), _) => outcome.report().write(format, out),
+            (Self::Graph(format), Outcome::Graph(record)) => {
+                format.caveat(&record.result).inspect(|caveat| monitor.note(caveat));
+                format.write(&record.result, out)
+            }
+            (Self::Graph(_), _) => unreachable!("only grow prints a graph"),
+        })
+    }
+
+    /// The table says these things itself, and CSV has no place for them.
+    fn note_the_unshown(self, run: &Run, timing: &Timing, monitor: &dyn Monitor) {
+        let notes = [
+            run.device
+                .as_ref()
+                .filter(|_| timing.continuum_seconds.is_some())
+                .map(|device| format!("the continuum ran on {device}")),
+            run.exact_device.as_ref().map(|device| format!("exact growth ran on {device}")),
+            run.seed
+                .filter(|_| self == Self::Report(Format::Csv))
+                .map(|seed| format!("the seed was {seed}")),
+        ];
+        notes
+            .iter()
+            .flatten()
+            .filter(|_| self != Self::Report(Format::Table))
+            .for_each(|note| monitor.note(note));
+    }
+}
+
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::Write { target: "standard output".into(), source })
+        }
+        // A reader such as `head` has what it wanted.
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,46 @@
+//! The threads that jobs run on.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::ThreadPool;
+
+use crate::{Count, Error, Result};
+
+/// A pool of threads. Unlike rayon's global one, it works after a fork.
+#[derive(Clone)]
+pub struct Threads(pub(super) Arc<ThreadPool>);
+
+impl Threads {
+    pub(super) const COUNT: Count = Count { name: "threads", least: 1, most: 1024 };
+
+    /// That many, or all that the process may use. The last pool is kept for the next job.
+    pub fn new(threads: Option<u64>) -> Result<Self> {
+        /// The process that started it, and the threads that were asked for.
+        type Key = (u32, Option<u64>);
+        static LAST: Mutex<Option<(Key, Threads)>> = Mutex::new(None);
+        let (key, mut last) =
+            ((std::process::id(), threads), LAST.lock().unwrap_or_else(PoisonError::into_inner));
+        match last.take() {
+            Some((known, pool)) if known == key => return Ok(last.insert((key, pool)).1.clone()),
+            // A fork has none of its parent's threads, so it must not wake them.
+            Some(((process, _), pool)) if process != key.0 => std::mem::forget(pool),
+            _ => {}
+        }
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.unwrap_or(0) as usize)
+            .stack_size(8 << 20)
+            .build();
+        let pool = pool.map_err(|error| {
+            Error::Parameter(format!("cannot start the threads ({error}); lower --threads"))
+        })?;
+        Ok(last.insert((key, Self(Arc::new(pool)))).1.clone())
+    }
+
+    /// Runs `work` on these threads and `meanwhile` on the calling one, and waits for both.
+    pub fn beside<T>(&self, work: impl FnOnce() + Send, meanwhile: impl FnOnce() -> T) -> T {
+        self.0.in_place_scope(|scope| {
+            scope.spawn(|_| work());
+            meanwhile()
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! A command's options, as names with text, and their reading into checked values.
+
+mod table;
+mod work;
+
+use clap::ValueEnum;
+use itertools::Itertools;
+pub(crate) use table::{COMMANDS, Command, Form, Setting, Subject};
+pub(crate) use work::{ModelJob, Work};
+
+use crate::number::out_of_range;
+use crate::{Backend, Count, Error, Monitor, Reading, Result, TailRange};
+
+pub(crate) struct Options {
+    pub command: &'static Command,
+    given: Vec<(&'static str, String)>,
+    /// Those that are left for a model.
+    pub parameters: Vec<(String, String)>,
+}
+
+impl Options {
+    /// Names may have `_` for `-`. A flag's value is `true` or `false`.
+    pub fn new(command: &str, pairs: impl IntoIterator<Item = (String, String)>) -> Result<Self> {
+        let unknown =
+            || Error::Parameter(format!("there is no command '{}'", command.escape_debug()));
+        let command = COMMANDS.iter().find(|known| known.name == command).ok_or_else(unknown)?;
+        let mut options = Self { command, given: Vec::new(), parameters: Vec::new() };
+        for (name, value) in pairs {
+            let name = name.replace('_', "-");
+            let Some(setting) = command.settings().find(|setting| setting.name == name) else {
+                options.parameters.push((name, value));
+                continue;
+            };
+            match (options.given.iter_mut().find(|(earlier, _)| *earlier == name), setting.form) {
+                (None, _) | (_, Form::Many(_)) => options.given.push((setting.name, value)),
+                (Some((_, list)), Form::List) => *list = format!("{list},{value}"),
+                _ => return Err(Error::Parameter(format!("--{name} is given twice"))),
+            }
+        }
+        let is_parameter = |name: &str| {
+            command.subject == Subject::Model
+                && crate::MODELS.iter().any(|spec| spec.options().any(|one| one.name == name))
+        };
+        let Some((name, _)) = options.parameters.iter().find(|(name, _)| !is_parameter(name))
+        else {
+            return Ok(options);
+        };
+        let known = command
+            .settings()
+            .filter(|setting| !setting.help.is_empty())
+            .map(|setting| format!("--{}", setting.name));
+        let known = known
+            .chain((command.subject == Subject::Model).then(|| "the model's parameters".into()))
+            .join(", ");
+        let known = if known.is_empty() { "none" } else { &known };
+        Err(Error::Parameter(format!(
+            "{} has no option --{}; it takes {known}",
+            command.name,
+            name.escape_debug()
+        )))
+    }
+
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.given.iter().filter(move |(given, _)| *given == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn text(&self, name: &'static str) -> Option<&str> {
+        self.all(name).next()
+    }
+
+    pub fn count(&self, count: Count) -> Result<Option<u64>> {
+        self.text(count.name).map(|text| count.parse(text)).transpose()
+    }
+
+    pub fn choice<T: ValueEnum>(&self, name: &'static str) -> Result<Option<T>> {
+        let known = || {
+            T::value_variants()
+                .iter()
+                .filter_map(T::to_possible_value)
+                .map(|one| one.get_name().to_string())
+                .join(", ")
+        };
+        let parse = |text| {
+            T::from_str(text, false)
+                .map_err(|_| out_of_range(name, &format!("one of {}", known()), text))
+        };
+        self.text(name).map(parse).transpose()
+    }
+
+    fn yes_or_no(&self, name: &'static str) -> Result<Option<bool>> {
+        let parse = |text: &str| match &*text.to_ascii_lowercase() {
+            "yes" | "true" => Ok(true),
+            "no" | "false" => Ok(false),
+            _ => Err(out_of_range(name, "yes or no", text)),
+        };
+        self.text(name).map(parse).transpose()
+    }
+
+    pub fn flag(&self, name: &'static str) -> Result<bool> {
+        Ok(self.yes_or_no(name)? == Some(true))
+    }
+
+    pub fn tail(&self) -> Result<TailRange> {
+        Ok(TailRange { xmin: self.count(Count::XMIN)?, xmax: self.count(Count::XMAX)? })
+    }
+
+    pub fn reading(&self) -> Result<Reading> {
+        Ok(Reading {
+            input_format: self.choice("input-format")?,
+            columns: self.text("columns").map(String::from),
+            delimiter: self.choice("delimiter")?,
+            header: self.yes_or_no("header")?,
+            no_comments: self.flag("no-comments")?,
+            largest_component: self.flag("largest-component")?,
+        })
+    }
+
+    /// Checks the options that the command takes and does not use.
+    pub fn check_idle(&self, monitor: &dyn Monitor) -> Result<()> {
+        let is_idle = |name| {
+            self.command.settings().any(|setting| setting.name == name && setting.help.is_empty())
+        };
+        if is_idle("seed") && self.count(Count::SEED)?.is_some() {
+            monitor.note("nothing is random in this job, so every seed gives this result");
+        }
+        if is_idle("backend") && self.choice("backend")? == Some(Backend::Gpu) {
+            return Err(Error::Parameter(
+                "--backend must be auto or cpu here: this job runs on the CPU".into(),
+            ));
+        }
+        Ok(())
+    }
+}

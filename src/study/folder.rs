@@ -1,0 +1,181 @@
+//! A study's folder. Every file in it appears whole or not at all, and one process holds it at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::STORED_VERSION;
+use super::pieces::{Piece, Pieces};
+use super::plan::Plan;
+use crate::report::atomic::AtomicPath;
+use crate::{Error, Monitor, Result, Silent};
+
+const PLAN: &str = "study.json";
+const PARTS: &str = "parts";
+const LOCK: &str = "lock";
+pub(super) const RESULTS: &str = "results.csv";
+pub(super) const SUMMARY: &str = "summary.csv";
+pub(super) const CURVES: &str = "distributions.svg";
+pub(super) const HEAT_MAP: &str = "gap.svg";
+/// The results come last, so that a folder which has them is finished.
+const OUTPUTS: [&str; 4] = [CURVES, HEAT_MAP, SUMMARY, RESULTS];
+
+pub(super) struct Folder {
+    pub path: PathBuf,
+    /// The system lets go of it when the process ends, however that happens.
+    _lock: Option<File>,
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::Write { target: format!("{path:?}"), source }
+}
+
+impl Folder {
+    /// Makes it if need be, and holds it alone.
+    pub fn to_write(path: &Path, monitor: &dyn Monitor) -> Result<Self> {
+        let foreign = OUTPUTS.into_iter().chain([PARTS]).find(|name| path.join(name).exists());
+        if let (Some(name), false) = (foreign, path.join(PLAN).exists()) {
+            return Err(Error::Parameter(format!(
+                "{path:?} has a {name} and no {PLAN}, so it is not this study's; give -o another folder"
+            )));
+        }
+        fs::create_dir_all(path).map_err(unwritable(path))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(path.join(LOCK))
+            .map_err(unwritable(path))?;
+        Self::held(path, lock.try_lock(), Some(lock), monitor)
+    }
+
+    /// Keeps writers out of it.
+    pub fn to_read(path: &Path, monitor: &dyn Monitor) -> Result<Self> {
+        let lock = File::open(path.join(LOCK)).ok();
+        Self::held(path, lock.as_ref().map_or(Ok(()), File::try_lock_shared), lock, monitor)
+    }
+
+    fn held(
+        path: &Path,
+        locked: std::result::Result<(), TryLockError>,
+        lock: Option<File>,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        match locked {
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::Study(format!("{path:?} is in use by another run")));
+            }
+            Err(TryLockError::Error(error)) => monitor.note(&format!(
+                "{path:?} cannot be locked ({error}), so start only one run in it at a time"
+            )),
+            Ok(()) => {}
+        }
+        Ok(Self { path: path.into(), _lock: lock })
+    }
+
+    pub fn plan(&self) -> Result<Option<Plan>> {
+        let path = self.path.join(PLAN);
+        match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            read => stored(&path, &read.map_err(|error| damaged(&path, error))?).map(Some),
+        }
+    }
+
+    /// Makes this the folder's plan, unless it holds another study. Results of an earlier plan go into
+    /// `earlier/`, so that they cannot pass for this one's.
+    pub fn adopt(&self, plan: &Plan, stored: Option<&Plan>) -> Result<()> {
+        if let Some(other) = stored.and_then(|stored| plan.conflict(stored)) {
+            return Err(Error::Parameter(format!(
+                "{:?} holds {other}; give -o another folder",
+                self.path
+            )));
+        }
+        if stored != Some(plan) {
+            for name in OUTPUTS.into_iter().rev().filter(|name| self.path.join(name).exists()) {
+                let earlier = self.path.join("earlier");
+                fs::create_dir_all(&earlier)
+                    .and_then(|()| fs::rename(self.path.join(name), earlier.join(name)))
+                    .map_err(unwritable(&earlier))?;
+            }
+            self.write(PLAN, &Silent, |out| crate::report::json(plan, out))?;
+        }
+        fs::create_dir_all(self.path.join(PARTS)).map_err(unwritable(&self.path))
+    }
+
+    pub fn write(
+        &self,
+        name: &str,
+        monitor: &dyn Monitor,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        AtomicPath::new(&self.path.join(name))?.write(monitor, fill)
+    }
+
+    /// Stores pieces that are JSON already. The file is named by its hash, which shows any damage.
+    pub fn save(&self, pieces: &[Vec<u8>]) -> Result<PathBuf> {
+        let head = format!("{{\"format_version\":{STORED_VERSION},\"pieces\":[\n");
+        let bytes = [head.as_bytes(), &pieces.join(&b",\n"[..]), b"\n]}\n"].concat();
+        let name = format!("{PARTS}/{:016x}.json", xxh3_64(&bytes));
+        self.write(&name, &Silent, |out| out.write_all(&bytes)).map(|()| self.path.join(name))
+    }
+
+    pub fn parts(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.path.join(PARTS)).into_iter().flatten().flatten();
+        let is_part = |path: &PathBuf| hash_in(path).is_some();
+        entries.map(|entry| entry.path()).filter(is_part).collect()
+    }
+
+    /// All stored pieces. A file that is damaged is noted and left out, so that its work is done again.
+    pub fn pieces(&self, monitor: &dyn Monitor) -> Result<Pieces> {
+        #[derive(Deserialize)]
+        struct Part {
+            pieces: Vec<Piece>,
+        }
+        let read = |path: PathBuf| {
+            let bytes = fs::read(&path).map_err(|error| damaged(&path, error))?;
+            if hash_in(&path) == Some(xxh3_64(&bytes)) {
+                return stored::<Part>(&path, &bytes).map(|part| part.pieces);
+            }
+            monitor.note(&format!("{path:?} is cut short or changed, and counts as missing"));
+            Ok(Vec::new())
+        };
+        let mut pieces = Pieces::default();
+        pieces.add(
+            self.parts()
+                .into_par_iter()
+                .map(read)
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten(),
+        );
+        Ok(pieces)
+    }
+}
+
+fn hash_in(part: &Path) -> Option<u64> {
+    u64::from_str_radix(part.file_name()?.to_str()?.strip_suffix(".json")?, 16).ok()
+}
+
+fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Study(format!("{path:?} cannot be read as part of a study: {cause}"))
+}
+
+fn stored<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+    match serde_json::from_slice(bytes).map_err(|error| damaged(path, error))? {
+        Versioned { format_version: STORED_VERSION } => {
+            serde_json::from_slice(bytes).map_err(|error| damaged(path, error))
+        }
+        Versioned { format_version } => {
+            Err(damaged(path, format!("its format {format_version} needs a newer netgrow")))
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Finished work, and what is still missing of it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::shard::Unit;
+use crate::analysis::Theories;
+use crate::growth::Harvest;
+
+/// What a [`Unit`], or some of its replicas, came to.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub key: u64,
+    pub replicas: Range<u64>,
+    pub content: Content,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Content {
+    Growth(Harvest),
+    Theory(Box<Theory>),
+    Failure(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Theory {
+    /// The one distribution of `continuum` or `theory` stands as the continuum.
+    pub distributions: Theories,
+    /// The number that an `auto` came to.
+    pub resolved: Option<f64>,
+    pub normaliser: Option<f64>,
+}
+
+impl Piece {
+    fn serves(&self, unit: &Unit) -> bool {
+        match self.content {
+            Content::Growth(_) => {
+                !unit.is_theory
+                    && unit.replicas.start <= self.replicas.start
+                    && self.replicas.end <= unit.replicas.end
+            }
+            Content::Theory(_) => unit.is_theory && self.replicas == unit.replicas,
+            Content::Failure(_) => false,
+        }
+    }
+}
+
+/// By the key of their point.
+#[derive(Default)]
+pub(super) struct Pieces(HashMap<u64, Vec<Piece>>);
+
+impl Pieces {
+    pub fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+        pieces.into_iter().for_each(|piece| self.0.entry(piece.key).or_default().push(piece));
+    }
+
+    /// Moves the pieces of these units into `taken`, with no replica twice, and returns what the units
+    /// still lack. The failures of a point that lacks something go along.
+    pub fn take(&mut self, units: &[Unit], taken: &mut Self) -> Vec<Unit> {
+        let mut lacking = Vec::new();
+        for unit in units {
+            let all = self.0.entry(unit.key).or_default();
+            let mut found: Vec<_> = all.extract_if(.., |piece| piece.serves(unit)).collect();
+            found
+                .sort_by_key(|piece| (piece.replicas.start, std::cmp::Reverse(piece.replicas.end)));
+            let (mut next, mut gaps) = (unit.replicas.start, Vec::new());
+            for piece in found {
+                if piece.replicas.start >= next {
+                    gaps.push(next..piece.replicas.start);
+                    next = piece.replicas.end;
+                    taken.add([piece]);
+                }
+            }
+            gaps.push(next..unit.replicas.end);
+            gaps.retain(|gap| !gap.is_empty());
+            if !gaps.is_empty() {
+                taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
+            }
+            lacking.extend(gaps.into_iter().map(|replicas| Unit { replicas, ..*unit }));
+        }
+        lacking
+    }
+
+    /// Why the point failed, if it did. Of several reasons, it is that of the earliest replicas.
+    pub fn failure(&self, key: u64) -> Option<&str> {
+        let reason = |piece| match piece {
+            &Piece { ref replicas, content: Content::Failure(ref reason), .. } => {
+                Some((replicas.start, reason.as_str()))
+            }
+            _ => None,
+        };
+        self.0.get(&key)?.iter().filter_map(reason).min().map(|(_, reason)| reason)
+    }
+
+    pub fn forget_failures(&mut self) {
+        self.0.values_mut().for_each(|pieces| {
+            pieces.retain(|piece| !matches!(piece.content, Content::Failure(_)))
+        });
+    }
+
+    pub fn remove(&mut self, key: u64) -> Vec<Piece> {
+        self.0.remove(&key).unwrap_or_default()
+    }
+
+    pub fn of(&self, key: u64) -> &[Piece] {
+        self.0.get(&key).map_or(&[], Vec::as_slice)
+    }
+}
