@@ -66,7 +66,7 @@ def _network(graph: Any) -> tuple[Sequence[Any], _Input]:
     found = _graphs.numbered(graph)
     if found is None:
         return (), _graphs.counted(graph)
-    return found.names, (len(found.names), found.ends)
+    return found.names, (len(found.names), found.ends.tobytes())
 
 
 def validate(

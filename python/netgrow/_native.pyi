@@ -18,7 +18,7 @@ __all__ = [
 
 VERSION: Final[str]
 
-_Input: TypeAlias = tuple[int, NDArray[np.uint32]] | list[str] | list[tuple[int, int]] | None
+_Input: TypeAlias = tuple[int, bytes] | list[str] | list[tuple[int, int]] | None
 _Call: TypeAlias = tuple[str, list[str], list[tuple[str, str]], _Input]
 
 class _Watcher(Protocol):

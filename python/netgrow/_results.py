@@ -153,7 +153,7 @@ class Result(Fields):
 def _read_csv(source: io.StringIO | Path) -> pandas.DataFrame:
     import pandas
 
-    return pandas.read_csv(source, float_precision="round_trip")
+    return pandas.read_csv(source)
 
 
 class Stats(Result):

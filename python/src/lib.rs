@@ -8,10 +8,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use netgrow::{Data, Error, Job, Monitor, Request, Threads, Values};
-use numpy::PyReadonlyArray1;
 use outcome::Outcome;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use watching::watched;
 
 fn raised(error: Error) -> PyErr {
@@ -25,21 +25,21 @@ fn raised(error: Error) -> PyErr {
 }
 
 #[derive(FromPyObject)]
-enum Input<'py> {
-    /// The nodes, and both ends of each edge in turn.
-    Network(u32, PyReadonlyArray1<'py, u32>),
+enum Input {
+    /// The nodes, and both ends of each edge in turn as uint32.
+    Network(u32, PyBackedBytes),
     Json(Vec<String>),
     Counts(Vec<(u64, u64)>),
 }
 
 /// A command, its subjects, its options and its input.
-type Call<'py> = (String, Vec<String>, Vec<(String, String)>, Option<Input<'py>>);
+type Call = (String, Vec<String>, Vec<(String, String)>, Option<Input>);
 
-fn job((command, subjects, options, input): Call<'_>, program: Vec<String>) -> PyResult<Job> {
+fn job((command, subjects, options, input): Call, program: Vec<String>) -> PyResult<Job> {
     let data = match input {
         None => None,
         Some(Input::Network(nodes, ends)) => {
-            Some(Data::Network(nodes, ends.as_slice()?.as_chunks().0.to_vec()))
+            Some(Data::Network(nodes, bytemuck::pod_collect_to_vec(&ends)))
         }
         Some(Input::Json(texts)) => Some(Data::Json(texts)),
         Some(Input::Counts(counts)) => {
@@ -56,7 +56,7 @@ fn saved(job: &Job, outcome: netgrow::Outcome, monitor: &dyn Monitor) -> netgrow
 
 #[pyfunction]
 fn run(
-    call: Call<'_>,
+    call: Call,
     per_node: bool,
     program: Vec<String>,
     watcher: &Bound<'_, PyAny>,
@@ -69,7 +69,7 @@ fn run(
 }
 
 #[pyfunction]
-fn cut(call: Call<'_>, watcher: &Bound<'_, PyAny>) -> PyResult<(u64, Vec<(u64, u64)>)> {
+fn cut(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<(u64, Vec<(u64, u64)>)> {
     let mut job = job(call, Vec::new())?;
     let (seed, ranges) = watched(&job.threads(), watcher, |monitor| job.cut(monitor))?;
     Ok((seed, ranges.into_iter().map(|range| (range.start, range.end)).collect()))
@@ -77,7 +77,7 @@ fn cut(call: Call<'_>, watcher: &Bound<'_, PyAny>) -> PyResult<(u64, Vec<(u64, u
 
 #[pyfunction]
 fn grow_share(
-    call: Call<'_>,
+    call: Call,
     seed: u64,
     replicas: (u64, u64),
     watcher: &Bound<'_, PyAny>,
@@ -90,7 +90,7 @@ fn grow_share(
 
 #[pyfunction]
 fn join_shares(
-    call: Call<'_>,
+    call: Call,
     seed: u64,
     shares: Vec<String>,
     seconds: f64,
@@ -131,7 +131,7 @@ impl Sweep {
 #[pymethods]
 impl Sweep {
     #[new]
-    fn new(call: Call<'_>, watcher: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn new(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<Self> {
         let job = job(call, Vec::new())?;
         let open = watched(&job.threads(), watcher, |monitor| job.open_sweep(monitor))?;
         Ok(Self { job, open: Some(open).into() })

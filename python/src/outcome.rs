@@ -89,12 +89,21 @@ impl Outcome {
     /// Both ends of each edge in turn. A graph stores only the older, so this is made anew.
     fn ends<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<i32>>> {
         let Inner::Graph(record) = &self.inner else { return None };
-        let ends = py.detach(|| {
-            let mut ends = Vec::with_capacity(record.result.edge_count() as usize);
-            record.result.edges().for_each(|edge| ends.push(edge.map(|node| node as i32)));
-            ends.into_flattened()
+        // NumPy asks for huge pages, which makes its memory the faster to fill.
+        let array = PyArray1::<i32>::zeros(py, 2 * record.result.edge_count() as usize, false);
+        let mut writing = array.readwrite();
+        let mut rest = writing.as_slice_mut().ok()?.as_chunks_mut().0;
+        py.detach(|| {
+            for (newer, targets) in record.result.arrivals() {
+                let edges = rest.split_off_mut(..targets.len()).unwrap_or_default();
+                edges
+                    .iter_mut()
+                    .zip(targets)
+                    .for_each(|(edge, &older)| *edge = [newer as i32, older as i32]);
+            }
         });
-        Some(PyArray1::from_vec(py, ends))
+        drop(writing);
+        Some(array)
     }
 
     fn per_node<'py>(owner: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyDict>>> {

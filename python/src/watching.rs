@@ -8,8 +8,8 @@ use netgrow::{Monitor, Threads};
 use pyo3::prelude::*;
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
-/// Waking a sleeping thread would take longer than a job that ends within this.
-const STAY_AWAKE: Duration = Duration::from_micros(300);
+/// Waking a sleeping thread would add much to a job that ends within this.
+const STAY_AWAKE: Duration = Duration::from_micros(200);
 
 #[derive(Default)]
 struct Watch {

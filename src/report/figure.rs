@@ -196,6 +196,12 @@ fn overlay(
     for one in series.iter().rev() {
         let (points, (colour, stroke)) =
             (points_of(one.distribution, range), look(one.description));
+        // A wide line would hide the markers that share its colour.
+        let stroke = if one.colour.is_some() && matches!(stroke, Stroke::Wide) {
+            Stroke::Thin
+        } else {
+            stroke
+        };
         let colour = one.colour.unwrap_or(colour);
         if !matches!(one.description, Description::Fitted(_)) {
             panel.band(&points, colour);

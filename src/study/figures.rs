@@ -25,9 +25,7 @@ pub(super) struct GapMap {
 /// All valid points, or as many as there are colours, spread over the grid.
 pub(super) fn shown_points(plan: &Plan) -> Vec<usize> {
     let valid = plan.valid().map(|(index, _)| index).collect_vec();
-    let most =
-        if plan.command == "validate" { Overlay::COLOURS / 2 } else { Overlay::COLOURS }.max(2);
-    let most = if valid.len() <= most + most / 5 { valid.len() } else { most };
+    let most = valid.len().min(if plan.command == "validate" { 6 } else { Overlay::COLOURS });
     (0..most).map(|place| valid[place * (valid.len() - 1) / (most - 1).max(1)]).collect()
 }
 

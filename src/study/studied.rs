@@ -93,13 +93,13 @@ impl Studied {
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
+        let grown = if self.replicas_grown > 0 {
+            format!(", with {} new replicas", self.replicas_grown)
+        } else {
+            String::new()
+        };
         let seconds = significant(self.timing.total_seconds, 2);
-        writeln!(
-            out,
-            "{}\n  {} new replicas, in {seconds} s",
-            heading(&self.run),
-            self.replicas_grown
-        )?;
+        writeln!(out, "{}\n  done in {seconds} s{grown}", heading(&self.run))?;
         if self.shard.is_some() {
             return writeln!(
                 out,
