@@ -128,7 +128,7 @@ fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -
         }
         _ if favours_newcomers(kind) => SamplerChoice::Fenwick,
         // In a smaller network most degrees are rare, and the classes are forever being rebuilt.
-        _ if are_alike && nodes as f64 >= 500.0 * m => SamplerChoice::Classes,
+        _ if are_alike && nodes as f64 >= 100.0 * m => SamplerChoice::Classes,
         _ if m < 4.0 && nodes <= 10_000 => SamplerChoice::Fenwick,
         _ => SamplerChoice::Rejection,
     }

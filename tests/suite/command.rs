@@ -75,7 +75,7 @@ fn json_has_the_documented_keys() {
     let stated = ["version", "model", "auto", "nodes", "replicas", "seed", "sampler", "backend"];
     assert_eq!(
         json!(stated.map(|key| &run[key])),
-        json!([env!("CARGO_PKG_VERSION"), "constrained", ["delta"], 1000, 4, 7, "fenwick", "cpu"])
+        json!([env!("CARGO_PKG_VERSION"), "constrained", ["delta"], 1000, 4, 7, "classes", "cpu"])
     );
     let fixed = json_of("theory msp2 --beta 0.3 --alpha 1 --b 0.5 --birth-degree 2");
     assert_eq!(
