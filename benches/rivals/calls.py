@@ -9,15 +9,18 @@ import netgrow
 SECONDS = 2.0
 
 
-def show(name: str, call: Callable[[], netgrow.Result]) -> None:
-    whole, extra = [], []
+def show(name: str, call: Callable[[], netgrow.Result], key: str = "pk") -> None:
+    whole: list[float] = []
+    extra = []
     end = time.perf_counter() + SECONDS
     while time.perf_counter() < end or len(whole) < 5:
         start = time.perf_counter()
         result = call()
-        _ = result.edges if isinstance(result, netgrow.Graph) else result.pk
+        getattr(result, key)
         whole.append(time.perf_counter() - start)
         extra.append(whole[-1] - result.timing.total_seconds)
+        # Freeing it is no part of the next call.
+        del result
     added = 1e6 * statistics.median(extra)
     library = 1e6 * statistics.median(whole) - added
     allowed = 0.1 * library + 50
@@ -34,8 +37,9 @@ def main() -> None:
     show(
         "continuum, N = 1e7", lambda: netgrow.continuum("constrained", m=3, capacity=41, nodes=1e7)
     )
-    show("grow, N = 100", lambda: netgrow.grow("ba", m=5, nodes=100))
-    show("grow, N = 1e6", lambda: netgrow.grow("ba", m=5, nodes=1e6))
+    show("grow, N = 100", lambda: netgrow.grow("ba", m=5, nodes=100), "edges")
+    show("grow, N = 1e6", lambda: netgrow.grow("ba", m=5, nodes=1e6), "save")
+    show("  with its array of edges", lambda: netgrow.grow("ba", m=5, nodes=1e6), "edges")
 
 
 if __name__ == "__main__":
