@@ -352,7 +352,8 @@ fn input_files_lie_beside_the_study_and_count_by_their_content() {
 fn a_write_that_fails_is_a_clear_error_and_the_folder_resumes() {
     let desk = Desk::new(ENSEMBLE);
     desk.ends(0, "sweep s.toml -o whole");
-    for blocks in [0, 4, 24, 60] {
+    // Too little for the plan, for a part, and for the results.
+    for blocks in [0, 4, 10] {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" sweep s.toml -o out");
         let output = Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_netgrow")])

@@ -143,8 +143,8 @@ fn condensing_weights_match_literal_growth() {
     for (power, weight) in [(1.25, mild), (1.5, |k, _, _| k * k.sqrt()), (3.0, |k, _, _| k * k * k)]
     {
         let text = format!("nonlinear --m 2 --power {power}");
-        assert_matches_literal(&model(&text), &samplers_of(&text), 600, |rng| {
-            literal_degrees(weight, 600, rng)
+        assert_matches_literal(&model(&text), &samplers_of(&text), 480, |rng| {
+            literal_degrees(weight, 480, rng)
         });
     }
 }

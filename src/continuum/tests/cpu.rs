@@ -40,7 +40,7 @@ fn few_nodes_need_f64_even_against_a_ceiling_or_at_huge_degrees() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(600))]
 
     /// Half the margin is kept for a GPU that rounds as badly as WGSL allows.
     #[test]

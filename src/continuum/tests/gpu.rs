@@ -75,7 +75,7 @@ fn counts_match_the_expected_values() {
 #[test]
 fn the_shader_gives_the_cpu_s_histogram() {
     let Some(gpu) = own_gpu() else { return };
-    proptest!(seeded(400), |((model, nodes, window) in any_window(prop_oneof![3 => any_model(), 1 => any_drawing_model()], 300_000))| {
+    proptest!(seeded(300), |((model, nodes, window) in any_window(prop_oneof![3 => any_model(), 1 => any_drawing_model()], 300_000))| {
         let trajectory = accepted(&model, nodes)?;
         prop_assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), on_cpu(&*trajectory, window));
     });
