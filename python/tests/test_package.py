@@ -142,6 +142,8 @@ def test_graphs_go_to_and_come_from_other_libraries():
 
 
 def test_a_job_frees_the_gil_shows_progress_and_stops_on_ctrl_c(monkeypatch):
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     errors = io.StringIO()
     monkeypatch.setattr(sys, "stderr", errors)
 
@@ -153,8 +155,8 @@ def test_a_job_frees_the_gil_shows_progress_and_stops_on_ctrl_c(monkeypatch):
 
     threading.Thread(target=interrupt_once_shown).start()
     with pytest.raises(KeyboardInterrupt):
-        # This would take days.
-        netgrow.ensemble("ba", m=3, nodes=1e6, replicas=1e7, progress=True)
+        # This would take some minutes.
+        netgrow.ensemble("ba", m=3, nodes=1e6, replicas=1e4, progress=True)
     assert "exact growth" in errors.getvalue()
 
 
