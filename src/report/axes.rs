@@ -12,6 +12,17 @@ pub(crate) const VERMILION: &str = "#D55E00";
 pub(crate) const SKY_BLUE: &str = "#56B4E9";
 pub(crate) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
 
+/// For more curves than that. None is the black of data or the grey of a guide.
+pub(crate) const MANY: [&str; 10] = {
+    let [a, b, c, d, e] = SEQUENCE;
+    [a, b, c, d, e, SKY_BLUE, "#332288", "#882255", "#999933", "#44AA99"]
+};
+
+/// The colour of a fitted model or a drawn result, by its place from 0.
+pub(crate) fn colour_of(place: usize) -> &'static str {
+    MANY[place % MANY.len()]
+}
+
 /// Error bands are this many standard errors wide on each side.
 pub(crate) const BAND_ERRORS: f64 = 2.0;
 

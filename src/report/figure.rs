@@ -7,7 +7,9 @@ use kuva::plot::legend::{LegendEntry, LegendShape};
 use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::Scene;
 
-use super::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION};
+use super::axes::{
+    BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION, colour_of,
+};
 use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
 use crate::analysis::TOLERANCE;
 use crate::number::{short_whole, significant};
@@ -109,7 +111,7 @@ fn look(description: Description) -> (&'static str, Stroke) {
     match description {
         Description::Continuum => (VERMILION, Stroke::Thin),
         Description::Exact | Description::Observed => (BLACK, Stroke::Markers),
-        Description::Fitted(rank) => (SEQUENCE[rank % SEQUENCE.len()], Stroke::Thin),
+        Description::Fitted(rank) => (colour_of(rank), Stroke::Thin),
         Description::Rate => (SKY_BLUE, Stroke::Wide),
     }
 }

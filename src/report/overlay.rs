@@ -6,14 +6,13 @@ use std::path::Path;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::axes::{BLACK, GREY, SEQUENCE, SKY_BLUE};
+use super::axes::colour_of;
 use super::series::{Description, Series};
 use super::{Drawable, Figure, Format, Report, csv, figure};
 use crate::number::{short_real, significant};
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
-const MORE_COLOURS: [&str; 5] = [SKY_BLUE, BLACK, "#882255", "#999933", GREY];
 
 /// Distributions with their names, to be drawn together.
 pub struct Overlay {
@@ -33,9 +32,6 @@ pub(crate) struct Curve {
 type Facts = Vec<(String, String)>;
 
 impl Overlay {
-    /// The colours that can be told apart.
-    pub(crate) const COLOURS: usize = SEQUENCE.len() + MORE_COLOURS.len();
-
     /// From JSON files. With no `labels`, each is named by what it differs in from the others.
     pub fn read(paths: &[impl AsRef<Path>], labels: &[&str]) -> Result<Self> {
         let read = |path: &Path| {
@@ -219,17 +215,14 @@ impl Report for Overlay {
 
 impl Drawable for Overlay {
     fn figure(&self) -> Figure {
-        let (colours, is_counted) = ([SEQUENCE, MORE_COLOURS].concat(), |curve: &Curve| {
-            curve.description != Description::Rate
-        });
         // Rate equations alone must set the range themselves, which they do not beside counts.
-        let has_counts = self.curves.iter().any(is_counted);
+        let has_counts = self.curves.iter().any(|curve| curve.description != Description::Rate);
         let series =
             self.curves.iter().map(|Curve { label, result, description, distribution }| Series {
                 description: if has_counts { *description } else { Description::Continuum },
                 label,
                 snapshot: None,
-                colour: Some(colours[result % colours.len()]),
+                colour: Some(colour_of(*result)),
                 distribution,
             });
         figure::named_curves(self.title.clone(), &series.collect_vec())

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::Studied;
 use super::plan::Plan;
 use super::results::Finished;
+use crate::report::axes::MANY;
 use crate::report::heat_map::{Side, heat_map};
 use crate::report::overlay::{Curve, shown};
 use crate::report::series::Description;
@@ -25,7 +26,7 @@ pub(super) struct GapMap {
 /// All valid points, or as many as there are colours, spread over the grid.
 pub(super) fn shown_points(plan: &Plan) -> Vec<usize> {
     let valid = plan.valid().map(|(index, _)| index).collect_vec();
-    let most = valid.len().min(if plan.command == "validate" { 6 } else { Overlay::COLOURS });
+    let most = valid.len().min(if plan.command == "validate" { 6 } else { MANY.len() });
     (0..most).map(|place| valid[place * (valid.len() - 1) / (most - 1).max(1)]).collect()
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
 use crate::number::significant;
-use crate::report::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, Stroke};
+use crate::report::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, Stroke, colour_of};
 use crate::report::series::{Series, degree_range, sample_degrees};
 use crate::report::{Figure, figure, stats};
 use crate::{Fits, GrowthFit, Measure, PowerLaw, Record};
@@ -60,8 +60,7 @@ fn gaps(series: &[Series]) -> Panel {
         ["degree k", "P(K ≥ k), model − data"],
     );
     panel.rule(0.0, BLACK);
-    for (points, colour) in
-        curves.iter().zip(SEQUENCE.iter().cycle()).collect_vec().into_iter().rev()
+    for (points, colour) in curves.iter().zip((0..).map(colour_of)).collect_vec().into_iter().rev()
     {
         panel.curve(points, colour, Stroke::Thin, None);
     }
@@ -75,7 +74,7 @@ fn by_model(fits: &[GrowthFit], values: impl Iterator<Item = f64>, label: &str) 
 fn distances(fits: &[GrowthFit]) -> Panel {
     let values = fits.iter().flat_map(|fit| [0.0, 1.25 * fit.ks, 1.25 * fit.ks_if_true]);
     let mut panel = by_model(fits, values, "KS distance");
-    for ((rank, fit), colour) in fits.iter().enumerate().zip(SEQUENCE.iter().cycle()) {
+    for ((rank, fit), colour) in fits.iter().enumerate().zip((0..).map(colour_of)) {
         let limit = [-0.3, 0.3].map(|side| Point {
             x: rank as f64 + side,
             y: fit.ks_if_true,
@@ -113,8 +112,6 @@ fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
     let mut panel = by_model(fits, values, &measure.key().replace('_', " "));
     panel.layout = panel.layout.with_x_label("mean ± 2 s.d.; the data are dashed");
     panel.rule(points[0].0, BLACK);
-    points
-        .iter()
-        .for_each(|&(_, point)| panel.bar(point, SEQUENCE[point.x as usize % SEQUENCE.len()]));
+    points.iter().for_each(|&(_, point)| panel.bar(point, colour_of(point.x as usize)));
     panel
 }
