@@ -1,5 +1,8 @@
 //! How a running job reports progress and learns that it should stop.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
+
 use crate::{Error, Result};
 
 /// Watches a job. Worker threads call it, so every method should return quickly.
@@ -25,16 +28,27 @@ pub struct Silent;
 
 impl Monitor for Silent {}
 
-/// For work beside a stage, which can be interrupted but is no part of its progress.
-pub(crate) struct Unseen<'a>(pub &'a dyn Monitor);
+/// For work within a larger stage. It shows each note once, and no progress.
+pub(crate) struct Quiet<'a> {
+    monitor: &'a dyn Monitor,
+    noted: Mutex<HashSet<String>>,
+}
 
-impl Monitor for Unseen<'_> {
+impl<'a> Quiet<'a> {
+    pub fn new(monitor: &'a dyn Monitor) -> Self {
+        Self { monitor, noted: Mutex::default() }
+    }
+}
+
+impl Monitor for Quiet<'_> {
     fn note(&self, message: &str) {
-        self.0.note(message);
+        if self.noted.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+            self.monitor.note(message);
+        }
     }
 
     fn interrupted(&self) -> bool {
-        self.0.interrupted()
+        self.monitor.interrupted()
     }
 }
 

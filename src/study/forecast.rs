@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::plan::Plan;
 use super::studied::heading;
-use super::tasks::Quiet;
 use super::{Shard, Study};
+use crate::monitor::Quiet;
 use crate::number::significant;
 use crate::options::{ModelJob, Work};
 use crate::report::{Format, Report, csv};

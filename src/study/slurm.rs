@@ -5,8 +5,8 @@ use std::path::{Path, absolute};
 use itertools::Itertools;
 
 use super::folder::Folder;
-use super::tasks::Quiet;
 use super::{Forecast, Study};
+use crate::monitor::Quiet;
 use crate::record::quoted;
 use crate::{Error, Monitor, Result};
 

@@ -11,8 +11,8 @@ use super::folder::Folder;
 use super::pieces::{Piece, Pieces};
 use super::plan::Plan;
 use super::shard::Unit;
-use super::tasks::Quiet;
 use super::{Shard, Studied, Study, results, some_of};
+use crate::monitor::Quiet;
 use crate::{Error, Monitor, Result, memory};
 
 /// Finished work waits a twentieth of the run so far, within these limits, so that files stay few.

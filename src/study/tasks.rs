@@ -1,8 +1,5 @@
 //! Does units of work, here or in another process.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
-
 use itertools::Itertools;
 
 use super::Study;
@@ -49,30 +46,6 @@ impl Plan {
             }
         }
         tasks
-    }
-}
-
-/// Shows each note once, and no progress of single points.
-pub(super) struct Quiet<'a> {
-    monitor: &'a dyn Monitor,
-    noted: Mutex<HashSet<String>>,
-}
-
-impl<'a> Quiet<'a> {
-    pub fn new(monitor: &'a dyn Monitor) -> Self {
-        Self { monitor, noted: Mutex::default() }
-    }
-}
-
-impl Monitor for Quiet<'_> {
-    fn note(&self, message: &str) {
-        if self.noted.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
-            self.monitor.note(message);
-        }
-    }
-
-    fn interrupted(&self) -> bool {
-        self.monitor.interrupted()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::growth::stream::PILOT;
 use crate::growth::{Ensemble, Growth, SamplerChoice};
 use crate::histogram::Histogram;
 use crate::model::{Constrained, DegreeSums, Entropic, Kind, Links, Weight};
-use crate::monitor::Unseen;
+use crate::monitor::Quiet;
 use crate::number::short_whole;
 use crate::{Error, Model, Monitor, Result};
 
@@ -116,7 +116,7 @@ pub(super) struct Point<'a> {
 impl<'a> Point<'a> {
     /// A network grown on the host shows how far the degrees reach.
     pub fn new(ensemble: &'a Ensemble, monitor: &dyn Monitor) -> Result<Self> {
-        let pilot = ensemble.grow_one(PILOT, &Unseen(monitor))?.0;
+        let pilot = ensemble.grow_one(PILOT, &Quiet::new(monitor))?.0;
         if pilot.max_degree() >= MOST_DEGREE.into() {
             return Err(refusal(format!(
                 "a trial network reached degree {}, so most would outgrow its {MOST_DEGREE} bins",
