@@ -75,8 +75,12 @@ pub enum Error {
 
 impl Error {
     /// Whether the call itself is at fault, as against its input or the machine.
-    pub fn is_wrong_call(&self) -> bool {
+    pub(crate) fn is_wrong_call(&self) -> bool {
         matches!(self, Self::Parameter(_) | Self::Undefined(_) | Self::Memory { .. })
+    }
+
+    pub(crate) fn unwritable(path: &std::path::Path) -> impl Fn(std::io::Error) -> Self + Copy {
+        move |source| Self::Write { target: format!("{path:?}"), source }
     }
 
     /// One job's outcome among many, unless it is an interruption, which ends them all.

@@ -50,23 +50,25 @@ mod study;
 mod theory;
 
 pub use analysis::{
-    Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, PerNode, Race, RaceEntry, Stats,
-    Trace, Unserved, Validating, Validation, samplers, stats, validate,
+    Claim, Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, NodeValues, Race,
+    RaceEntry, Stats, Trace, Unserved, Validating, Validation, samplers, stats, validate,
 };
 pub use cli::command_line;
-pub use continuum::{Backend, Devices, Evaluating, continua, continuum, devices};
+pub use continuum::{Devices, Evaluating, continua, continuum, devices};
 pub use error::{Error, Result};
 pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
-pub use gpu::Adapter;
+pub use gpu::{Adapter, Backend};
 pub use graph::{Graph, GraphFormat, Network, Origin};
 pub use growth::{Growth, SamplerChoice, ensemble, ensembles, grow};
 pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
-pub use job::{Data, Job, Outcome, Request, Threads};
+#[doc(hidden)]
+pub use job::Threads;
+pub use job::{Data, Job, Outcome, Request};
 pub use measure::Measure;
 pub use model::{Growing, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
-pub use number::Count;
+pub(crate) use number::Count;
 pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailRange};
 /// The random numbers that a [`Mechanism`] is given.
 pub use rand;

@@ -52,6 +52,15 @@ impl Monitor for Quiet<'_> {
     }
 }
 
+/// For trials whose notes would mean nothing to the user. It passes on only a request to stop.
+pub(crate) struct Mute<'a>(pub &'a dyn Monitor);
+
+impl Monitor for Mute<'_> {
+    fn interrupted(&self) -> bool {
+        self.0.interrupted()
+    }
+}
+
 impl dyn Monitor + '_ {
     /// Reports finished work, and fails if the job should stop here.
     pub(crate) fn tick(&self, units: u64) -> Result<()> {

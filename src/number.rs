@@ -19,7 +19,7 @@ pub(crate) fn parse_whole(text: &str) -> Option<u64> {
 
 /// A whole-number option and its range.
 #[derive(Clone, Copy, Debug)]
-pub struct Count {
+pub(crate) struct Count {
     /// The option's name, without dashes.
     pub name: &'static str,
     /// The least value.
@@ -108,6 +108,17 @@ pub(crate) fn with_error(value: f64, error: Option<f64>) -> String {
     };
     let decimals = (1.0 - error.log10().floor()).max(0.0) as usize;
     format!("{value:.decimals$} ± {error:.decimals$}")
+}
+
+pub(crate) fn given_twice(name: &str) -> Error {
+    Error::Parameter(format!(
+        "--{name} is given twice, and takes one value; sweep runs a grid of them"
+    ))
+}
+
+/// The nearest number with this many decimal digits.
+pub(crate) fn round_to(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
 #[cfg(test)]

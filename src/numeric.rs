@@ -31,6 +31,15 @@ pub(crate) fn root_of_falling(f: impl Fn(f64) -> f64, guess: f64, limit: f64) ->
     }
 }
 
+/// Narrows a range to two neighbouring floats, of which only the second `is_past` the point sought.
+pub(crate) fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> [f64; 2] {
+    while low < low.midpoint(high) && low.midpoint(high) < high {
+        let middle = low.midpoint(high);
+        *if is_past(middle) { &mut high } else { &mut low } = middle;
+    }
+    [low, high]
+}
+
 /// The positive nodes of the 8-point Gauss-Legendre rule, with their weights.
 const GAUSS_LEGENDRE: [(f64, f64); 4] = [
     (0.183_434_642_495_649_8, 0.362_683_783_378_362),

@@ -177,7 +177,10 @@ impl Run {
         };
         let options = [
             ("start", self.start.as_ref().map(typed)),
-            ("nodes", self.model.map(|_| short_whole(self.nodes))),
+            (
+                "nodes",
+                self.model.filter(|_| self.command != "samplers").map(|_| short_whole(self.nodes)),
+            ),
             ("snapshots", (!self.snapshots.is_empty()).then(|| list(&self.snapshots))),
             ("replicas", self.replicas.map(short_whole)),
             ("seed", self.seed.map(|seed| seed.to_string())),

@@ -26,6 +26,8 @@ def as_text(options: Mapping[str, object]) -> list[tuple[str, str]]:
             continue
         if isinstance(value, (int, float, str)):
             pairs.append((name, str(value)))
+        elif callable(value):
+            raise ValueError(f"{name} takes a formula as text, such as 'k^0.5', and no function")  # noqa: TRY004
         elif isinstance(value, os.PathLike):
             pairs.append((name, os.fsdecode(value)))
         elif isinstance(value, Mapping):

@@ -82,6 +82,7 @@ def validate(
     """Compares a model's continuum with its exact growth and its rate equation.
 
     The result has `ks` and `summary`, and the distributions `continuum`, `exact` and `rate`.
+    `ccdf` is a formula of your own for P(K >= k), whose distances then stand in `claim`.
     """
     options.update(
         nodes=nodes, replicas=replicas, seed=seed, backend=backend, exact_backend=exact_backend
@@ -239,6 +240,10 @@ def plot(
     """Draws results, or their JSON files, on one pair of axes."""
     options.update(output=output, label=label)
     results = [results] if isinstance(results, (Result, *PATHS)) else results
+    if not all(isinstance(one, (Result, *PATHS)) for one in results):
+        raise ValueError(
+            "plot takes whole results or their paths; for a formula, see validate(ccdf=)"
+        )
     paths = [one for one in results if not isinstance(one, Result)]
     if not paths:
         return Result(

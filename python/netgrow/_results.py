@@ -69,7 +69,10 @@ class Fields(Mapping[str, Any]):
     def __getattr__(self, key: str) -> Any:
         if not key.startswith("_") and key in self:
             return self[key]
-        raise AttributeError(f"this result has no {key!r}")
+        if key.startswith("_"):
+            raise AttributeError(key)
+        advice = "save('name.svg') draws it" if key == "plot" else f"it has {', '.join(self)}"
+        raise AttributeError(f"this result has no {key!r}; {advice}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._data)

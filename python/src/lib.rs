@@ -70,7 +70,7 @@ fn run(
 
 #[pyfunction]
 fn cut(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<(u64, Vec<(u64, u64)>)> {
-    let mut job = job(call, Vec::new())?;
+    let job = job(call, Vec::new())?;
     let (seed, ranges) = watched(&job.threads(), watcher, |monitor| job.cut(monitor))?;
     Ok((seed, ranges.into_iter().map(|range| (range.start, range.end)).collect()))
 }
@@ -82,7 +82,7 @@ fn grow_share(
     replicas: (u64, u64),
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    let mut job = job(call, Vec::new())?;
+    let job = job(call, Vec::new())?;
     watched(&job.threads(), watcher, |monitor| {
         job.grow_share(seed, replicas.0..replicas.1, monitor)
     })
@@ -96,7 +96,7 @@ fn join_shares(
     seconds: f64,
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<Outcome> {
-    let (mut job, now) = (job(call, Vec::new())?, Instant::now());
+    let (job, now) = (job(call, Vec::new())?, Instant::now());
     let start = now.checked_sub(Duration::from_secs_f64(seconds)).unwrap_or(now);
     watched(&job.threads(), watcher, |monitor| {
         job.join_shares(seed, &shares, start, monitor)

@@ -70,7 +70,7 @@ pub fn samplers(
     monitor: &dyn Monitor,
 ) -> Result<Record<Race>> {
     let (start, seed) = (Instant::now(), seed_or_fresh(seed));
-    model.check_scope(Scope::Process, "exact growth")?;
+    model.check_for_growth()?;
     let sizes: Vec<_> = sizes.iter().copied().sorted().dedup().collect();
     let largest = Count::NODES.check(sizes.last().copied().unwrap_or(0))?;
     let ensemble = |nodes, sampler| {
@@ -135,6 +135,7 @@ pub fn samplers(
         }
     }
     let mut run = Run::new("samplers", model, Scope::Process, largest);
+    run.add_list("nodes", sizes.iter().map(|&size| crate::number::short_whole(size)));
     (run.replicas, run.seed) = (Some(replicas), Some(seed));
     Ok(Record::new(run, race, Timing { threads: 1, ..Timing::of_growth(start) }))
 }

@@ -39,7 +39,7 @@ pub struct Stats {
     pub distribution: Distribution,
     /// Each node's values, if they were asked for.
     #[serde(skip)]
-    pub per_node: Option<PerNode>,
+    pub per_node: Option<NodeValues>,
 }
 
 /// Measures with their values, which are `None` where undefined.
@@ -49,7 +49,7 @@ pub struct Measures(pub Vec<(Measure, Option<f64>)>);
 /// Parallel arrays over a network's nodes.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct PerNode {
+pub struct NodeValues {
     /// The edges at the node.
     pub degree: Vec<u32>,
     /// The triangles that it is in.
@@ -151,9 +151,9 @@ pub fn stats(
     Ok(Record::new(run, stats, Timing { stage_seconds: seconds, ..Timing::since(start) }))
 }
 
-fn per_node(survey: &Survey) -> Result<PerNode> {
+fn per_node(survey: &Survey) -> Result<NodeValues> {
     let nodes = 0..survey.degrees.len();
-    Ok(PerNode {
+    Ok(NodeValues {
         degree: survey.degrees.clone(),
         triangles: survey.triangles().to_vec(),
         clustering: nodes.clone().map(|node| survey.clustering(node)).collect(),

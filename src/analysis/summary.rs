@@ -19,7 +19,14 @@ pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
             .collect(),
         None => vec![exact_alone(run, &validation.exact)],
     };
+    if run.start.is_some() && validation.gap.is_some() {
+        all.push(
+            "The continuum knows nothing of the start graph, and its gap includes that.".into(),
+        );
+    }
     all.extend(rate(run, validation));
+    all.extend(lost_links(validation));
+    all.extend(claim(run, validation));
     all.extend(validation.missing.iter().map(|why| {
         let is_name = run.model.is_some_and(|model| why.starts_with(model));
         if is_name {
@@ -102,4 +109,28 @@ fn rate(run: &Run, validation: &Validation) -> Option<String> {
         "The {equation} rate equation is at a distance of {} from exact growth{verdict}.",
         significant(ks, 2)
     ))
+}
+
+fn lost_links(Validation { rate, exact, .. }: &Validation) -> Option<String> {
+    let (mean, edges) = (rate.as_ref()?.mean_degree, exact.edges?);
+    let noise = NOISE_MULTIPLE * edges.stderr.unwrap_or(f64::INFINITY) / edges.mean;
+    (mean < exact.mean_degree * (0.995 - noise)).then(|| {
+        format!(
+            "Its mean degree is only {}, since it drops the links that a hub cannot take twice; trust exact growth.",
+            significant(mean, 4)
+        )
+    })
+}
+
+fn claim(run: &Run, validation: &Validation) -> Option<String> {
+    let claim = validation.claim.as_ref()?;
+    let others = [("the continuum", claim.continuum_ks), ("the rate equation", claim.rate_ks)];
+    let distances = [("exact growth", Some(claim.ks))].into_iter().chain(others);
+    let distances = distances
+        .filter_map(|(name, ks)| Some(format!("{} from {name}", significant(ks?, 2))))
+        .join(", ");
+    let same = others.iter().find(|(_, ks)| ks.is_some_and(|ks| ks * (run.nodes as f64) < 2.0));
+    let verdict =
+        same.map(|(name, _)| format!(" It is {name}, to within two nodes.")).unwrap_or_default();
+    Some(format!("Your formula is at a distance of {distances}.{verdict}"))
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::claim::Claim;
 use super::exponent::FittedExponent;
 use super::gap::Gap;
 use super::summary;
@@ -23,12 +24,14 @@ const FREE_UPDATES: f64 = 1e10;
 const UPDATES_PER_EDGE: f64 = 20.0;
 
 /// How to compare. A [`Backend`] alone converts into this.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Validating {
     /// Where the continuum is evaluated.
     pub backend: Backend,
     /// The degrees of the power-law fit.
     pub tail: TailRange,
+    /// A formula for P(K >= k) to compare too. It may use the model's parameters, `N` and `mu`.
+    pub ccdf: Option<String>,
 }
 
 impl From<Backend> for Validating {
@@ -60,6 +63,9 @@ pub struct Validation {
     /// The rate equation, if there is one. `run.method` says which.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Distribution>,
+    /// The caller's formula, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<Claim>,
     /// For `constrained`, the exact degrees' variance over their mean (Eq 9), over time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_trace: Option<Trace>,
@@ -86,14 +92,19 @@ pub fn validate(
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
     let nodes = growth.nodes;
-    let Validating { backend, tail } = validating.into();
+    let Validating { backend, tail, ccdf } = validating.into();
     tail.check()?;
+    if !growth.measures.is_empty() || !growth.snapshots.is_empty() {
+        return Err(Error::Parameter("measures and snapshots are for ensemble".into()));
+    }
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?.grouped();
     let mut run = Run::new("validate", model, Scope::Continuum, nodes);
     ensemble.describe(&mut run);
     tail.describe(&mut run);
     let (theories, formula) = Theories::new(model, growth, backend, &mut run, monitor)?;
+    let claimed = ccdf.as_ref().map(|text| Claim::evaluate(text, model, &run)).transpose()?;
+    run.add_list("ccdf", ccdf);
 
     let growing = Instant::now();
     let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
@@ -108,7 +119,7 @@ pub fn validate(
     if let (Some(gap), Kind::Msp2(Msp2 { drawn_births: true, beta, alpha, b, .. })) =
         (&mut validation.gap, &model.kind)
     {
-        let plain = Model::new("msp2", [("beta", beta), ("alpha", alpha), ("b", b)])?;
+        let plain = Model::msp2([*beta, *alpha, *b])?;
         gap.ks_without_draws = Some(
             Distance::between(
                 &crate::continuum(&plain, nodes, backend, monitor)?.result,
@@ -117,6 +128,7 @@ pub fn validate(
             .ks,
         );
     }
+    validation.claim = claimed.map(|claimed| Claim::against(claimed, &validation));
     validation.summary = summary::sentences(&run, &validation);
     let whole = Timing::since(start);
     Ok(Record::new(
@@ -171,6 +183,7 @@ impl Theories {
         Validation {
             summary: String::new(),
             missing,
+            claim: None,
             rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
             noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
             fitted_exponent: FittedExponent::new(tail, &exact, continuum.as_ref(), rate.as_ref()),

@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 
+use clap::builder::Resettable;
 use clap::error::ContextKind;
 use clap::error::ErrorKind::{
     DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion, InvalidValue,
@@ -28,6 +29,14 @@ const EXAMPLES: &str = "Examples:
   netgrow fit CA-HepTh.txt --largest-component --plot fit.png
   netgrow reproduce -o papers --data downloads
   netgrow sweep study.toml -o study";
+
+const STUDY: &str = "A study file:
+  command = \"ensemble\"    # or continuum, theory, validate
+  model = \"constrained\"
+  nodes = 1e5             # any option of that command
+  [grid]
+  m = [2, 3]
+  capacity = [20, 41, 100]";
 
 pub fn interface() -> clap::Command {
     let shell = Arg::new("shell")
@@ -78,6 +87,7 @@ fn subcommand(command: &Command) -> clap::Command {
         MODELS.iter().flat_map(|spec| spec.options()).unique_by(|parameter| parameter.name);
     clap::Command::new(command.name)
         .about(command.about)
+        .after_help(Resettable::from((command.name == "sweep").then(|| STUDY.into())))
         .args(subject)
         .args(parameters.filter(|_| command.subject == Subject::Model).map(parameter))
         .args(command.settings().map(|setting| option(setting, command.name)))
@@ -166,7 +176,9 @@ fn one_line(error: &clap::Error) -> String {
             let is_usage = |part: &&str| part.starts_with("Usage:") || part.starts_with("For more");
             let parts = text.trim_start_matches("error: ").split("\n\n");
             let mut causes = parts.filter(|part| !is_usage(part) && !part.contains("'-- "));
-            causes.join("; ").split_whitespace().join(" ") + "; see --help"
+            let models = MODELS.iter().map(|spec| spec.name).join(", ");
+            let cause = causes.join("; ").split_whitespace().join(" ");
+            cause.replace("<MODEL>", &format!("<MODEL>, one of {models}")) + "; see --help"
         }
     }
 }

@@ -38,7 +38,7 @@ fn run(
     }
     let printed = Printed::new(&request.command, &matches)?;
     let saves_as_it_goes = ["sweep", "merge"].contains(&&*request.command);
-    let mut job = Job::new(Request { program, ..request })?;
+    let job = Job::new(Request { program, ..request })?;
     let outcome =
         if saves_as_it_goes { terminal.saving(|| job.run(terminal)) } else { job.run(terminal) }?;
     terminal.finish();

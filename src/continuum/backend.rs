@@ -10,21 +10,9 @@ use serde::Serialize;
 use super::cpu;
 use super::gpu::{Batcher, shader_source};
 use super::plan::Tally;
-use crate::gpu::{Adapter, Gpu, adapters};
+use crate::gpu::{Adapter, Backend, Gpu, adapters};
 use crate::model::Trajectory;
 use crate::{Error, Monitor, Result};
-
-/// Where a job runs. A continuum has the same counts everywhere.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Backend {
-    /// A hardware GPU when that is faster, else the CPU
-    #[default]
-    Auto,
-    /// SIMD on all threads
-    Cpu,
-    /// The best adapter, even a software one
-    Gpu,
-}
 
 /// Opening a GPU and compiling a shader take about as long as a thread needs for this many nodes.
 const GPU_START_NODES: u64 = 2_000_000_000;

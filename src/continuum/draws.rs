@@ -28,7 +28,7 @@ pub(crate) fn resolve(
             short_whole(size)
         )));
     }
-    let process = Model::new("msp2", [("beta", msp2.beta), ("alpha", msp2.alpha), ("b", msp2.b)])?;
+    let process = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
     let mut births = SeenBirths::default();
     for replica in
         0..((SEEN_NODES as f64 / (size as f64 * (1.0 + mean_edges(size)))) as u64).clamp(1, 32)

@@ -12,7 +12,7 @@ mod tests;
 use std::time::Instant;
 
 use backend::Job;
-pub use backend::{Backend, Devices, devices};
+pub use backend::{Devices, devices};
 pub use batch::continua;
 pub(crate) use draws::resolve;
 
@@ -21,7 +21,8 @@ use crate::histogram::ReplicaHistograms;
 use crate::model::Scope;
 use crate::theory::Continuum;
 use crate::{
-    Adapter, Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing, memory,
+    Adapter, Backend, Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing,
+    memory,
 };
 
 /// How to evaluate a continuum. A [`Backend`] alone converts into this.

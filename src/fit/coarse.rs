@@ -6,8 +6,9 @@ use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
 use super::cloud::{Cloud, Point, covariance};
-use super::space::{Quiet, Space, unless_stalled, widest_gap};
-use crate::theory::RateEquation;
+use super::space::{Space, unless_stalled, widest_gap};
+use crate::monitor::Mute;
+use crate::theory::{RateEquation, Reach};
 use crate::{Method, Result};
 
 const ROUNDS: usize = 5;
@@ -53,12 +54,15 @@ fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>
     let Some(model) = space.model(&space.parameters(point.as_slice())) else { return Ok(None) };
     let small =
         space.target.nodes().min((SMALL.0 + SMALL.1 * space.target.scale.mean_degree) as u64);
-    let method = match RateEquation::cheapest(&model) {
-        Some(method) => method,
+    let theory = match RateEquation::cheapest(&model) {
         None => return space.grow(point.as_slice(), small, number),
+        Some(Method::Finite) => crate::theory(&model, small, Method::Finite, &Mute(space.monitor))
+            .map(|record| record.result),
+        Some(_) => {
+            let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
+            RateEquation::new(&model, small, None).and_then(|equation| equation.limit(reach))
+        }
     };
-    let nodes = if method == Method::Finite { small } else { space.target.nodes() };
-    let theory = unless_stalled(crate::theory(&model, nodes, method, &Quiet(space.monitor)))?;
     space.monitor.tick(1)?;
-    Ok(theory.map(|record| space.target.at_knots(&record.result)))
+    Ok(unless_stalled(theory)?.map(|distribution| space.target.at_knots(&distribution)))
 }

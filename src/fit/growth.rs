@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
+use super::cloud::Point;
 use super::recipes::Recipe;
 use super::refine::Refined;
 use super::space::{Parameters, Space, unless_stalled};
 use super::{coarse, refine};
 use crate::growth::{Ensemble, StreamKey};
 use crate::histogram::jackknife_ks;
+use crate::number::round_to;
 use crate::numeric::central_interval;
 use crate::record::as_snake_case_map;
 use crate::{Distance, Distribution, Growth, Measure, Model, Result, Spread};
@@ -44,6 +46,8 @@ pub struct GrowthFit {
     pub intervals: Vec<(&'static str, [f64; 2])>,
     /// The parameters that ended at a bound of the search.
     pub at_bound: Vec<&'static str>,
+    /// Whether the search closed in on one region. If not, the intervals span all that it found on the way.
+    pub settled: bool,
     /// The model's paper's own way to set them, if it has one for these data.
     pub recipe: Option<Recipe>,
     /// The exponent that the power-law fit of the data gives on this model, from the same xmin.
@@ -87,11 +91,6 @@ pub(super) fn fit(
     else {
         return Ok(None);
     };
-    if !settled {
-        monitor.note(&format!(
-            "the search for {name} did not settle, so its intervals may be too narrow"
-        ));
-    }
 
     let parameters = rounded(space.parameters(best.as_slice()));
     let Some(model) = space.model(&parameters) else { return Ok(None) };
@@ -104,9 +103,14 @@ pub(super) fn fit(
         (own.iter().filter(|&&own| own >= ks).count() + 1) as f64 / (own.len() + 1) as f64;
 
     let interval = |(axis, &(name, estimate)): (usize, &(&'static str, f64))| {
-        let values =
-            refits.iter().map(|refit| space.parameters(refit.as_slice())[axis].1).collect();
-        Some((name, central_interval(values, estimate)?))
+        let of_round = |refits: &Vec<Point>| {
+            central_interval(
+                refits.iter().map(|refit| space.parameters(refit.as_slice())[axis].1).collect(),
+                estimate,
+            )
+        };
+        let hull = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        Some((name, refits.iter().filter_map(of_round).reduce(hull)?))
     };
     let at_bound =
         std::iter::zip(&parameters, &best).filter(|&(_, &place)| place.min(1.0 - place) < 1e-4);
@@ -119,6 +123,7 @@ pub(super) fn fit(
         fits: p_value >= REJECTED_UNDER,
         intervals: parameters.iter().enumerate().filter_map(interval).collect(),
         at_bound: at_bound.map(|(&(name, _), _)| name).collect(),
+        settled,
         recipe: None,
         exponent: None,
         measures: unless_stalled(held_out(space, &model, fresh, observed))?.unwrap_or_default(),
@@ -129,8 +134,7 @@ pub(super) fn fit(
 
 /// To six digits, so that typing them gives the same ensemble.
 fn rounded(parameters: Parameters) -> Parameters {
-    let round = |value: f64| format!("{value:.5e}").parse().unwrap_or(value);
-    parameters.into_iter().map(|(name, value)| (name, round(value))).collect()
+    parameters.into_iter().map(|(name, value)| (name, round_to(value, 6))).collect()
 }
 
 fn held_out(

@@ -2,6 +2,8 @@
 
 mod cloud;
 mod coarse;
+mod fits;
+mod fitting;
 mod growth;
 mod recipes;
 mod refine;
@@ -11,23 +13,23 @@ mod surface;
 
 use std::time::Instant;
 
+pub use fits::Fits;
+pub use fitting::Fitting;
+use fitting::searchable;
+pub(crate) use growth::WITHIN;
 pub use growth::{GrowthFit, HeldOut};
 use itertools::Itertools;
 pub use recipes::Recipe;
 pub(crate) use recipes::{DELTA_SHARE, capacity_exponent};
-use serde::ser::{Serialize, SerializeMap, Serializer};
-pub(crate) use space::Quiet;
 use space::{Space, Target};
 pub(crate) use summary::SIGNIFICANT;
 
 use crate::growth::{StreamKey, seed_or_fresh};
 use crate::histogram::Histogram;
 use crate::measure::Survey;
-use crate::model::Spec;
 use crate::number::short_whole;
 use crate::{
-    Count, Distribution, Error, Growth, MODELS, Measure, Monitor, PowerLaw, Record, Result, Run,
-    Sample, TailRange, Timing,
+    Error, Growth, Measure, Monitor, PowerLaw, Record, Result, Run, Sample, TailRange, Timing,
 };
 
 const POWER_LAW: &str = "powerlaw";
@@ -42,131 +44,6 @@ const HELD_OUT: [Measure; 5] = [
 const MOST_WORK: f64 = 2e8;
 /// The nodes and edges to grow for a reported distance, in 32 to 256 networks.
 const FRESH_WORK: f64 = 1e7;
-
-/// What to fit, and how.
-#[derive(Clone, Debug)]
-pub struct Fitting {
-    /// `powerlaw` and the names of growth models. With none, all are fitted.
-    pub models: Vec<String>,
-    /// Values for parameters that are not searched, such as the `weight` of `custom`. One that only
-    /// adds to a model, as `fitness` does to `constrained`, is not passed to that.
-    pub given: Vec<(String, String)>,
-    /// The power law's resamples. With 0 it has no p-value.
-    pub bootstrap: u64,
-    /// The power law's values.
-    pub range: TailRange,
-    /// The fresh networks that a growth model's distance comes from. With `None`, more for less data.
-    pub replicas: Option<u64>,
-    /// With `None`, one below 2^53 is drawn and reported.
-    pub seed: Option<u64>,
-}
-
-impl Default for Fitting {
-    fn default() -> Self {
-        Self {
-            models: Vec::new(),
-            given: Vec::new(),
-            bootstrap: 1000,
-            range: TailRange::default(),
-            replicas: None,
-            seed: None,
-        }
-    }
-}
-
-/// Models held against data.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Fits {
-    /// A few sentences that state the outcome.
-    pub summary: String,
-    /// The growth models, the closest first.
-    pub growth: Vec<GrowthFit>,
-    /// The power law. Its distance covers a tail alone, so it has no rank.
-    pub powerlaw: Option<PowerLaw>,
-    /// The growth models that could not be fitted, each with the reason.
-    pub unfitted: Vec<(&'static str, String)>,
-    /// The data.
-    pub observed: Distribution,
-    /// The loops dropped and the repeats merged, if the data are a network.
-    pub cleaned: Option<[u64; 2]>,
-}
-
-impl Fitting {
-    /// Fails if an option is wrong, whatever the data.
-    pub fn check(&self) -> Result<()> {
-        let known = || [POWER_LAW].into_iter().chain(searchable().map(|spec| spec.name));
-        if let Some(name) = self.models.iter().find(|name| !known().contains(name.as_str())) {
-            let (name, known) = (name.escape_debug(), known().join(", "));
-            return Err(Error::Parameter(format!(
-                "--models has no '{name}'; it takes any of {known}"
-            )));
-        }
-        if !self.wants(POWER_LAW) && (self.range.xmin.is_some() || self.range.xmax.is_some()) {
-            return Err(Error::Parameter(
-                "--xmin and --xmax are for powerlaw, which --models leaves out".into(),
-            ));
-        }
-        let specs = self.specs().collect_vec();
-        if let Some((name, _)) = self
-            .given
-            .iter()
-            .find(|pair| !specs.iter().any(|spec| self.given_to(spec).contains(pair)))
-        {
-            return Err(Error::Parameter(format!(
-                "--{} is for none of the models to fit",
-                name.escape_debug()
-            )));
-        }
-        let anywhere = Target::new(&Histogram::of_bins(vec![(4, 100)]));
-        for spec in specs {
-            let space = Space {
-                spec,
-                given: self.given_to(spec),
-                target: &anywhere,
-                seed: 0,
-                monitor: &crate::Silent,
-            };
-            space.build(&space.parameters(&vec![0.5; space.dimensions()]))?;
-        }
-        Count::BOOTSTRAP.check(self.bootstrap)?;
-        self.replicas.map(|replicas| Count::FIT_REPLICAS.check(replicas)).transpose()?;
-        self.range.check()
-    }
-
-    /// Unless it is named, a model that needs a value which is not given is left out.
-    fn specs(&self) -> impl Iterator<Item = &'static Spec> {
-        let is_given = |name: &str| self.given.iter().any(|(given, _)| given == name);
-        let is_ready = move |spec: &Spec| {
-            spec.parameters
-                .iter()
-                .all(|one| one.search.is_some() || one.default.is_some() || is_given(one.name))
-        };
-        searchable().filter(move |spec| {
-            self.wants(spec.name) && (is_ready(spec) || !self.models.is_empty())
-        })
-    }
-
-    fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
-        let takes = |name: &str| {
-            let is_addition = spec.name == "constrained" && name == "fitness";
-            !is_addition
-                && spec.parameters.iter().any(|one| one.name == name && one.search.is_none())
-        };
-        self.given.iter().filter(|(name, _)| takes(name)).cloned().collect()
-    }
-
-    fn wants(&self, name: &str) -> bool {
-        self.models.is_empty() || self.models.iter().any(|wanted| wanted == name)
-    }
-}
-
-fn searchable() -> impl Iterator<Item = &'static Spec> {
-    MODELS
-        .iter()
-        .copied()
-        .filter(|spec| spec.parameters.iter().any(|parameter| parameter.search.is_some()))
-}
 
 /// Fits models to a network's degrees or to plain values, and ranks them.
 ///
@@ -207,11 +84,15 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
     }
     let mut stage_seconds = Vec::new();
 
-    let mut powerlaw = None;
+    let (mut powerlaw, mut unfitted) = (None, Vec::new());
     if fitting.wants(POWER_LAW) {
         let begun = Instant::now();
-        powerlaw =
-            Some(PowerLaw::fit(&histogram, fitting.range, fitting.bootstrap, seed, monitor)?);
+        match PowerLaw::fit(&histogram, fitting.range, fitting.bootstrap, seed, monitor) {
+            Err(Error::Fit(why)) if fitting.specs().next().is_some() => {
+                unfitted.push((POWER_LAW, why))
+            }
+            law => powerlaw = Some(law?),
+        }
         stage_seconds.push((POWER_LAW, begun.elapsed().as_secs_f64()));
         run.add_list("bootstrap", [fitting.bootstrap]);
         fitting.range.describe(&mut run);
@@ -221,7 +102,7 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
         summary: String::new(),
         growth: Vec::new(),
         powerlaw,
-        unfitted: Vec::new(),
+        unfitted,
         observed: target.distribution.clone(),
         cleaned,
     };
@@ -249,7 +130,9 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
         }
     }
     if let (None, [], [(model, why), ..]) = (&fits.powerlaw, &fits.growth[..], &fits.unfitted[..]) {
-        return Err(Error::Fit(format!("{model} cannot be fitted: {why}")));
+        let lead =
+            if *model == POWER_LAW { String::new() } else { format!("{model} cannot be fitted: ") };
+        return Err(Error::Fit(lead + why));
     }
     fits.growth.sort_by(|a, b| a.ks.total_cmp(&b.ks));
     fits.summary = summary::sentences(&fits);
@@ -307,46 +190,5 @@ impl Fits {
             ..fit
         });
         Ok(())
-    }
-}
-
-/// All fits stand in one list, with the power law last.
-impl Serialize for Fits {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        #[derive(serde::Serialize)]
-        #[serde(untagged)]
-        enum Entry<'a> {
-            Growth {
-                #[serde(flatten)]
-                fit: &'a GrowthFit,
-                rank: usize,
-            },
-            Tail {
-                model: &'static str,
-                #[serde(flatten)]
-                law: &'a PowerLaw,
-                rank: (),
-            },
-            Unfitted {
-                model: &'static str,
-                reason: &'a str,
-            },
-        }
-        let ranked = self.growth.iter().zip(1..).map(|(fit, rank)| Entry::Growth { fit, rank });
-        let apart = self.powerlaw.iter().map(|law| Entry::Tail { model: POWER_LAW, law, rank: () });
-        let unfitted =
-            self.unfitted.iter().map(|(model, reason)| Entry::Unfitted { model, reason });
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("summary", &self.summary)?;
-        map.serialize_entry("fits", &ranked.chain(apart).collect_vec())?;
-        map.serialize_entry("unfitted", &unfitted.collect_vec())?;
-        for (key, count) in ["self_loops_dropped", "duplicates_merged"]
-            .into_iter()
-            .zip(self.cleaned.into_iter().flatten())
-        {
-            map.serialize_entry(key, &count)?;
-        }
-        map.serialize_entry("observed", &self.observed)?;
-        map.end()
     }
 }

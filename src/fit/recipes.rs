@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::space::{Parameters, Quiet, Space, unless_stalled};
+use super::space::{Parameters, Space, unless_stalled};
 use crate::histogram::Histogram;
 use crate::measure::percentile;
 use crate::model::Msp2;
 use crate::model::msp2::MeanField;
+use crate::monitor::Mute;
 use crate::numeric::root_of_falling;
 use crate::record::as_snake_case_map;
 use crate::{Distance, Growth, Model, Result};
@@ -104,6 +105,6 @@ fn distance(space: &Space, parameters: &Parameters, seed: u64) -> Result<Option<
         seed: Some(seed),
         ..Growth::default()
     };
-    let grown = unless_stalled(crate::ensemble(&model, &growth, &Quiet(space.monitor)))?;
+    let grown = unless_stalled(crate::ensemble(&model, &growth, &Mute(space.monitor)))?;
     Ok(grown.map(|record| Distance::between(&record.result, &space.target.distribution).ks))
 }

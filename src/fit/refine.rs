@@ -24,8 +24,9 @@ const FIRST_NUMBER: u64 = 1 << 32;
 
 pub(super) struct Refined {
     pub best: Point,
-    /// The best points for the data with a network's own noise added.
-    pub refits: Vec<Point>,
+    /// The best points for the data with a network's own noise added: those of the last round if the search
+    /// settled, and otherwise of each.
+    pub refits: Vec<Vec<Point>>,
     /// Whether the refits came to lie well within the networks grown.
     pub settled: bool,
     /// The KS distances, ascending, that this whole fit would report for networks of the model itself.
@@ -51,7 +52,7 @@ pub(super) fn search(
     let (count, target) = (networks_per_round(space), space.target);
     let mut cloud =
         Cloud::new(start.centre.clone(), start.covariance(), 0.5 / target.scale.nodes.sqrt());
-    let mut found = None;
+    let (mut found, mut rounds) = (None, Vec::new());
     for round in 1..=*ROUNDS.end() {
         let points = (0..count).map(|_| cloud.draw(rng)).collect_vec();
         let grow = |(index, point): (usize, Point)| {
@@ -89,6 +90,8 @@ pub(super) fn search(
         let settled = 20 * held_back <= REFITS && widest < 0.85;
         let next =
             Cloud::new(best.clone(), spread * WIDENING.powi(2) + cloud.covariance() / 16.0, 1e-7);
+        rounds.push(refits);
+        let refits = rounds[if settled { rounds.len() - 1 } else { 0 }..].to_vec();
         found = Some((
             std::mem::replace(&mut cloud, next),
             grown,

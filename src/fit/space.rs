@@ -3,6 +3,7 @@
 use crate::growth::{Ensemble, expected_edges};
 use crate::histogram::Histogram;
 use crate::model::{Scale, Spec};
+use crate::monitor::Mute;
 use crate::{Distribution, Error, Growth, Model, Monitor, Result};
 
 /// A point whose networks would have more than this many times the data's edges is not tried.
@@ -124,7 +125,7 @@ impl Space<'_> {
         let Some(model) = self.model(&self.parameters(point)) else { return Ok(None) };
         let growth = Growth { nodes, replicas: 1, seed: Some(self.seed), ..Growth::default() };
         let grown = Ensemble::new(&model, &growth)
-            .and_then(|ensemble| ensemble.grow_one(number, &Quiet(self.monitor)));
+            .and_then(|ensemble| ensemble.grow_one(number, &Mute(self.monitor)));
         self.monitor.tick(1)?;
         Ok(unless_stalled(grown)?
             .map(|(histogram, _)| self.target.at_knots(&Distribution::of_counts(&histogram))))
@@ -136,14 +137,5 @@ pub(super) fn unless_stalled<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::TooFewTargets { .. } | Error::Parameter(_) | Error::Undefined(_)) => Ok(None),
         other => other.map(Some),
-    }
-}
-
-/// Passes on only a request to stop, for work that is a small part of a stage.
-pub(crate) struct Quiet<'a>(pub &'a dyn Monitor);
-
-impl Monitor for Quiet<'_> {
-    fn interrupted(&self) -> bool {
-        self.0.interrupted()
     }
 }

@@ -13,6 +13,9 @@ pub(super) fn sentences(fits: &Fits) -> String {
     let best = fits.growth.first();
     [
         best.map(|best| ranking(best, &fits.growth)),
+        best.filter(|best| !best.settled).map(|_| {
+            "Its search did not settle, so the data fix its parameters only loosely.".into()
+        }),
         best.and_then(structure),
         fits.powerlaw.as_ref().map(tail),
     ]
@@ -26,8 +29,16 @@ fn ranking(best: &GrowthFit, all: &[GrowthFit]) -> String {
     let fitting = all.iter().filter(|fit| fit.fits).map(|fit| fit.model).collect_vec();
     let opening = match fitting[..] {
         [] => "By the degrees, none of these fits".into(),
-        [only] => format!("The degrees fit {only}"),
-        _ => format!("The degrees fit each of {}", fitting.join(", ")),
+        [only] if all.len() == 1 => format!("The degrees fit {only}"),
+        [only] => format!("The degrees rule out all but {only}"),
+        _ => {
+            let simplest = all.iter().filter(|fit| fit.fits).min_by_key(|fit| fit.parameters.len());
+            let simplest = simplest.unwrap_or(best).model;
+            format!(
+                "The degrees cannot tell {} apart, of which {simplest} is the simplest",
+                fitting.join(", ")
+            )
+        }
     };
     format!(
         "{opening}: the closest is {}, at a KS distance of {ks}, and 99% of its own networks fit within {own}.",

@@ -5,6 +5,18 @@ use std::fmt;
 use serde::Serialize;
 use wgpu::DeviceType;
 
+/// Where a job runs. A continuum has the same counts everywhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Backend {
+    /// A hardware GPU when that is faster, else the CPU
+    #[default]
+    Auto,
+    /// SIMD on all threads
+    Cpu,
+    /// The best adapter, even a software one
+    Gpu,
+}
+
 /// A GPU, or a program that imitates one.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

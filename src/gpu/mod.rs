@@ -6,6 +6,6 @@ mod settings;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use adapters::{Adapter, adapters};
+pub use adapters::{Adapter, Backend, adapters};
 pub(crate) use device::{Gpu, SUBMISSION_SECONDS};
 pub(crate) use settings::{setting, workgroup_size};

@@ -24,7 +24,7 @@ pub enum GraphFormat {
 
 impl GraphFormat {
     /// What a user should know about this graph in this format.
-    pub fn caveat(self, graph: &Graph) -> Option<String> {
+    pub(crate) fn caveat(self, graph: &Graph) -> Option<String> {
         let fate = match self {
             Self::Edges | Self::Csv => {
                 "so the edge list starts with a comment that gives N, which igraph's edge-list readers refuse"

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::mixed::mean_degree_bound;
-use crate::model::{Draw, Kind, Varied};
+use crate::model::{Draw, Entropic, Kind, Varied};
 use crate::{Error, Model, Result};
 
 /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
@@ -18,6 +18,8 @@ pub enum SamplerChoice {
     SimdTree,
     /// A proposal array, with O(1) draws
     Rejection,
+    /// Equal slots for each node, for networks that fit in cache
+    Slots,
     /// A count for each degree, for weights that depend on degree alone
     Classes,
     /// A uniform end of an edge, for ba, fitness, aging, msp2 and mspn
@@ -28,10 +30,11 @@ pub enum SamplerChoice {
 
 impl SamplerChoice {
     /// Every sampler, the reference first.
-    pub const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Fenwick,
         Self::SimdTree,
         Self::Rejection,
+        Self::Slots,
         Self::Classes,
         Self::EdgeArray,
         Self::Uniform,
@@ -44,6 +47,7 @@ impl SamplerChoice {
             Self::Fenwick => "fenwick",
             Self::SimdTree => "simd-tree",
             Self::Rejection => "rejection",
+            Self::Slots => "slots",
             Self::Classes => "classes",
             Self::EdgeArray => "edge-array",
             Self::Uniform => "uniform",
@@ -57,7 +61,13 @@ impl SamplerChoice {
             (Self::Classes, Kind::Varied(_) | Kind::Aging { .. }, _) => {
                 Some("it takes nodes of one degree to be alike, and these differ")
             }
-            (Self::Rejection, kind, _) if favours_newcomers(kind) => {
+            (Self::Slots, Kind::Aging { .. }, _) | (Self::Slots, _, Some(_)) => {
+                Some("it serves neither mechanisms nor weights that change with age")
+            }
+            (Self::Slots, Kind::Entropic(Entropic { epsilon: Some(_), .. }), _) => Some(
+                "it picks m targets, and with a fixed epsilon each node has a trial of its own",
+            ),
+            (Self::Rejection | Self::Slots, kind, _) if favours_newcomers(kind) => {
                 Some("a newcomer far outweighs the mean node, and would need as many slots")
             }
             (Self::EdgeArray, Kind::Varied(Varied { fitness, capacity: None, .. }), _) => {
@@ -107,6 +117,15 @@ fn favours_newcomers(kind: &Kind) -> bool {
     }
 }
 
+/// Whether a hub can outweigh the next so far that each step would deal all slots anew.
+fn is_steep(kind: &Kind, nodes: u64) -> bool {
+    let Kind::Kernel(kernel) = kind else { return false };
+    let degrees = std::iter::successors(Some(kernel.m.ceil()), |degree| Some(2.0 * degree));
+    degrees
+        .take_while(|&degree| degree < nodes as f64)
+        .any(|degree| kernel.at(2.0 * degree) > 8.0 * kernel.at(degree))
+}
+
 /// The thresholds are about where `netgrow samplers` shows the costs to cross.
 fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -> SamplerChoice {
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
@@ -127,7 +146,13 @@ fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -
             SamplerChoice::EdgeArray
         }
         _ if favours_newcomers(kind) => SamplerChoice::Fenwick,
-        // In a smaller network most degrees are rare, and the classes are forever being rebuilt.
+        // In a small network most degrees are rare, and the classes are forever being rebuilt.
+        _ if (nodes as f64) < if are_alike { 1500.0 + 150.0 * m } else { 2e5 }
+            && SamplerChoice::Slots.obstacle(model).is_none()
+            && !is_steep(kind, nodes) =>
+        {
+            SamplerChoice::Slots
+        }
         _ if are_alike && nodes as f64 >= 100.0 * m => SamplerChoice::Classes,
         _ if m < 4.0 && nodes <= 10_000 => SamplerChoice::Fenwick,
         _ => SamplerChoice::Rejection,

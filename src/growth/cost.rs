@@ -24,6 +24,7 @@ pub(super) fn seconds_per_replica(
         (Kind::Aging { .. }, _) => 140.0,
         (_, SamplerChoice::EdgeArray) => 9.0,
         (_, SamplerChoice::Classes) => 11.0 + 1000.0 / (nodes as f64).sqrt(),
+        (_, SamplerChoice::Slots) => 30.0,
         (_, SamplerChoice::Rejection) => 50.0,
         _ => 4.5 * libm::log2(nodes as f64),
     };

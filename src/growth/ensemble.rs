@@ -98,9 +98,7 @@ pub fn ensembles(
 ) -> Result<Vec<Result<Record<Distribution>>>> {
     let start = Instant::now();
     let check = |(model, growth): &(Model, Growth)| {
-        model
-            .check_scope(Scope::Process, "exact growth")
-            .and_then(|()| Ensemble::new(model, growth))
+        model.check_for_growth().and_then(|()| Ensemble::new(model, growth))
     };
     let ensembles: Vec<_> = jobs.iter().map(check).collect();
     let on_gpu = ensembles.iter().flatten().filter(|ensemble| ensemble.on_gpu).collect_vec();

@@ -27,7 +27,7 @@ pub fn grow(
     monitor: &dyn Monitor,
 ) -> Result<Record<Graph>> {
     let start = Instant::now();
-    model.check_scope(Scope::Process, "exact growth")?;
+    model.check_for_growth()?;
     let nursery = Nursery::new(model, nodes, sampler, true)?;
     nursery.admit(1, Graph::BYTES_PER_EDGE)?;
 

@@ -11,7 +11,7 @@ use crate::histogram::Histogram;
 use crate::model::{Growing, Kernel, Links, Mixture, SelfAging, Start, Way};
 use crate::sampler::trials::Trials;
 use crate::sampler::{PerNode, Sampler, WeightedIndex};
-use crate::{Error, Result, memory};
+use crate::{Error, Graph, Result, memory};
 
 /// Steps whose mechanism and uniform node are drawn early. Neither depends on the graph, and knowing
 /// them lets each link of the chain from node to list to neighbours be fetched before it is needed.
@@ -217,8 +217,8 @@ impl<T: Trials, I: WeightedIndex> Process for Mixed<T, I> {
         Ok(self.targets.len())
     }
 
-    fn targets(&self) -> &[u32] {
-        &self.targets
+    fn write(&mut self, graph: &mut Graph) {
+        graph.add_node(&self.targets);
     }
 
     fn histogram(&mut self) -> Histogram {

@@ -16,8 +16,10 @@ pub(super) trait Process {
     /// Adds a node, and returns how many older ones gained a link.
     fn step(&mut self, rng: &mut Stream) -> Result<usize>;
 
-    /// Those older nodes, if the process names them.
-    fn targets(&self) -> &[u32];
+    /// Adds that step to the graph, if the process names its targets. It may wait for [`Self::flush`].
+    fn write(&mut self, _graph: &mut Graph) {}
+
+    fn flush(&mut self, _graph: &mut Graph) {}
 
     fn histogram(&mut self) -> Histogram;
 
@@ -42,9 +44,10 @@ pub(super) trait Process {
             links += self.step(rng)?;
             made += 1;
             if let Some(graph) = &mut graph {
-                graph.add_node(self.targets());
+                self.write(graph);
             }
         }
+        graph.into_iter().for_each(|graph| self.flush(graph));
         Ok((made, links))
     }
 }
@@ -71,8 +74,9 @@ impl<S: Sampler> Process for Preferential<S> {
         Ok(links as usize)
     }
 
-    fn targets(&self) -> &[u32] {
-        self.sampler.targets()
+    #[inline(always)]
+    fn write(&mut self, graph: &mut Graph) {
+        graph.add_node(self.sampler.targets());
     }
 
     fn histogram(&mut self) -> Histogram {
@@ -115,10 +119,6 @@ impl<T: Trials> Process for IndependentNodes<T> {
         Ok(self.gainers.len())
     }
 
-    fn targets(&self) -> &[u32] {
-        &self.gainers
-    }
-
     fn histogram(&mut self) -> Histogram {
         Histogram::of_degrees(self.trials.degrees())
     }
@@ -142,7 +142,7 @@ pub(super) struct IndependentClasses {
 impl IndependentClasses {
     pub fn new(model: Entropic, epsilon: f64, start: &Start) -> Self {
         let links = Links::new(model.m);
-        let mut classes = DegreeClasses::new(model, start.degrees().fold(links.least, u32::min));
+        let mut classes = DegreeClasses::new(model, start.least_degree(links));
         start.degrees().for_each(|degree| classes.add_node(degree));
         Self { links, epsilon, classes }
     }
@@ -153,10 +153,6 @@ impl Process for IndependentClasses {
         let links = self.classes.link_each(self.epsilon, rng);
         self.classes.add_node(self.links.draw(rng));
         Ok(links)
-    }
-
-    fn targets(&self) -> &[u32] {
-        &[]
     }
 
     fn histogram(&mut self) -> Histogram {

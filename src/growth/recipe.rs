@@ -11,8 +11,8 @@ use crate::model::{
 };
 use crate::sampler::trials::{Indexed, Thinned, Trials};
 use crate::sampler::{
-    AgeBlocks, DegreeClasses, EdgeArray, Fenwick, Individuals, PerNode, Rejection, WeightedIndex,
-    WideTree,
+    AgeBlocks, DegreeClasses, EdgeArray, Fenwick, Individuals, PerNode, Rejection, Slots,
+    WeightedIndex, WideTree,
 };
 use crate::{Model, Result};
 
@@ -107,7 +107,7 @@ fn by_degree(
     start: &Start,
     order: Order,
 ) -> Recipe {
-    let (least, nodes) = (start.degrees().fold(links.least, u32::min), order.nodes);
+    let (least, nodes) = (start.least_degree(links), order.nodes);
     match order.sampler {
         SamplerChoice::Classes => {
             let counted = move |start: &Start| {
@@ -121,12 +121,12 @@ fn by_degree(
             }
         }
         SamplerChoice::EdgeArray => by_edge(None, links, start, nodes),
-        _ => on_index!(order, by_node(weight, |_| Individuals::default(), links, order)),
+        _ => one_by_one(weight, |_| Individuals::default(), links, order),
     }
 }
 
 fn by_edge(fitness: Option<Draw>, links: Links, start: &Start, nodes: u64) -> Recipe {
-    let least = start.degrees().fold(links.least, u32::min);
+    let least = start.least_degree(links);
     let ends = start.grown(links.mean(), nodes).degrees as f64 - f64::from(least) * nodes as f64;
     // A fractional m needs room for its spread.
     let room = ends + if links.extra > 0.0 { 8.0 * (nodes as f64).sqrt() } else { 0.0 };
@@ -149,8 +149,26 @@ fn differing(
     links: Links,
     order: Order,
 ) -> Recipe {
-    let recipe = on_index!(order, by_node(weight, individuals, links, order));
+    let recipe = one_by_one(weight, individuals, links, order);
     Recipe { bytes: recipe.bytes + order.nodes as f64 * Individuals::BYTES_PER_NODE, ..recipe }
+}
+
+fn one_by_one<W: Weight + Clone + Send + 'static>(
+    weight: W,
+    individuals: impl Fn(Stream) -> Individuals + Send + Sync + 'static,
+    links: Links,
+    order @ Order { nodes, .. }: Order,
+) -> Recipe {
+    if order.sampler != SamplerChoice::Slots {
+        return on_index!(order, by_node(weight, individuals, links, order));
+    }
+    Recipe::new(nodes as f64 * Slots::<W>::BYTES_PER_NODE, move |start, rng| {
+        Ok(Preferential::new(
+            links,
+            start,
+            Slots::new(weight.clone(), individuals(rng), nodes as usize),
+        ))
+    })
 }
 
 fn by_node<I: WeightedIndex + 'static>(

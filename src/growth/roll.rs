@@ -8,7 +8,7 @@ use itertools::Itertools;
 use prefetch_index::prefetch_index;
 use rand::RngExt;
 
-use super::process::{Preferential, Process, STRIDE};
+use super::process::{Preferential, Process};
 use super::stream::Stream;
 use crate::Result;
 use crate::buffer::Buffer;
@@ -68,9 +68,21 @@ impl<W: Weight> Roll<W> {
             targets: Vec::new(),
         }
     }
+}
 
+/// Gives the places that a degree has left to the next one up.
+#[inline(always)]
+fn close(places: &mut Vec<[u32; 2]>, degree: u32) {
+    if places.len() == degree as usize + 1 {
+        places.push([0; 2]);
+    }
+    places[degree as usize + 1][1] = places[degree as usize][0];
+}
+
+impl<W: Weight> Process for Roll<W> {
+    /// Only plans its swaps.
     #[inline(always)]
-    fn plan(&mut self, rng: &mut Stream) -> Result<usize> {
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.counted.step(rng)?;
         let order = &*self.order;
         for degree in self.counted.sampler.picked_degrees() {
@@ -95,8 +107,15 @@ impl<W: Weight> Roll<W> {
         Ok(links)
     }
 
+    #[inline(always)]
+    fn write(&mut self, graph: &mut Graph) {
+        if self.swaps.len() >= BATCH {
+            self.flush(graph);
+        }
+    }
+
     /// Makes the planned swaps.
-    fn settle(&mut self, mut graph: Option<&mut Graph>) {
+    fn flush(&mut self, graph: &mut Graph) {
         let (order, mut swaps) = (&mut *self.order, self.swaps.drain(..));
         for links in self.steps.drain(..) {
             self.targets.clear();
@@ -107,47 +126,8 @@ impl<W: Weight> Roll<W> {
                 },
             ));
             self.targets.truncate(links as usize);
-            if let Some(graph) = &mut graph {
-                graph.add_node(&self.targets);
-            }
+            graph.add_node(&self.targets);
         }
-    }
-}
-
-/// Gives the places that a degree has left to the next one up.
-#[inline(always)]
-fn close(places: &mut Vec<[u32; 2]>, degree: u32) {
-    if places.len() == degree as usize + 1 {
-        places.push([0; 2]);
-    }
-    places[degree as usize + 1][1] = places[degree as usize][0];
-}
-
-impl<W: Weight> Process for Roll<W> {
-    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
-        self.plan(rng).inspect(|_| self.settle(None))
-    }
-
-    fn advance(
-        &mut self,
-        steps: u64,
-        mut graph: Option<&mut Graph>,
-        rng: &mut Stream,
-    ) -> Result<(u64, usize)> {
-        let (mut made, mut links) = (0, 0);
-        while made < steps && made as usize + links < STRIDE {
-            links += self.plan(rng)?;
-            made += 1;
-            if self.swaps.len() >= BATCH {
-                self.settle(graph.as_deref_mut());
-            }
-        }
-        self.settle(graph);
-        Ok((made, links))
-    }
-
-    fn targets(&self) -> &[u32] {
-        &self.targets
     }
 
     fn histogram(&mut self) -> Histogram {

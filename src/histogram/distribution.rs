@@ -62,6 +62,17 @@ pub struct MeasureSpread {
     pub replicas: u64,
 }
 
+impl MeasureSpread {
+    /// The names that a table gives the [`values`](Self::values) of the measure with this key.
+    pub(crate) fn columns(key: &str) -> [String; 3] {
+        ["mean", "sd", "stderr"].map(|part| format!("{key}_{part}"))
+    }
+
+    pub(crate) fn values(&self) -> [Option<f64>; 3] {
+        self.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr])
+    }
+}
+
 fn by_key<S: serde::Serializer>(measures: &[MeasureSpread], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(measures.iter().map(|one| (one.key, one.spread.map(|_| one))))
 }
@@ -127,6 +138,24 @@ impl Distribution {
         .with_log_bins()
     }
 
+    /// For storing: without the arrays that follow from its counts alone.
+    pub(crate) fn without_derived(self) -> Self {
+        match (&self.count, self.max_degree) {
+            (Some(_), None) => {
+                Self { pk: Vec::new(), ccdf: Vec::new(), log_bins: Vec::new(), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// Undoes [`Self::without_derived`].
+    pub(crate) fn with_derived(self) -> Self {
+        let Some(count) = self.count.as_ref().filter(|_| self.pk.is_empty()) else { return self };
+        let bins = std::iter::zip(&self.degree, count).map(|(&degree, &count)| (degree, count));
+        let Self { pk, ccdf, log_bins, .. } = Self::of_counts(&Histogram::of_bins(bins.collect()));
+        Self { pk, ccdf, log_bins, ..self }
+    }
+
     pub(crate) fn with_log_bins(mut self) -> Self {
         let shares = std::iter::zip(&self.degree, &self.pk).map(|(&k, &p)| (k, p));
         // A bin that reaches into the unlisted tail would show a drop that is not there.
@@ -134,9 +163,16 @@ impl Distribution {
         self.log_bins = sum_by_bin(shares, PER_OCTAVE)
             .into_iter()
             .filter(|(degrees, _)| degrees.end <= end)
-            .map(|(degrees, share)| LogBin::new(degrees, self.degree[0], share, None))
+            .map(|(degrees, share)| LogBin::new(degrees, &self.possible_degrees(), share, None))
             .collect();
         self
+    }
+
+    /// They end at the last one if so many nodes have it that chance cannot have left the next empty.
+    pub(super) fn possible_degrees(&self) -> std::ops::Range<u64> {
+        const CEILING_COUNT: u64 = 12;
+        let is_open = self.count.as_ref().is_some_and(|count| count.last() < Some(&CEILING_COUNT));
+        self.degree[0]..if is_open { u64::MAX } else { self.last_degree() + 1 }
     }
 
     /// The last degree listed.

@@ -20,17 +20,22 @@ pub struct LogBin {
 
 impl LogBin {
     /// The geometric middle, at which the bin is drawn.
-    pub fn centre(&self) -> f64 {
+    pub(crate) fn centre(&self) -> f64 {
         (self.from as f64 * self.to as f64).sqrt()
     }
 
-    /// A bin holding `share` of the nodes. It is cut at the least degree that occurs, since degrees
-    /// that no node can have would dilute it.
-    pub(super) fn new(degrees: Range<u64>, least: u64, share: f64, stderr: Option<f64>) -> Self {
-        let from = degrees.start.max(least);
-        let width = (degrees.end - from) as f64;
+    /// A bin holding `share` of the nodes. It is cut to the degrees that are possible, since the
+    /// others would dilute it.
+    pub(super) fn new(
+        degrees: Range<u64>,
+        possible: &Range<u64>,
+        share: f64,
+        stderr: Option<f64>,
+    ) -> Self {
+        let (from, end) = (degrees.start.max(possible.start), degrees.end.min(possible.end));
+        let width = (end - from) as f64;
         let stderr = stderr.map(|stderr| stderr / width);
-        Self { from, to: degrees.end - 1, density: share / width, stderr }
+        Self { from, to: end - 1, density: share / width, stderr }
     }
 }
 
@@ -68,7 +73,7 @@ mod tests {
         let shares = [(0, 0.1), (2, 0.87), (9, 0.01), (15, 0.01), (32, 0.01)];
         let bins: Vec<_> = sum_by_bin(shares, 1)
             .into_iter()
-            .map(|(degrees, share)| LogBin::new(degrees, 0, share, None))
+            .map(|(degrees, share)| LogBin::new(degrees, &(0..u64::MAX), share, None))
             .map(|bin| (bin.from, bin.to, bin.density))
             .collect();
         assert_eq!(bins, [(2, 3, 0.435), (8, 15, 0.0025), (32, 63, 0.01 / 32.0)]);
@@ -84,8 +89,13 @@ mod tests {
     }
 
     #[test]
-    fn the_first_bin_starts_at_the_least_degree() {
-        let bin = LogBin::new(bin_of(100, PER_OCTAVE), 100, 0.6, None);
+    fn bins_end_at_the_least_degree_and_at_a_ceiling() {
+        let last = |count| {
+            let counts = super::super::Histogram::of_bins(vec![(13, 100 - count), (14, count)]);
+            super::super::Distribution::of_counts(&counts).log_bins[1]
+        };
+        assert_eq!([last(50), last(1)].map(|bin| (bin.to, bin.density)), [(14, 0.5), (15, 0.005)]);
+        let bin = LogBin::new(bin_of(100, PER_OCTAVE), &(100..200), 0.6, None);
         assert_eq!((bin.from, bin.to, bin.density), (100, 111, 0.6 / 12.0));
     }
 }

@@ -112,14 +112,15 @@ impl ReplicaHistograms {
         let nodes = (pooled.nodes() / self.replicas) as f64;
         let share = |moments: Moments| moments.spread(self.replicas, nodes);
 
+        let whole = Distribution::of_counts(&pooled);
         let tails = self.by_degree.values().rev().scan(Moments::default(), |tail, at| {
             *tail += Moments { sum: at.count.sum, squares: at.tail_squares_step };
             Some(*tail)
         });
         let tails: Vec<_> = tails.collect();
         let log_bins = self.by_log_bin.iter().map(|(&start, &count)| {
-            let (share, least) = (share(count), pooled.bins()[0].0);
-            LogBin::new(bin_of(start, PER_OCTAVE), least, share.mean, share.stderr)
+            let (share, possible) = (share(count), whole.possible_degrees());
+            LogBin::new(bin_of(start, PER_OCTAVE), &possible, share.mean, share.stderr)
         });
         Distribution {
             pk_stderr: self.by_degree.values().map(|at| share(at.count).stderr).collect(),
@@ -127,7 +128,7 @@ impl ReplicaHistograms {
             max_degree: Some(self.max_degree.spread(self.replicas, 1.0)),
             edges: Some(self.degree_sum.spread(self.replicas, 2.0)),
             log_bins: log_bins.collect(),
-            ..Distribution::of_counts(&pooled)
+            ..whole
         }
     }
 }

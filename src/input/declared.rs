@@ -57,9 +57,10 @@ pub(super) struct Roster {
     labels: Labels,
     /// By an id's key, its node.
     nodes: HashMap<u32, u32>,
+    /// As keys.
     edges: Vec<[u32; 2]>,
-    /// Ends whose id was unknown when it was read: the place, the line and the id.
-    pending: Vec<(usize, u64, Box<[u8]>)>,
+    /// The line of each edge.
+    lines: Vec<u64>,
 }
 
 /// A line, and what is wrong on it.
@@ -80,23 +81,23 @@ impl Roster {
     }
 
     pub fn add_edge(&mut self, ids: [&[u8]; 2], line: u64) {
-        let place = 2 * self.edges.len();
-        let edge = [0, 1].map(|end| {
-            self.nodes.get(&self.naming.key(ids[end])).copied().unwrap_or_else(|| {
-                self.pending.push((place + end, line, ids[end].into()));
-                0
-            })
-        });
-        self.edges.push(edge);
+        self.naming.add_edge(ids, &mut self.edges);
+        self.lines.push(line);
     }
 
     pub fn finish(mut self) -> std::result::Result<Network, Fault> {
-        for (place, line, id) in self.pending {
-            let missing =
-                || (line, format!("the edge has the end {}, and no node has that id", shown(&id)));
-            self.edges.as_flattened_mut()[place] =
-                *self.nodes.get(&self.naming.key(&id)).ok_or_else(missing)?;
+        self.naming.settle(&mut self.edges);
+        for (place, key) in self.edges.as_flattened_mut().iter_mut().enumerate() {
+            let missing = || {
+                let id = shown(&self.naming.label(*key));
+                (
+                    self.lines[place / 2],
+                    format!("the edge has the end {id}, and no node has that id"),
+                )
+            };
+            *key = *self.nodes.get(key).ok_or_else(missing)?;
         }
+        drop((self.naming, self.nodes, self.lines));
         Ok(Network::new(self.labels, self.edges))
     }
 }

@@ -9,28 +9,64 @@ use crate::graph::Labels;
 /// A key under this is a label that is that number, and one above it is the index of a text.
 const TEXT: u32 = 1 << 31;
 
+/// Labels that wait for their keys. Looked up together, their cache misses overlap.
+const BATCH: usize = 256;
+
 /// Gives each label a key while a file is read.
 #[derive(Default)]
 pub(super) struct Naming {
     texts: Labels,
-    /// Most labels fit in the table itself, which saves a cache miss for each.
-    short: HashMap<[u8; SHORT], u32>,
+    /// Most labels fit in a table itself, which saves a cache miss for each.
+    short: Inline<12>,
+    middling: Inline<28>,
     long: HashMap<Vec<u8>, u32>,
 }
 
-const SHORT: usize = 12;
+/// The keys of labels of up to `N` bytes. No label holds a NUL, so padding with it keeps them apart.
+#[derive(Default)]
+struct Inline<const N: usize> {
+    keys: HashMap<[u8; N], u32>,
+    /// Labels, each with the place for its key.
+    waiting: Vec<([u8; N], usize)>,
+}
+
+fn add(texts: &mut Labels, label: &[u8]) -> u32 {
+    texts.push(label);
+    TEXT + (texts.len() - 1) as u32
+}
+
+impl<const N: usize> Inline<N> {
+    fn padded(label: &[u8]) -> Option<[u8; N]> {
+        let mut padded = [0; N];
+        padded.get_mut(..label.len())?.copy_from_slice(label);
+        Some(padded)
+    }
+
+    #[inline(always)]
+    fn key(&mut self, label: [u8; N], texts: &mut Labels) -> u32 {
+        let unpadded = || &label[..label.iter().position(|&byte| byte == 0).unwrap_or(N)];
+        *self.keys.entry(label).or_insert_with(|| add(texts, unpadded()))
+    }
+
+    fn settle(&mut self, texts: &mut Labels, keys: &mut [u32]) {
+        // A first pass that only reads lets the processor run far ahead.
+        self.waiting
+            .iter()
+            .for_each(|(label, place)| keys[*place] = self.keys.get(label).map_or(0, |&key| key));
+        for index in 0..self.waiting.len() {
+            let (label, place) = self.waiting[index];
+            if keys[place] == 0 {
+                keys[place] = self.key(label, texts);
+            }
+        }
+        self.waiting.clear();
+    }
+}
 
 /// The number that a label is, if no other label is that number: `007` is text.
 #[inline(always)]
 pub(super) fn plain_number(label: &[u8]) -> Option<u64> {
     whole(label).filter(|_| label[0] != b'0' || label.len() == 1)
-}
-
-/// No label holds a NUL, so padding with it keeps labels apart.
-fn padded(label: &[u8]) -> Option<[u8; SHORT]> {
-    let mut padded = [0; SHORT];
-    padded.get_mut(..label.len())?.copy_from_slice(label);
-    Some(padded)
 }
 
 impl Naming {
@@ -45,19 +81,52 @@ impl Naming {
         if let Some(key) = plain_number(label).and_then(Self::key_of_number) {
             return key;
         }
-        let add = || {
-            self.texts.push(label);
-            TEXT + (self.texts.len() - 1) as u32
-        };
-        match padded(label) {
-            Some(padded) => *self.short.entry(padded).or_insert_with(add),
-            None => *self.long.entry_ref(label).or_insert_with(add),
+        match (Inline::padded(label), Inline::padded(label)) {
+            (Some(short), _) => self.short.key(short, &mut self.texts),
+            (_, Some(middling)) => self.middling.key(middling, &mut self.texts),
+            _ => *self.long.entry_ref(label).or_insert_with(|| add(&mut self.texts, label)),
         }
+    }
+
+    /// Appends an edge, whose keys are right once [`Self::settle`] has been called.
+    #[inline]
+    pub fn add_edge(&mut self, labels: [&[u8]; 2], edges: &mut Vec<[u32; 2]>) {
+        let mut edge = [0; 2];
+        for (end, label) in labels.into_iter().enumerate() {
+            let place = 2 * edges.len() + end;
+            if let Some(key) = plain_number(label).and_then(Self::key_of_number) {
+                edge[end] = key;
+            } else if let Some(short) = Inline::padded(label) {
+                self.short.waiting.push((short, place));
+            } else if let Some(middling) = Inline::padded(label) {
+                self.middling.waiting.push((middling, place));
+            } else {
+                edge[end] = self.key(label);
+            }
+        }
+        edges.push(edge);
+        if self.short.waiting.len() + self.middling.waiting.len() >= BATCH {
+            self.settle(edges);
+        }
+    }
+
+    pub fn settle(&mut self, edges: &mut [[u32; 2]]) {
+        self.short.settle(&mut self.texts, edges.as_flattened_mut());
+        self.middling.settle(&mut self.texts, edges.as_flattened_mut());
     }
 
     /// The key of a label that is text and has been seen.
     pub fn find_text(&self, label: &[u8]) -> Option<u32> {
-        padded(label).map_or_else(|| self.long.get(label), |short| self.short.get(&short)).copied()
+        match (Inline::padded(label), Inline::padded(label)) {
+            (Some(short), _) => self.short.keys.get(&short).copied(),
+            (_, Some(middling)) => self.middling.keys.get(&middling).copied(),
+            _ => self.long.get(label).copied(),
+        }
+    }
+
+    pub fn label(&self, key: u32) -> Vec<u8> {
+        key.checked_sub(TEXT)
+            .map_or(key.to_string().into(), |index| self.texts.get(index as usize).into())
     }
 
     pub fn text_count(&self) -> usize {
@@ -77,8 +146,7 @@ impl Naming {
         let place = |index: usize| {
             let text = texts.get(index);
             let number = plain_number(&text).unwrap_or(u64::MAX);
-            let start =
-                (0..8).fold(0u64, |start, at| start << 8 | u64::from(*text.get(at).unwrap_or(&0)));
+            let start = u128::from_be_bytes(std::array::from_fn(|at| *text.get(at).unwrap_or(&0)));
             (number, start, text, index)
         };
         let mut nodes = vec![0; texts.len()];

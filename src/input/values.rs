@@ -1,6 +1,6 @@
 //! A list of values, or a histogram of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
@@ -49,9 +49,11 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
         return Ok(Edges);
     };
     // A tree also has a row for each node, but then with an older node or the next one beside it.
-    let is_tree = pairs.iter().all(|(node, other)| other < node)
+    let nodes: HashSet<_> = pairs.iter().map(|pair| pair.0).collect();
+    let roots = pairs.iter().map(|pair| pair.1).filter(|other| !nodes.contains(other)).unique();
+    let is_tree = pairs.iter().all(|(node, other)| other < node) && roots.count() == 1
         || pairs.iter().tuple_windows().all(|(a, b)| a.1 == b.0);
-    if is_tree || !pairs.iter().map(|pair| pair.0).all_unique() {
+    if is_tree || nodes.len() < pairs.len() {
         return Ok(Edges);
     }
     let cause = "no value of the first column repeats, so this could be a histogram or an edge list; pass --input-format histogram or edges";

@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::Outcome;
 use crate::options::Options;
 use crate::report::{Destination, GraphFile, NodeFile};
 use crate::{Error, Monitor, PageFolder, Result};
+
+const OUTPUTS: [&str; 3] = ["output", "plot", "per-node"];
 
 pub(super) enum File {
     Result(Destination),
@@ -16,11 +20,28 @@ pub(super) enum File {
 
 impl File {
     pub fn all(options: &Options, subjects: &[String]) -> Result<Vec<Self>> {
-        let inputs = subjects.iter().map(String::as_str).chain(options.all("start"));
+        let inputs = subjects
+            .iter()
+            .map(String::as_str)
+            .chain(options.all("start"))
+            .chain(options.all("fitness"));
         let parameters = options.parameters.iter().map(|(_, value)| value.as_str());
         let inputs: Vec<_> = inputs.chain(parameters).collect();
+        let outputs = OUTPUTS.into_iter().flat_map(|name| options.all(name));
+        if let Some(path) = outputs.duplicates_by(|path| std::path::absolute(path).ok()).next() {
+            return Err(Error::Parameter(format!(
+                "{path:?} is given for two outputs, and can hold one"
+            )));
+        }
+        let has_no_result =
+            options.text("shard").is_some() || options.flag("dry-run")? || options.flag("slurm")?;
+        if has_no_result && options.text("plot").is_some() {
+            return Err(Error::Parameter(
+                "--plot needs a whole study; give it to merge, or to a plain sweep".into(),
+            ));
+        }
         let mut files = Vec::new();
-        for name in ["output", "plot", "per-node"] {
+        for name in OUTPUTS {
             for path in options.all(name) {
                 spare(&inputs, path)?;
                 files.push(match (name, options.command.name) {

@@ -92,11 +92,17 @@ impl Job {
     }
 
     /// Does the work. Only a study writes files as it goes.
-    pub fn run(&mut self, monitor: &dyn Monitor) -> Result<Outcome> {
-        self.threads().0.install(|| self.work(monitor))
+    pub fn run(&self, monitor: &dyn Monitor) -> Result<Outcome> {
+        self.pool.0.install(|| self.work(monitor)).map_err(|error| match error {
+            Error::Undefined(why) => {
+                Error::Undefined(format!("{why}; ensemble grows any model exactly"))
+            }
+            other => other,
+        })
     }
 
     /// The threads that it runs on.
+    #[doc(hidden)]
     pub fn threads(&self) -> Threads {
         self.pool.clone()
     }
@@ -107,7 +113,7 @@ impl Job {
         saved.into_iter().collect()
     }
 
-    fn work(&mut self, monitor: &dyn Monitor) -> Result<Outcome> {
+    fn work(&self, monitor: &dyn Monitor) -> Result<Outcome> {
         self.options.check_idle(monitor)?;
         if let Some(ModelJob { model, growth, work }) = self.on_model.clone() {
             let (model, nodes) = (&self.started(model, monitor)?, growth.nodes);
@@ -161,16 +167,18 @@ impl Job {
             "merge" => Outcome::Study(crate::merge(&self.subjects, self.folder()?, monitor)?),
             "plot" => {
                 let labels: Vec<_> = options.all("label").collect();
-                Outcome::Overlay(match &self.data {
+                let mut overlay = match &self.data {
                     Some(Data::Json(results)) => Overlay::of_json(results, &labels)?,
                     _ => Overlay::read(&self.subjects, &labels)?,
-                })
+                };
+                options.all("title").for_each(|title| overlay.title = title.into());
+                Outcome::Overlay(overlay)
             }
             _ => Outcome::Devices(crate::devices()),
         })
     }
 
-    fn started(&mut self, model: Model, monitor: &dyn Monitor) -> Result<Model> {
+    fn started(&self, model: Model, monitor: &dyn Monitor) -> Result<Model> {
         let path = self.options.text("start").map(String::from);
         if self.data.is_some()
             && self.options.command.settings().all(|setting| setting.name != "start")
@@ -186,18 +194,18 @@ impl Job {
         }
     }
 
-    fn network(&mut self, path: Option<String>, monitor: &dyn Monitor) -> Result<Network> {
+    fn network(&self, path: Option<String>, monitor: &dyn Monitor) -> Result<Network> {
         let reading = self.options.reading()?;
-        match (path, self.data.take()) {
+        match (path, &self.data) {
             (Some(path), _) => reading.network(path, monitor),
             (None, Some(Data::Network(nodes, edges))) => {
-                reading.of_network(Network::of_edges(nodes, edges)?)
+                reading.of_network(Network::of_edges(*nodes, edges.clone())?)
             }
             _ => Err(Error::Parameter("values are for fit; this job needs a graph".into())),
         }
     }
 
-    fn sample(&mut self, monitor: &dyn Monitor) -> Result<Sample> {
+    fn sample(&self, monitor: &dyn Monitor) -> Result<Sample> {
         match (self.subjects.first(), &self.data) {
             (Some(path), _) => self.options.reading()?.sample(path, monitor),
             (None, Some(Data::Values(values))) => {

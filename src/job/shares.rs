@@ -5,24 +5,24 @@ use std::time::Instant;
 
 use super::{Job, Outcome};
 use crate::growth::{Ensemble, Harvest, seed_or_fresh};
-use crate::model::Scope;
 use crate::options::{ModelJob, Work};
 use crate::{Error, Monitor, Result, Sweep, Timing};
 
+#[doc(hidden)]
 impl Job {
-    fn ensemble(&mut self, seed: Option<u64>, monitor: &dyn Monitor) -> Result<Ensemble> {
+    fn ensemble(&self, seed: Option<u64>, monitor: &dyn Monitor) -> Result<Ensemble> {
         let Some(ModelJob { model, mut growth, work: Work::Ensemble }) = self.on_model.clone()
         else {
             return Err(Error::Parameter("only ensemble and sweep take an executor".into()));
         };
         let model = self.started(model, monitor)?;
-        model.check_scope(Scope::Process, "exact growth")?;
+        model.check_for_growth()?;
         growth.seed = Some(seed_or_fresh(seed.or(growth.seed)));
         Ensemble::unadmitted(&model, &growth)
     }
 
-    /// For `ensemble`: its seed, and its replicas in ranges. The job is then used up.
-    pub fn cut(&mut self, monitor: &dyn Monitor) -> Result<(u64, Vec<Range<u64>>)> {
+    /// For `ensemble`: its seed, and its replicas in ranges.
+    pub fn cut(&self, monitor: &dyn Monitor) -> Result<(u64, Vec<Range<u64>>)> {
         /// Enough work to repay its journey, and enough shares to even out a cluster's workers.
         const LEAST_SECONDS: f64 = 0.02;
         const MOST_SHARES: u64 = 4096;
@@ -42,7 +42,7 @@ impl Job {
 
     /// Grows one of those ranges on one thread, and returns its sums.
     pub fn grow_share(
-        &mut self,
+        &self,
         seed: u64,
         replicas: Range<u64>,
         monitor: &dyn Monitor,
@@ -54,7 +54,7 @@ impl Job {
 
     /// The result, from the sums of all the ranges. Its time counts from `start`.
     pub fn join_shares(
-        &mut self,
+        &self,
         seed: u64,
         shares: &[String],
         start: Instant,

@@ -69,7 +69,7 @@ impl Measure {
     }
 
     /// Whether a graph's value is always a whole number.
-    pub fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         use Measure::*;
         matches!(self, Nodes | Edges | MaxDegree | P99Degree | Components | Triangles | Diameter)
     }

@@ -88,14 +88,12 @@ impl Tridiagonal {
     }
 
     /// The largest eigenvalue, which is at least `low`, and the residual of its Ritz vector.
-    fn top(&self, mut low: f64) -> (f64, f64) {
+    fn top(&self, low: f64) -> (f64, f64) {
         let most = |entries: &[f64]| entries.iter().copied().fold(0.0, f64::max);
-        let mut high = (most(&self.diagonal) + 2.0 * most(&self.beside)).next_up();
-        while low < low.midpoint(high) && low.midpoint(high) < high {
-            let middle = low.midpoint(high);
-            *if self.pivots(middle).all(|pivot| pivot > 0.0) { &mut high } else { &mut low } =
-                middle;
-        }
+        let high = (most(&self.diagonal) + 2.0 * most(&self.beside)).next_up();
+        let [low, high] = crate::numeric::bisect(low, high, |middle| {
+            self.pivots(middle).all(|pivot| pivot > 0.0)
+        });
         // The eigenvector relative to its last entry. Going up, it grows, so the recurrence is stable.
         let (mut entry, mut squares) = (1.0, 1.0);
         for (pivot, beside) in self.pivots(high).zip(self.beside.iter().rev().skip(1)) {

@@ -52,17 +52,37 @@ pub(crate) enum Formula {
 impl Formula {
     /// `constants` is a list such as `b=0.05,c=40`, each of which the formula must use.
     pub fn new(text: &str, constants: &str) -> Result<Self> {
+        let names = Names::new(read_constants(constants)?, String::new());
+        let formula = Self::parse(text, &names)?;
+        match names.constants.iter().find(|(name, _)| !names.used.borrow().contains(name)) {
+            Some((name, _)) => {
+                Err(Error::Parameter(format!("--set gives {name}, which the formula does not use")))
+            }
+            None => Ok(formula),
+        }
+    }
+
+    /// It may use any of those constants, and of these numbers.
+    pub fn over(text: &str, constants: &str, numbers: &[(String, f64)]) -> Result<Self> {
+        let mut all = read_constants(constants)?;
+        all.extend(numbers.iter().map(|(name, value)| (name.as_str(), *value)));
+        let known = all.iter().map(|(name, _)| name).join(", ");
+        Self::parse(text, &Names::new(all, known))
+    }
+
+    fn parse(text: &str, names: &Names) -> Result<Self> {
         if text.chars().count() > MOST_CHARACTERS {
             return Err(Error::Parameter(format!(
                 "the formula is longer than the limit of {MOST_CHARACTERS} characters"
             )));
         }
-        let names = Names { constants: read_constants(constants)?, used: RefCell::default() };
         let whole = |rest: &mut &str| names.sum(rest);
-        let formula =
-            terminated(whole, cut_err(winnow::combinator::eof).context(expected("an operator")))
-                .parse(text);
-        let formula = formula.map_err(|error| {
+        let formula = terminated(
+            whole,
+            cut_err(winnow::combinator::eof).context(expected("an operator, such as *,")),
+        )
+        .parse(text);
+        formula.map_err(|error| {
             let cause =
                 error.inner().context().next().cloned().unwrap_or_else(|| expected(OPERAND));
             let place = text[..error.offset()].chars().count();
@@ -72,13 +92,7 @@ impl Formula {
                 place + 1,
                 ""
             ))
-        })?;
-        match names.constants.iter().find(|(name, _)| !names.used.borrow().contains(name)) {
-            Some((name, _)) => {
-                Err(Error::Parameter(format!("--set gives {name}, which the formula does not use")))
-            }
-            None => Ok(formula),
-        }
+        })
     }
 
     pub fn at(&self, degree: f64) -> f64 {
@@ -123,6 +137,8 @@ fn expected(what: &str) -> String {
 struct Names<'a> {
     constants: Vec<(&'a str, f64)>,
     used: RefCell<Vec<&'a str>>,
+    /// The constants in prose, where the user cannot add to them.
+    known: String,
 }
 
 macro_rules! joined {
@@ -131,7 +147,11 @@ macro_rules! joined {
     };
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    fn new(constants: Vec<(&'a str, f64)>, known: String) -> Self {
+        Self { constants, used: RefCell::default(), known }
+    }
+
     /// As in mathematics, -k^2 is -(k^2), and 2^3^2 is 2^9.
     fn sum(&self, rest: &mut &str) -> Parsed {
         let operand = delimited(multispace0, |rest: &mut &str| self.operand(rest), multispace0);
@@ -203,6 +223,8 @@ impl Names<'_> {
                 .chain(OF_TWO.iter().map(|known| known.0))
                 .join(", ");
             format!("there is no function {name}; they are {known}")
+        } else if !self.known.is_empty() {
+            format!("{name} has no value; the degree is k, and this job has {}", self.known)
         } else {
             format!("{name} has no value; the degree is k, and --set {name}=X gives a constant")
         };

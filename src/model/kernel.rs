@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Term, Weight};
 use crate::number::short_real;
+use crate::numeric::{bisect, root_of_falling};
 use crate::{Error, Result};
 
 /// Whole degrees are tabulated in blocks as they are reached, up to about two million.
@@ -27,10 +28,17 @@ impl std::fmt::Debug for Kernel {
     }
 }
 
+/// The degrees that nodes pass through.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Degrees {
+    Whole,
+    Real,
+}
+
 /// How a weight ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
-    /// The first real degree from m on that has no usable weight.
+    /// The first degree from m on that has no usable weight.
     Ceiling(f64),
     /// Slower than k.
     Sublinear,
@@ -89,26 +97,33 @@ impl Kernel {
         Err(Error::Parameter(format!("the weight at degree {} is {rule}", short_real(degree))))
     }
 
-    /// From every half degree up to 4096, and beyond that from degrees a hundredth apart.
+    /// As exact growth meets it.
     pub fn shape(&self) -> Shape {
+        self.shape_over(Degrees::Whole)
+    }
+
+    /// From every whole or half degree up to 4096, and beyond that from degrees a hundredth apart.
+    pub fn shape_over(&self, degrees: Degrees) -> Shape {
+        let (first, parts) =
+            if degrees == Degrees::Real { (self.m, 2.0) } else { (self.m.floor(), 1.0) };
         let next = |&degree: &f64| {
             (degree < FAR).then(|| {
                 if degree < 4096.0 {
-                    (2.0 * degree + 1.0).floor() / 2.0
+                    (parts * degree + 1.0).floor() / parts
                 } else {
                     (1.01 * degree).round()
                 }
             })
         };
-        let mut usable = self.m;
-        for degree in std::iter::successors(Some(self.m), next) {
+        let mut usable = first;
+        for degree in std::iter::successors(Some(first), next) {
             if self.at(degree) == 0.0 {
                 let soars = (self.function)(degree) > *USABLE.end()
                     && (self.function)(2.0 * degree) > *USABLE.end();
-                return if soars {
-                    Shape::Condensing
-                } else {
-                    Shape::Ceiling(self.last_usable(usable, degree))
+                return match degrees {
+                    _ if soars => Shape::Condensing,
+                    Degrees::Whole if degree <= 4096.0 => Shape::Ceiling(degree),
+                    _ => Shape::Ceiling(bisect(usable, degree, |middle| self.at(middle) == 0.0)[1]),
                 };
             }
             usable = degree;
@@ -129,17 +144,17 @@ impl Kernel {
             || 100.0 * self.m * libm::pow(nodes as f64, ratio.min(1.0)) > limit
     }
 
-    fn last_usable(&self, mut usable: f64, mut unusable: f64) -> f64 {
-        while usable < usable.midpoint(unusable) && usable.midpoint(unusable) < unusable {
-            let middle = usable.midpoint(unusable);
-            *if self.at(middle) > 0.0 { &mut usable } else { &mut unusable } = middle;
-        }
-        unusable
+    /// The mu at which `mean`, which falls as mu rises, is 2m.
+    pub fn solve_mu(&self, mean: impl Fn(f64) -> f64) -> Option<f64> {
+        let excess = |mu| 1.0 - 2.0 * self.m / mean(mu);
+        root_of_falling(excess, 1.01 * self.at(2.0 * self.m) / self.m, f64::MAX)
+            .filter(|&mu| excess(mu).abs() < 1e-6)
     }
 
-    /// The shape, unless it leaves the degrees no steady distribution. `what` is then missing.
-    pub fn steady_shape(&self, what: &str) -> Result<Shape> {
-        let why = match self.shape() {
+    /// The shape, unless it leaves these degrees no steady distribution.
+    pub fn steady_shape(&self, degrees: Degrees) -> Result<Shape> {
+        let what = if degrees == Degrees::Real { "continuum" } else { "large-N rate equation" };
+        let why = match self.shape_over(degrees) {
             Shape::Condensing => {
                 "this weight grows faster than k, so a few hubs take nearly all links".into()
             }

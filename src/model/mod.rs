@@ -26,7 +26,8 @@ pub(crate) use ba::Ba;
 pub(crate) use constrained::Constrained;
 pub(crate) use drawn::{Draw, Varied};
 pub(crate) use entropic::Entropic;
-pub(crate) use kernel::{Kernel, Shape};
+pub(crate) use formula::Formula;
+pub(crate) use kernel::{Degrees, Kernel, Shape};
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
 pub use mixture::{Growing, Mechanism, Mechanisms};
@@ -134,6 +135,10 @@ impl Model {
         Ok(Self::assemble(spec, values, given, kind))
     }
 
+    pub(crate) fn msp2([beta, alpha, b]: [f64; 3]) -> Result<Self> {
+        Self::new("msp2", [("beta", beta), ("alpha", alpha), ("b", b)])
+    }
+
     fn assemble(
         spec: &'static Spec,
         values: Vec<Value>,
@@ -158,19 +163,23 @@ impl Model {
 
     /// What the files that its parameters name hold, or a digest of that.
     pub(crate) fn contents(&self) -> Vec<(&'static str, String)> {
-        let all = match &self.kind {
-            Kind::Varied(model) => vec![
-                ("capacity", model.capacity.as_ref().and_then(Draw::digest)),
-                ("fitness", model.fitness.digest()),
-            ],
-            Kind::Mixed { description, .. } => vec![("mechanisms", Some(description.clone()))],
-            _ => Vec::new(),
+        let content = |(name, value): (&'static str, Value)| {
+            let is_file = matches!(value, Value::Text(text) if drawn::names_a_file(&text));
+            let content = match (&self.kind, name) {
+                (Kind::Varied(model), "capacity") if is_file => {
+                    model.capacity.as_ref()?.digest()?
+                }
+                (Kind::Varied(model), "fitness") if is_file => model.fitness.digest()?,
+                (Kind::Mixed { description, .. }, "mechanisms") => description.clone(),
+                _ => return None,
+            };
+            Some((name, content))
         };
-        all.into_iter().filter_map(|(name, content)| Some((name, content?))).collect()
+        self.parameters(Scope::Process).filter_map(content).collect()
     }
 
     /// Whether nodes of its continuum draw something, so that it needs a seed.
-    pub fn has_random_continuum(&self) -> bool {
+    pub(crate) fn has_random_continuum(&self) -> bool {
         matches!(self.kind, Kind::Varied(_) | Kind::Msp2(Msp2 { drawn_births: true, .. }))
     }
 
@@ -204,6 +213,10 @@ impl Model {
             "--{} has no meaning for {job}; it is for {jobs}",
             ignored.name
         )))
+    }
+
+    pub(crate) fn check_for_growth(&self) -> Result<()> {
+        self.check_scope(Scope::Process, "exact growth")
     }
 
     /// Fails if the caller set a start graph, which `job` would ignore.

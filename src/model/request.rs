@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Parameter, Spec, Value};
-use crate::number::out_of_range;
+use crate::number::{given_twice, out_of_range};
 use crate::{Error, Result};
 
 const MEAN_DEGREE: Parameter = Parameter {
@@ -64,7 +64,7 @@ impl Spec {
                     *list = option.parse(&format!("{list},{text}"))?
                 }
                 Some(_) => {
-                    return Err(Error::Parameter(format!("--{} is given twice", option.name)));
+                    return Err(given_twice(option.name));
                 }
             }
         }

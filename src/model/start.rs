@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use super::DegreeSums;
+use super::{DegreeSums, Links};
 use crate::Network;
 use crate::histogram::Histogram;
 
@@ -34,6 +34,11 @@ impl Start {
                 Box::new((0..self.nodes() as usize).map(|node| network.lists().degree(node)))
             }
         }
+    }
+
+    /// The least degree that a node will ever have.
+    pub fn least_degree(&self, links: Links) -> u32 {
+        self.degrees().fold(links.least, u32::min)
     }
 
     pub fn neighbours(&self, node: u32) -> Vec<u32> {

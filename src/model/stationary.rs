@@ -4,7 +4,7 @@
 
 use super::drawn::Class;
 use super::{Constrained, DegreeSums, Links, Weight};
-use crate::numeric::{integrate, root_of_falling};
+use crate::numeric::{quadrature, root_of_falling};
 
 /// `(P(K = k), P(K >= k))` from the least degree on, without end, for a weight that is constant in time.
 pub(crate) fn rows<W: Weight>(weight: W, m: f64, mu: f64) -> impl Iterator<Item = (f64, f64)> {
@@ -76,11 +76,13 @@ fn ceiling(model: Constrained) -> f64 {
 }
 
 /// Under a far ceiling, terms past this many are smooth enough to be integrated.
-const SUMMED_TERMS: usize = 100_000;
+const SUMMED_TERMS: usize = 2000;
+/// A share of the nodes that changes no moment.
+const NEGLIGIBLE: f64 = 1e-60;
 
 fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
     let (m, ceiling) = (model.m.floor(), ceiling(model));
-    let far = ceiling > 4.0 * SUMMED_TERMS as f64 + 64.0 * m;
+    let far = ceiling > 16.0 * SUMMED_TERMS as f64 + 64.0 * m;
     let terms = if far { SUMMED_TERMS } else { (ceiling - m).ceil() as usize };
     // Moments of the gain j = k - floor(m), as sums of P(K >= k) and (2j - 1) P(K >= k).
     let (mut gain, mut square, mut last) = (0.0, 0.0, 1.0);
@@ -88,16 +90,28 @@ fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
         gain += at_least;
         square += (2 * j - 1) as f64 * at_least;
         last = at_least;
+        if last < NEGLIGIBLE {
+            break;
+        }
     }
-    if far {
-        // mu + k(B - k) = (k + r)(B + r - k), so P(K >= k) is a product of two ratios of gamma
-        // functions, and Gamma(x + r) / Gamma(x) is (x + (r - 1) / 2)^r to within 1 / x^2.
+    if far && last >= NEGLIGIBLE {
+        // mu + k(B - k) = (k + r)(B + r - k), so P(K >= k) is a product of two ratios of gamma functions.
+        // With y = x + (r - 1) / 2, ln Gamma(x + r) / Gamma(x) is r ln y - r (r^2 - 1) / 24 y^2 to within y^-4.
         let r = 2.0 * mu / (ceiling + (ceiling * ceiling + 4.0 * mu).sqrt());
-        let odds = |k: f64| (ceiling - k + (r + 1.0) / 2.0) / (k + (r - 1.0) / 2.0);
-        let reached = m + terms as f64;
-        let at_least = |k| last * libm::pow(odds(k) / odds(reached), r);
-        gain += integrate(at_least, reached + 0.5, ceiling);
-        square += integrate(|k| (2.0 * (k - m) - 1.0) * at_least(k), reached + 0.5, ceiling);
+        let log_share = |k: f64| {
+            let (left, taken) = (ceiling - k + (r + 1.0) / 2.0, k + (r - 1.0) / 2.0);
+            r * (libm::log(left / taken) + (r * r - 1.0) / 24.0 * (taken.powi(-2) - left.powi(-2)))
+        };
+        let (reached, at_start) = (m + terms as f64, log_share(m + terms as f64));
+        let mut add = |k: f64, weight: f64| {
+            let at_least = weight * last * libm::exp(log_share(k) - at_start);
+            (gain, square) = (gain + at_least, square + (2.0 * (k - m) - 1.0) * at_least);
+        };
+        // By Euler-Maclaurin, the sum is the integral and a 24th of the slope at its start.
+        let slope = [(reached + 1.0, 1.0 / 24.0), (reached, -1.0 / 24.0)];
+        quadrature(reached + 0.5, ceiling, 1.25)
+            .chain(slope)
+            .for_each(|(k, weight)| add(k, weight));
     }
     (m + gain, square - gain * gain)
 }
@@ -108,16 +122,18 @@ mod tests {
 
     #[test]
     fn the_integrated_tail_equals_the_full_sum() {
-        let model = Constrained { m: 3.0, capacity: 3e6, delta: Some(0.5) };
-        let mu = normaliser(3.0, &model.classes(), 0.5);
-        let (mut mean, mut square) = (0.0, 0.0);
-        let all: Vec<_> = (3..3_000_002).zip(rows(model, 3.0, mu)).collect();
-        for (degree, (share, _)) in all.into_iter().rev() {
-            mean += f64::from(degree) * share;
-            square += f64::from(degree).powi(2) * share;
+        for (m, capacity) in [(3.0, 3e6), (1.5, 33e3), (400.0, 6e4)] {
+            let model = Constrained { m, capacity, delta: Some(0.5) };
+            let mu = normaliser(m, &model.classes(), 0.5);
+            let (mut mean, mut square) = (0.0, 0.0);
+            let all: Vec<_> = (m as u32..capacity as u32 + 2).zip(rows(model, m, mu)).collect();
+            for (degree, (share, _)) in all.into_iter().rev() {
+                mean += f64::from(degree) * share;
+                square += f64::from(degree).powi(2) * share;
+            }
+            assert!((mean / m - 2.0).abs() < 3e-12, "{mean}");
+            let variance = mean_and_variance(model, mu).1;
+            assert!((variance / (square - mean * mean) - 1.0).abs() < 1e-9, "{variance}");
         }
-        assert!((mean - 6.0).abs() < 1e-11, "{mean}");
-        let variance = mean_and_variance(model, mu).1;
-        assert!((variance / (square - mean * mean) - 1.0).abs() < 1e-9, "{variance}");
     }
 }

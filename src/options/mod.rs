@@ -8,7 +8,7 @@ use itertools::Itertools;
 pub(crate) use table::{COMMANDS, Command, Form, Setting, Subject};
 pub(crate) use work::{ModelJob, Work};
 
-use crate::number::out_of_range;
+use crate::number::{given_twice, out_of_range};
 use crate::{Backend, Count, Error, Monitor, Reading, Result, TailRange};
 
 pub(crate) struct Options {
@@ -34,7 +34,7 @@ impl Options {
             match (options.given.iter_mut().find(|(earlier, _)| *earlier == name), setting.form) {
                 (None, _) | (_, Form::Many(_)) => options.given.push((setting.name, value)),
                 (Some((_, list)), Form::List) => *list = format!("{list},{value}"),
-                _ => return Err(Error::Parameter(format!("--{name} is given twice"))),
+                _ => return Err(given_twice(&name)),
             }
         }
         let is_parameter = |name: &str| {
@@ -45,16 +45,28 @@ impl Options {
         else {
             return Ok(options);
         };
-        let known = command
-            .settings()
-            .filter(|setting| !setting.help.is_empty())
-            .map(|setting| format!("--{}", setting.name));
-        let known = known
-            .chain((command.subject == Subject::Model).then(|| "the model's parameters".into()))
-            .join(", ");
-        let known = if known.is_empty() { "none" } else { &known };
+        let settings = command.settings().filter(|setting| !setting.help.is_empty());
+        let parameters = crate::MODELS
+            .iter()
+            .flat_map(|spec| spec.options())
+            .filter(|_| command.subject == Subject::Model);
+        let known = parameters
+            .map(|one| one.name)
+            .chain(settings.map(|setting| setting.name))
+            .unique()
+            .collect_vec();
+        let typed = name.to_lowercase();
+        let likeness = |known: &&str| {
+            strsim::jaro_winkler(&typed, known) + f64::from(u8::from(known.starts_with(&typed)))
+        };
+        let close = known.iter().copied().filter(|known| likeness(known) > 0.85).collect_vec();
+        let advice = match (&close[..], &known[..]) {
+            (_, []) => "it takes none".into(),
+            ([], _) => format!("it takes {}", known.join(", ")),
+            _ => format!("did you mean {}?", close.join(" or ")),
+        };
         Err(Error::Parameter(format!(
-            "{} has no option --{}; it takes {known}",
+            "{} has no option --{}; {advice}",
             command.name,
             name.escape_debug()
         )))

@@ -126,6 +126,11 @@ pub(crate) static COMMANDS: &[Command] = &[
             &[NODES, REPLICAS, SEED, SAMPLER, START],
             &[
                 backend("backend", "Where the continuum is evaluated [default: auto]"),
+                setting(
+                    "ccdf",
+                    Form::One("FORMULA"),
+                    "Your own P(K >= k) to check too, in k, N, mu and the model's parameters, as in '(m/k)^2'",
+                ),
                 backend("exact-backend", "Where exact growth runs; auto is the CPU"),
             ],
             TAIL,
@@ -373,6 +378,11 @@ pub(crate) static COMMANDS: &[Command] = &[
         ),
         groups: &[&[
             output("output", FILES, "The figure, as .svg or .png"),
+            setting(
+                "title",
+                Form::One("TEXT"),
+                "The figure's title [default: what the results share]",
+            ),
             setting(
                 "label",
                 Form::Many("TEXT"),

@@ -51,7 +51,11 @@ impl ModelJob {
             },
         };
         let work = match command {
-            "validate" => Work::Validate(Validating { backend, tail: options.tail()? }),
+            "validate" => Work::Validate(Validating {
+                backend,
+                tail: options.tail()?,
+                ccdf: options.text("ccdf").map(String::from),
+            }),
             "continuum" => Work::Continuum(Evaluating { backend, seed, replicas }),
             "ensemble" => Work::Ensemble,
             "theory" => Work::Theory(options.choice("method")?.unwrap_or(Method::Continuum)),

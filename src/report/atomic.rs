@@ -46,7 +46,7 @@ impl AtomicPath {
     }
 
     fn failure(&self, source: io::Error) -> Error {
-        Error::Write { target: format!("{:?}", self.0), source }
+        Error::unwritable(&self.0)(source)
     }
 }
 

@@ -13,14 +13,32 @@ pub(crate) const SKY_BLUE: &str = "#56B4E9";
 pub(crate) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
 
 /// For more curves than that. None is the black of data or the grey of a guide.
-pub(crate) const MANY: [&str; 10] = {
+const MANY: [&str; 10] = {
     let [a, b, c, d, e] = SEQUENCE;
     [a, b, c, d, e, SKY_BLUE, "#332288", "#882255", "#999933", "#44AA99"]
 };
 
-/// The colour of a fitted model or a drawn result, by its place from 0.
-pub(crate) fn colour_of(place: usize) -> &'static str {
-    MANY[place % MANY.len()]
+/// A model has the same colour in every figure.
+pub(crate) fn colour_of(model: &str) -> &'static str {
+    MANY[crate::MODELS.iter().position(|spec| spec.name == model).unwrap_or(0) % MANY.len()]
+}
+
+/// That many different colours. Past those that are easily told apart, they run from dark to light.
+pub(crate) fn palette(count: usize) -> Vec<String> {
+    let colour = |place: usize| match count <= MANY.len() {
+        true => MANY[place].into(),
+        false => ColorMap::Viridis.map(0.92 * place as f64 / (count - 1) as f64),
+    };
+    (0..count).map(colour).collect()
+}
+
+/// Mixed with white, for a wide line under markers of the full colour.
+pub(super) fn pale(colour: &str) -> String {
+    let [_, red, green, blue] = u32::from_str_radix(&colour[1..], 16).unwrap_or(0).to_be_bytes();
+    format!(
+        "#{:02x}",
+        [red, green, blue].map(|part| 153 + u32::from(part) * 2 / 5).iter().format("")
+    )
 }
 
 /// Error bands are this many standard errors wide on each side.
@@ -62,6 +80,8 @@ impl Panel {
             _ => (left / 1.1, right * 1.1),
         };
         let layout = Layout::new((left, right), (low, high));
+        let layout =
+            if right - left < 6.0 && narrow { layout.with_x_tick_step(1.0) } else { layout };
         let layout = match narrow {
             true => layout.with_x_tick_format(TickFormat::Custom(Arc::new(linear_tick_label))),
             false => {
@@ -136,7 +156,11 @@ impl Panel {
         let (least, most) =
             values.filter(|&y| y > 0.0).minmax().into_option().unwrap_or((1.0, 1.0));
         if most < NARROW * least {
-            return Self::linear(x, (0.0, 1.3 * most), labels);
+            return Self::linear(
+                x,
+                (0.0, if most <= 1.0 { 1.05f64.min(1.3 * most) } else { 1.3 * most }),
+                labels,
+            );
         }
         let high = most.log10().ceil();
         let span = (high - least.log10()).ceil().max(1.0);
@@ -154,10 +178,11 @@ impl Panel {
         self.decades.map_or(y, |(low, high)| y.max(0.0).log10().max(2.0 * low - high))
     }
 
-    /// Draws the band of the points that have one.
+    /// Draws the band of the points that have one. On a log axis it ends before it reaches 0.
     pub fn band(&mut self, points: &[Point], colour: &str) {
         let (x, low, high): (Vec<_>, Vec<_>, Vec<_>) = points
             .iter()
+            .take_while(|p| self.decades.is_none() || p.spread.is_none_or(|spread| spread < p.y))
             .filter_map(|p| Some((p.x, self.height(p.y - p.spread?), self.height(p.y + p.spread?))))
             .multiunzip();
         if x.len() > 1 {
@@ -230,7 +255,7 @@ impl Panel {
 
 fn linear_tick_label(value: f64) -> String {
     // Steps add up to a hair off a round value, or off 0.
-    let value = format!("{:.6e}", (value * 1e12).round() / 1e12).parse().unwrap_or(value) + 0.0;
+    let value = crate::number::round_to((value * 1e12).round() / 1e12, 7) + 0.0;
     if value.abs() < 1e4 { value.to_string() } else { format!("{value:e}") }
 }
 

@@ -2,19 +2,73 @@
 
 use std::io::{self, Write};
 
+use csv::QuoteStyle;
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::json;
 
 use super::series::{Series, by_size};
 use crate::{Devices, Distribution, MeasureSpread, Record, Value};
 
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
-enum Cell {
-    Whole(u64),
-    Real(f64),
-    Constant(Option<Value>),
-    Text(String),
+/// Numbers need no quoting, so rows of them skip the CSV writer, which would double their cost.
+#[derive(Default)]
+struct Line(Vec<u8>);
+
+impl Line {
+    fn whole(&mut self, whole: u64) {
+        self.cell(itoa::Buffer::new().format(whole));
+    }
+
+    fn real(&mut self, real: f64) {
+        self.cell(ryu::Buffer::new().format(real));
+    }
+
+    /// A whole number has no decimal point here.
+    fn constant(&mut self, value: Option<f64>) {
+        match value.map(|value| json!(Value::Number(value))) {
+            Some(number) if number.is_f64() => self.real(number.as_f64().unwrap_or_default()),
+            Some(number) if number.is_number() => self.cell(&number.to_string()),
+            _ => self.cell(""),
+        }
+    }
+
+    /// Text that a spreadsheet will not run. It is quoted also where a semicolon or a tab could end a cell.
+    fn text(&mut self, text: &str) {
+        let style =
+            if text.contains([';', '\t']) { QuoteStyle::Always } else { QuoteStyle::Necessary };
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(style)
+            .buffer_capacity(64)
+            .from_writer(&mut self.0);
+        writer.write_record([super::nodes::as_text(text.as_bytes())]).expect("a Vec takes all");
+        drop(writer);
+        self.0.pop();
+        self.0.push(b',');
+    }
+
+    fn of(values: &[serde_json::Value]) -> Self {
+        let mut line = Self::default();
+        for value in values {
+            match (value.as_str(), value.as_u64()) {
+                (Some(text), _) => line.text(text),
+                (_, Some(whole)) => line.whole(whole),
+                _ => line.constant(value.as_f64()),
+            }
+        }
+        line
+    }
+
+    fn cell(&mut self, plain: &str) {
+        self.0.extend_from_slice(plain.as_bytes());
+        self.0.push(b',');
+    }
+
+    /// Writes the row, and starts another.
+    fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.pop();
+        self.0.push(b'\n');
+        out.write_all(&self.0).map(|()| self.0.clear())
+    }
 }
 
 enum Column<'a> {
@@ -27,11 +81,11 @@ enum Column<'a> {
 
 impl Column<'_> {
     /// `next` indexes the first listed degree at or above the row's, and `occurs` says which.
-    fn cell(&self, next: usize, occurs: bool) -> Cell {
+    fn write(&self, next: usize, occurs: bool, line: &mut Line) {
         match self {
-            Self::Count(counts) => Cell::Whole(if occurs { counts[next] } else { 0 }),
-            Self::AtDegree(values) => Cell::Real(if occurs { values[next] } else { 0.0 }),
-            Self::Tail(values) => Cell::Real(values.get(next).copied().unwrap_or(0.0)),
+            Self::Count(counts) => line.whole(if occurs { counts[next] } else { 0 }),
+            Self::AtDegree(values) => line.real(if occurs { values[next] } else { 0.0 }),
+            Self::Tail(values) => line.real(values.get(next).copied().unwrap_or(0.0)),
         }
     }
 }
@@ -48,8 +102,6 @@ fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
     all.into_iter().filter_map(|(name, column)| Some((name, column?))).collect()
 }
 
-type Writer<'a> = csv::Writer<&'a mut dyn Write>;
-
 /// Several distributions share the rows, and their keys prefix the columns.
 pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
     let names = |one: &Series| {
@@ -58,10 +110,8 @@ pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result
             .map(|(name, _)| format!("{}_{name}", one.key()))
             .collect_vec()
     };
-    let mut writer =
-        with_header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
-    rows(&series.iter().map(|one| whole(one.distribution)).collect_vec(), &[], &[], &mut writer)?;
-    writer.flush()
+    header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
+    rows(&series.iter().map(|one| whole(one.distribution)).collect_vec(), &Default::default(), out)
 }
 
 /// Values of the whole distribution, by name. Each is a column that repeats it in every row.
@@ -69,11 +119,8 @@ type Constants = Vec<(String, Option<f64>)>;
 
 /// With snapshots, one size after another, and the size in the first column.
 pub(crate) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
-    let of_measure = |one: &MeasureSpread| {
-        let values =
-            one.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr]);
-        std::iter::zip(["mean", "sd", "stderr"].map(|part| format!("{}_{part}", one.key)), values)
-    };
+    let of_measure =
+        |one: &MeasureSpread| std::iter::zip(MeasureSpread::columns(one.key), one.values());
     let sized = !record.result.snapshots.is_empty();
     let blocks = by_size(record).map(|(nodes, one)| {
         (sized.then_some(nodes), one, one.measures.iter().flat_map(of_measure).collect())
@@ -99,24 +146,18 @@ fn stacked(
         .into_iter()
         .chain(["degree"])
         .chain(columns(first).into_iter().map(|(name, _)| name));
-    let mut writer = with_header(
-        names.map(String::from).chain(constants.iter().map(|(name, _)| name.clone())),
-        out,
-    )?;
+    header(names.map(String::from).chain(constants.iter().map(|(name, _)| name.clone())), out)?;
     for (nodes, distribution, constants) in &blocks {
-        let cells = constants
-            .iter()
-            .map(|(_, value)| Cell::Constant(value.map(Value::Number)))
-            .collect_vec();
-        rows(&[whole(distribution)], nodes.map(Cell::Whole).as_slice(), &cells, &mut writer)?;
+        let [mut before, mut after] = <[Line; 2]>::default();
+        nodes.iter().for_each(|&nodes| before.whole(nodes));
+        constants.iter().for_each(|&(_, value)| after.constant(value));
+        rows(&[whole(distribution)], &[before, after], out)?;
     }
-    writer.flush()
+    Ok(())
 }
 
-fn with_header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<Writer<'_>> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    writer.write_record(names).map_err(unwrap_io)?;
-    Ok(writer)
+fn header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
+    table([&names.map(Into::into).collect_vec()], out)
 }
 
 /// A distribution, and the columns to write of it. One that it lacks stays empty.
@@ -126,53 +167,32 @@ fn whole(distribution: &Distribution) -> Part<'_> {
     (distribution, columns(distribution).into_iter().map(|(_, column)| Some(column)).collect())
 }
 
-fn rows(parts: &[Part], before: &[Cell], after: &[Cell], writer: &mut Writer) -> io::Result<()> {
-    let (mut next, mut row) = (vec![0; parts.len()], before.to_vec());
+fn rows(parts: &[Part], [before, after]: &[Line; 2], out: &mut dyn Write) -> io::Result<()> {
+    let (mut next, mut line) = (vec![0; parts.len()], Line::default());
     for &degree in parts.iter().map(|(one, _)| &one.degree).kmerge().dedup() {
-        row.truncate(before.len());
-        row.push(Cell::Whole(degree));
+        line.0.extend_from_slice(&before.0);
+        line.whole(degree);
         for ((one, columns), next) in parts.iter().zip(&mut next) {
             let occurs = one.degree.get(*next) == Some(&degree);
-            row.extend(columns.iter().map(|column| {
-                column.as_ref().map_or(Cell::Constant(None), |column| column.cell(*next, occurs))
-            }));
+            for column in columns {
+                match column {
+                    Some(column) => column.write(*next, occurs, &mut line),
+                    None => line.cell(""),
+                }
+            }
             *next += usize::from(occurs);
         }
-        row.extend_from_slice(after);
-        writer.serialize(&row).map_err(unwrap_io)?;
+        line.0.extend_from_slice(&after.0);
+        line.end(out)?;
     }
     Ok(())
 }
 
-/// Text that a spreadsheet will not run. Where a semicolon or a tab could end a cell there, the row's
-/// text is put in quotes.
-fn cells<'a>(values: &[serde_json::Value], out: &'a mut dyn Write) -> (Vec<Cell>, Writer<'a>) {
-    let cell = |value: &serde_json::Value| match (value.as_str(), value.as_u64()) {
-        (Some(text), _) => {
-            Cell::Text(String::from_utf8_lossy(&super::nodes::as_text(text.as_bytes())).into())
-        }
-        (_, Some(whole)) => Cell::Whole(whole),
-        _ => Cell::Constant(value.as_f64().map(Value::Number)),
-    };
-    let is_risky =
-        values.iter().filter_map(|value| value.as_str()).any(|text| text.contains([';', '\t']));
-    let style = if is_risky { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
-    (
-        values.iter().map(cell).collect(),
-        csv::WriterBuilder::new().has_headers(false).quote_style(style).from_writer(out),
-    )
-}
-
-pub(crate) fn row(values: &[serde_json::Value], out: &mut dyn Write) -> io::Result<()> {
-    let (cells, mut writer) = cells(values, out);
-    writer.serialize(cells).map_err(unwrap_io)?;
-    writer.flush()
-}
-
-pub(crate) fn table(rows: &[Vec<serde_json::Value>], out: &mut dyn Write) -> io::Result<()> {
-    let mut text = Vec::new();
-    rows.iter().try_for_each(|values| row(values, &mut text))?;
-    out.write_all(&text)
+pub(crate) fn table<'a>(
+    rows: impl IntoIterator<Item = &'a Vec<serde_json::Value>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    rows.into_iter().try_for_each(|values| Line::of(values).end(out))
 }
 
 /// A row for each degree: the labels, the degree, and these columns of each distribution.
@@ -181,14 +201,13 @@ pub(crate) fn labelled(
     parts: &[(Option<&Distribution>, &[&str])],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let ((labels, mut writer), none) = (cells(labels, out), Distribution::default());
+    let none = Distribution::default();
     let parts = parts.iter().map(|&(distribution, names)| {
         let mut all = distribution.map(columns).unwrap_or_default();
         let take = |name| Some(all.swap_remove(all.iter().position(|(own, _)| own == name)?).1);
         (distribution.unwrap_or(&none), names.iter().map(take).collect())
     });
-    rows(&parts.collect_vec(), &labels, &[], &mut writer)?;
-    writer.flush()
+    rows(&parts.collect_vec(), &[Line::of(labels), Line::default()], out)
 }
 
 /// One row for each record, under its fields' names.

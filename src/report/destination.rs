@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 
 use super::atomic::AtomicPath;
 use super::{Drawable, Format, nodes};
-use crate::{Error, Graph, GraphFormat, Monitor, Network, PerNode, Result};
+use crate::{Error, Graph, GraphFormat, Monitor, Network, NodeValues, Result};
 
 /// A file for a result's numbers or its figure.
 #[derive(Clone, Debug)]
@@ -139,7 +139,12 @@ impl NodeFile {
     }
 
     /// Writes the values that [`stats`](crate::stats) gave for this network.
-    pub fn save(&self, network: &Network, values: &PerNode, monitor: &dyn Monitor) -> Result<()> {
+    pub fn save(
+        &self,
+        network: &Network,
+        values: &NodeValues,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let write = if self.graphml { nodes::graphml } else { nodes::csv };
         self.path.write(monitor, |out| write(network, values, out))
     }

@@ -43,7 +43,8 @@ pub(crate) fn heat_map(
         .with_cell_size(1.0);
     let plots = vec![map.with_legend(legend).into()];
     let layout = Layout::auto_from_plots(&plots)
-        .with_title(title)
+        .with_title(legend)
+        .with_subtitle(title)
         .with_x_label(x.0)
         .with_y_label(y.0)
         .with_x_categories(thinned(x.1))

@@ -22,10 +22,12 @@ pub(crate) mod heat_map;
 mod nodes;
 pub(crate) mod overlay;
 mod race;
+pub(crate) mod saved;
 pub(crate) mod series;
 mod sketch;
 mod stats;
 pub(crate) mod table;
+mod validation;
 
 use std::io::{self, Write};
 
@@ -89,7 +91,7 @@ impl Report for Record<Validation> {
 
 impl Drawable for Record<Validation> {
     fn figure(&self) -> Figure {
-        figure::validation(self)
+        validation::draw(self)
     }
 }
 

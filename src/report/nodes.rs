@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::graph::{GRAPHML_END, graphml_start, xml_text};
-use crate::{Network, PerNode};
+use crate::{Network, NodeValues};
 
 /// The columns after the label, with their types in GraphML.
 const COLUMNS: [(&str, &str); 5] = [
@@ -14,8 +14,8 @@ const COLUMNS: [(&str, &str); 5] = [
     ("community", "int"),
 ];
 
-fn values(nodes: &PerNode, node: usize) -> [&dyn std::fmt::Display; 5] {
-    let PerNode { degree, triangles, clustering, vertex_entropy, community } = nodes;
+fn values(nodes: &NodeValues, node: usize) -> [&dyn std::fmt::Display; 5] {
+    let NodeValues { degree, triangles, clustering, vertex_entropy, community } = nodes;
     [&degree[node], &triangles[node], &clustering[node], &vertex_entropy[node], &community[node]]
 }
 
@@ -27,7 +27,7 @@ pub(super) fn as_text(label: &[u8]) -> Vec<u8> {
     [if is_formula && !is_number { &b"'"[..] } else { b"" }, label].concat()
 }
 
-pub(super) fn csv(network: &Network, nodes: &PerNode, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn csv(network: &Network, nodes: &NodeValues, out: &mut dyn Write) -> io::Result<()> {
     // Where the list separator is a semicolon, a bare label could end a cell and start a formula.
     let mut writer =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
@@ -45,7 +45,11 @@ pub(super) fn csv(network: &Network, nodes: &PerNode, out: &mut dyn Write) -> io
     writer.flush()
 }
 
-pub(super) fn graphml(network: &Network, nodes: &PerNode, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn graphml(
+    network: &Network,
+    nodes: &NodeValues,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     write!(out, "{}", graphml_start([("label", "string")].into_iter().chain(COLUMNS)))?;
     for node in 0..nodes.degree.len() {
         write!(

@@ -4,55 +4,56 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use super::axes::colour_of;
+use super::axes::{GREY, palette};
+use super::figure::{self, Key};
+use super::saved::{Facts, Saved};
 use super::series::{Description, Series};
-use super::{Drawable, Figure, Format, Report, csv, figure};
-use crate::number::{short_real, significant};
+use super::{Drawable, Figure, Format, Report, csv};
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
 
 /// Distributions with their names, to be drawn together.
 pub struct Overlay {
-    pub(crate) title: String,
+    /// The figure's title.
+    pub title: String,
+    /// The names of its colours, and of its rows of panels.
+    pub(crate) colours: Vec<String>,
+    pub(crate) rows: Vec<String>,
     pub(crate) curves: Vec<Curve>,
 }
 
 pub(crate) struct Curve {
-    pub label: String,
-    /// The curves of one result share a colour.
-    pub result: usize,
+    pub colour: usize,
+    pub row: usize,
     pub description: Description,
     pub distribution: Distribution,
 }
 
-/// What a result was of, as names with values.
-type Facts = Vec<(String, String)>;
-
 impl Overlay {
     /// From JSON files. With no `labels`, each is named by what it differs in from the others.
     pub fn read(paths: &[impl AsRef<Path>], labels: &[&str]) -> Result<Self> {
-        let read = |path: &Path| {
-            saved(&path.display().to_string(), &crate::input::text(path, MOST_BYTES)?)
+        let read = |path: &Path| match path.is_dir() {
+            true => Err(Error::Parameter(format!(
+                "{path:?} is a folder; a study draws its own figures, and sweep --plot saves one"
+            ))),
+            false => {
+                Saved::of_json(&path.display().to_string(), &crate::input::text(path, MOST_BYTES)?)
+            }
         };
         Self::new(paths.iter().map(|path| read(path.as_ref())).try_collect()?, labels)
     }
 
     /// The same from the files' text.
     pub fn of_json(results: &[String], labels: &[&str]) -> Result<Self> {
-        Self::new(
-            results
-                .iter()
-                .zip(1..)
-                .map(|(text, number)| saved(&format!("result {number}"), text))
-                .try_collect()?,
-            labels,
-        )
+        let read =
+            |(text, number): (&String, usize)| Saved::of_json(&format!("result {number}"), text);
+        Self::new(results.iter().zip(1..).map(read).try_collect()?, labels)
     }
 
-    fn new(results: Vec<(Facts, Vec<Curve>)>, labels: &[&str]) -> Result<Self> {
+    fn new(results: Vec<Saved>, labels: &[&str]) -> Result<Self> {
         if results.is_empty() || !labels.is_empty() && labels.len() != results.len() {
             return Err(Error::Parameter(format!(
                 "plot has {} results and {} labels; give one --label for each, or none",
@@ -60,139 +61,103 @@ impl Overlay {
                 labels.len()
             )));
         }
-        let (facts, curves): (Vec<_>, Vec<_>) = results.into_iter().unzip();
-        let listed = |own: &Facts, shared: bool| {
-            let chosen = own
-                .iter()
-                .filter(|fact| facts.iter().all(|others| others.contains(fact)) == shared);
-            chosen
-                .map(
-                    |(name, value)| {
-                        if name.is_empty() { value.clone() } else { format!("{name} = {value}") }
-                    },
-                )
-                .join(", ")
-        };
-        let is_mixed = !curves.iter().flatten().map(|curve| &curve.label).all_equal();
-        let mut all = Vec::new();
-        for (result, curves) in curves.into_iter().enumerate() {
-            let own = labels
-                .get(result)
-                .map_or_else(|| listed(&facts[result], false), |label| label.to_string());
-            // Theory and growth of one model share a colour.
-            let kinds = || curves.iter().map(|curve| curve.description);
-            let twin = all.iter().find(|earlier: &&Curve| {
-                earlier.label.starts_with(&format!("{own}: "))
-                    && !kinds().contains(&earlier.description)
-            });
-            let result = twin
-                .map_or(all.iter().map(|earlier| earlier.result + 1).max().unwrap_or(0), |twin| {
-                    twin.result
-                });
-            let needs_kind = curves.len() > 1 || labels.is_empty() && (is_mixed || own.is_empty());
-            let label = |kind: &str| {
-                [own.as_str(), if needs_kind { kind } else { "" }]
-                    .iter()
-                    .filter(|part| !part.is_empty())
-                    .join(": ")
-            };
-            all.extend(curves.into_iter().map(|curve| Curve {
-                label: label(&curve.label),
-                result,
-                ..curve
-            }));
+        let groups = grouped(&results, labels);
+        let facts = groups
+            .iter()
+            .map(|group| {
+                group.iter().flat_map(|&one| results[one].facts.clone()).unique().collect()
+            })
+            .collect_vec();
+        let mut colours = facts.iter().map(|own| listed(own, &facts, false)).collect_vec();
+        for twins in
+            (0..groups.len()).into_group_map_by(|&group| colours[group].clone()).into_values()
+        {
+            let means =
+                twins.iter().map(|&group| results[groups[group][0]].means.clone()).collect_vec();
+            for (&group, own) in twins.iter().zip(&means) {
+                colours[group] = joined([&colours[group], &listed(own, &means, false)], ", ");
+            }
         }
-        Ok(Self { title: listed(&facts[0], true), curves: all })
+        if groups.len() > 1 {
+            for (name, group) in colours.iter_mut().zip(&groups).filter(|(name, _)| name.is_empty())
+            {
+                *name = listed(
+                    &results[group[0]].means,
+                    &Vec::from_iter(results.iter().map(|one| one.means.clone())),
+                    false,
+                );
+            }
+        }
+        if !labels.is_empty() {
+            colours = groups.iter().map(|group| labels[group[0]].into()).collect();
+        }
+        let curves = results.into_iter().enumerate().flat_map(|(result, saved)| {
+            let colour =
+                groups.iter().position(|group| group.contains(&result)).unwrap_or_default();
+            saved.parts.into_iter().map(move |(description, distribution)| Curve {
+                colour,
+                row: 0,
+                description,
+                distribution,
+            })
+        });
+        Ok(Self {
+            title: listed(&facts[0], &facts, true),
+            colours,
+            rows: vec![String::new()],
+            curves: curves.collect(),
+        })
+    }
+
+    fn kinds(&self) -> Vec<Description> {
+        self.curves.iter().map(|curve| curve.description).unique().collect()
+    }
+
+    fn label(&self, curve: &Curve) -> String {
+        let own = joined([&self.rows[curve.row], &self.colours[curve.colour]], ", ");
+        let needs_kind = own.is_empty() || self.kinds().len() > 1;
+        joined([&own, if needs_kind { curve.description.name() } else { "" }], ": ")
     }
 }
 
-fn saved(file: &str, text: &str) -> Result<(Facts, Vec<Curve>)> {
-    let fault = |line, cause: String| Error::Input { file: file.into(), line, cause };
-    let json: Value = serde_json::from_str(text).map_err(|error| {
-        fault(Some(error.line() as u64), format!("it is no JSON result ({error})"))
-    })?;
-    if json["format_version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into()) {
-        return Err(fault(None, "a newer netgrow wrote it".into()));
-    }
-    let run = &json["run"];
-    let parts = match (run["command"].as_str(), run["method"].as_str()) {
-        (Some("ensemble"), _) => vec![("exact growth", Description::Exact, &json)],
-        (Some("theory"), Some("rate" | "finite")) => {
-            vec![("rate equation", Description::Rate, &json)]
-        }
-        (Some("continuum" | "theory"), _) => vec![("continuum", Description::Continuum, &json)],
-        (Some("validate"), _) => vec![
-            ("exact growth", Description::Exact, &json["exact"]),
-            ("continuum", Description::Continuum, &json["continuum"]),
-        ],
-        (Some("stats"), _) => vec![("observed", Description::Observed, &json)],
-        (Some("fit"), _) => vec![("observed", Description::Observed, &json["observed"])],
-        _ => {
-            return Err(fault(
-                None,
-                "it is no result of ensemble, continuum, theory, validate, stats or fit".into(),
-            ));
-        }
+/// The results that share a colour: theory and growth of one model, or those with one label.
+fn grouped(results: &[Saved], labels: &[&str]) -> Vec<Vec<usize>> {
+    let covers = |a: &Saved, b: &Saved| b.facts.iter().all(|fact| a.facts.contains(fact));
+    let agree = |a: usize, b: usize| {
+        let (one, other) = (&results[a], &results[b]);
+        let kinds = one.parts.iter().chain(&other.parts).map(|(kind, _)| kind);
+        kinds.into_iter().all_unique()
+            && if labels.is_empty() {
+                covers(one, other) || covers(other, one)
+            } else {
+                labels[a] == labels[b]
+            }
     };
-    let curve = |(label, description, part): (&str, _, &Value)| {
-        let distribution = distribution(part).ok_or_else(|| {
-            fault(None, "its degree, pk and ccdf are missing or do not match".into())
-        })?;
-        Ok(Curve { label: label.into(), result: 0, description, distribution })
-    };
-    let curves = parts
-        .into_iter()
-        .filter(|(label, _, part)| *label != "continuum" || !part.is_null())
-        .map(curve)
-        .try_collect()?;
-    Ok((facts(run), curves))
-}
-
-fn distribution(json: &Value) -> Option<Distribution> {
-    let keys = ["degree", "pk", "pk_stderr", "ccdf", "ccdf_stderr", "unlisted", "log_bins"];
-    let arrays: Map<_, _> =
-        keys.into_iter().filter_map(|key| Some((key.into(), json.get(key)?.clone()))).collect();
-    let one: Distribution = serde_json::from_value(arrays.into()).ok()?;
-    let errors = [&one.pk_stderr, &one.ccdf_stderr].map(Option::as_ref);
-    let is_sound = [&one.pk, &one.ccdf]
-        .into_iter()
-        .chain(errors.into_iter().flatten())
-        .all(|column| column.len() == one.degree.len())
-        && one.degree.is_sorted_by(|a, b| a < b)
-        && *one.degree.last()? < 1 << 62;
-    is_sound.then(|| if one.log_bins.is_empty() { one.with_log_bins() } else { one })
-}
-
-fn facts(run: &Value) -> Facts {
-    let is_auto =
-        |name: &str| run["auto"].as_array().is_some_and(|auto| auto.iter().any(|one| one == name));
-    let parameters =
-        run["parameters"].as_object().into_iter().flatten().filter(|(name, _)| !is_auto(name));
-    let subject = [&run["model"], &run["input"]["file"]].map(|value| ("", value));
-    let all = subject
-        .into_iter()
-        .chain(parameters.map(|(name, value)| (name.as_str(), value)))
-        .chain([("N", &run["nodes"])]);
-    all.filter(|(_, value)| !value.is_null())
-        .map(|(name, value)| (name.into(), shown(value)))
-        .collect()
-}
-
-/// A value as a figure or a message shows it.
-pub(crate) fn shown(value: &Value) -> String {
-    match (value.as_str(), value.as_u64(), value.as_f64().map(short_real)) {
-        (Some(text), ..) => text.replace(char::is_control, " "),
-        (_, Some(whole), _) => crate::number::short_whole(whole),
-        (.., Some(exact)) if exact.len() <= 8 => exact,
-        _ => value.as_f64().map_or(value.to_string(), |real| significant(real, 6)),
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for result in 0..results.len() {
+        match groups.iter_mut().find(|group| group.iter().all(|&earlier| agree(earlier, result))) {
+            Some(group) => group.push(result),
+            None => groups.push(vec![result]),
+        }
     }
+    groups
+}
+
+/// Those of its facts that all have, or else those that not all have.
+fn listed(own: &Facts, all: &[Facts], shared: bool) -> String {
+    let chosen = own.iter().filter(|fact| all.iter().all(|others| others.contains(fact)) == shared);
+    chosen.map(|(name, value)| joined([name, value], " = ")).join(", ")
+}
+
+fn joined(parts: [&str; 2], between: &str) -> String {
+    parts.iter().filter(|part| !part.is_empty()).join(between)
 }
 
 /// The list of its curves, or as CSV their rows.
 impl Report for Overlay {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         const COLUMNS: [&str; 4] = ["pk", "pk_stderr", "ccdf", "ccdf_stderr"];
-        let mut labels = self.curves.iter().map(|curve| &curve.label);
+        let mut labels = self.curves.iter().map(|curve| self.label(curve));
         match format {
             Format::Table => writeln!(out, "{}\n  {}", self.title, labels.join("\n  ")),
             Format::Json => super::json(
@@ -203,7 +168,7 @@ impl Report for Overlay {
                 writeln!(out, "curve,degree,{}", COLUMNS.join(","))?;
                 self.curves.iter().try_for_each(|curve| {
                     csv::labelled(
-                        &[curve.label.as_str().into()],
+                        &[self.label(curve).into()],
                         &[(Some(&curve.distribution), &COLUMNS)],
                         out,
                     )
@@ -215,16 +180,35 @@ impl Report for Overlay {
 
 impl Drawable for Overlay {
     fn figure(&self) -> Figure {
-        // Rate equations alone must set the range themselves, which they do not beside counts.
-        let has_counts = self.curves.iter().any(|curve| curve.description != Description::Rate);
-        let series =
-            self.curves.iter().map(|Curve { label, result, description, distribution }| Series {
-                description: if has_counts { *description } else { Description::Continuum },
-                label,
-                snapshot: None,
-                colour: Some(colour_of(*result)),
-                distribution,
+        let (colours, kinds) = (palette(self.colours.len()), self.kinds());
+        // Curves of one kind need no look to tell them apart, and so are all lines.
+        let look = |kind| if kinds.len() > 1 { kind } else { Description::Continuum };
+        let row = |(row, name): (usize, &String)| {
+            let series = self.curves.iter().filter(|curve| curve.row == row).map(|curve| Series {
+                description: look(curve.description),
+                colour: Some(&colours[curve.colour]),
+                ..Series::observed(&curve.distribution)
             });
-        figure::named_curves(self.title.clone(), &series.collect_vec())
+            let series = series.collect_vec();
+            [figure::bare_densities(&series), figure::ccdfs(&series)]
+                .map(|panel| if name.is_empty() { panel } else { panel.titled(name) })
+        };
+        let mut key = Key::default();
+        for (name, colour) in self.colours.iter().zip(&colours).filter(|(name, _)| !name.is_empty())
+        {
+            key.add(name, colour, Description::Continuum);
+        }
+        for &kind in &kinds {
+            key.add(kind.name(), if colours.len() > 1 { GREY } else { &colours[0] }, look(kind));
+        }
+        if self.curves.iter().any(|curve| curve.distribution.pk_stderr.is_some()) {
+            key.add_band();
+        }
+        Figure::with_key(
+            self.title.clone(),
+            2,
+            self.rows.iter().enumerate().flat_map(row).collect(),
+            key,
+        )
     }
 }

@@ -5,14 +5,37 @@ use itertools::Itertools;
 use crate::number::short_whole;
 use crate::{Distribution, Record, Run, Validation};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Description {
     Continuum,
     Exact,
     Rate,
     Observed,
-    /// An ensemble of a fitted model, by its rank.
-    Fitted(usize),
+    /// A user's formula.
+    Claimed,
+    /// An ensemble of a fitted model.
+    Fitted,
+}
+
+impl Description {
+    pub fn of(command: &str, method: Option<&str>) -> Self {
+        match (command, method) {
+            ("ensemble", _) => Self::Exact,
+            (_, Some("rate" | "finite")) => Self::Rate,
+            _ => Self::Continuum,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Continuum => "continuum",
+            Self::Exact => "exact growth",
+            Self::Rate => "rate equation",
+            Self::Observed => "observed",
+            Self::Claimed => "your formula",
+            Self::Fitted => "fitted",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -22,17 +45,16 @@ pub(crate) struct Series<'a> {
     /// The size that tells it from other snapshots of one ensemble.
     pub snapshot: Option<u64>,
     /// Its colour, if not that of its description.
-    pub colour: Option<&'static str>,
+    pub colour: Option<&'a str>,
     pub distribution: &'a Distribution,
 }
 
 impl<'a> Series<'a> {
     fn new(description: Description, run: &Run, distribution: &'a Distribution) -> Self {
         let label = match description {
-            Description::Continuum => "continuum",
-            Description::Exact => "exact growth",
             Description::Rate if run.method == Some("finite") => "finite-N rate equation",
-            _ => "large-N rate equation",
+            Description::Rate => "large-N rate equation",
+            other => other.name(),
         };
         Self { description, label, snapshot: None, colour: None, distribution }
     }
@@ -48,20 +70,27 @@ impl<'a> Series<'a> {
     }
 
     pub fn of_record(record: &'a Record<Distribution>) -> Self {
-        let description = match (record.run.command, record.run.method) {
-            ("ensemble", _) => Description::Exact,
-            (_, Some("rate" | "finite")) => Description::Rate,
-            _ => Description::Continuum,
-        };
-        Self::new(description, &record.run, &record.result)
+        Self::new(
+            Description::of(record.run.command, record.run.method),
+            &record.run,
+            &record.result,
+        )
     }
 
     pub fn of_validation(record: &'a Record<Validation>) -> Vec<Self> {
         let Record { run, result, .. } = record;
         let rate = result.rate.iter().map(|rate| Self::new(Description::Rate, run, rate));
+        let claim = result
+            .claim
+            .iter()
+            .map(|claim| Self::new(Description::Claimed, run, &claim.distribution));
         let continuum =
             result.gap.iter().map(|gap| Self::new(Description::Continuum, run, &gap.continuum));
-        continuum.chain([Self::new(Description::Exact, run, &result.exact)]).chain(rate).collect()
+        continuum
+            .chain([Self::new(Description::Exact, run, &result.exact)])
+            .chain(rate)
+            .chain(claim)
+            .collect()
     }
 
     /// Its key in JSON, and the prefix of its CSV columns.
@@ -70,7 +99,8 @@ impl<'a> Series<'a> {
             Description::Continuum => "continuum",
             Description::Exact => "exact",
             Description::Rate => "rate",
-            Description::Observed | Description::Fitted(_) => self.label,
+            Description::Claimed => "claim",
+            Description::Observed | Description::Fitted => self.label,
         }
     }
 }
@@ -84,10 +114,11 @@ pub(crate) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u6
 /// The series that set the range of a table or plot. Beside counts, a rate equation or a fitted
 /// model does not: its tail goes on far past any node.
 pub(crate) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
-    let frames = |one: &&Series| {
-        series.len() == 1 || !matches!(one.description, Description::Rate | Description::Fitted(_))
+    let is_endless = |one: &Series| {
+        matches!(one.description, Description::Rate | Description::Claimed | Description::Fitted)
     };
-    series.iter().filter(frames).map(|one| one.distribution)
+    let has_counts = !series.iter().all(is_endless);
+    series.iter().filter(move |one| !(has_counts && is_endless(one))).map(|one| one.distribution)
 }
 
 /// The least and the largest degree to show.

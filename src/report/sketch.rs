@@ -12,8 +12,9 @@ fn mark(description: Description) -> char {
     match description {
         Description::Continuum => 'x',
         Description::Exact | Description::Observed => 'o',
-        Description::Fitted(_) => 'x',
+        Description::Fitted => 'x',
         Description::Rate => '.',
+        Description::Claimed => '+',
     }
 }
 

@@ -59,8 +59,7 @@ fn measures(result: &Distribution) -> Option<String> {
         let digits = |value: Option<f64>, digits| {
             value.map_or("-".into(), |value| significant(value, digits))
         };
-        let [mean, sd, stderr] =
-            one.spread.map_or([None; 3], |spread| [Some(spread.mean), spread.sd, spread.stderr]);
+        let [mean, sd, stderr] = one.values();
         row![one.key, digits(mean, 6), digits(stderr, 2), digits(sd, 3), one.replicas]
     };
     let rows = std::iter::once(row!["measure", "mean", "stderr", "sd", "defined in"])
@@ -146,6 +145,13 @@ fn ccdfs_side_by_side(series: &[Series], result: &Validation) -> String {
             (
                 "rate equation",
                 result.rate.as_ref().map(|rate| significant(rate.ccdf_at(degree), 4)),
+            ),
+            (
+                "your formula",
+                result
+                    .claim
+                    .as_ref()
+                    .map(|claim| significant(claim.distribution.ccdf_at(degree), 4)),
             ),
         ]
     };
@@ -275,7 +281,7 @@ fn resolved(run: &Run) -> Vec<Vec<String>> {
         let suffix = if name == "birth-degree" { " for the youngest node" } else { "" };
         Some(row![format!("{name} (auto)"), significant(run.parameter(name)?, 7) + suffix])
     };
-    let name = if run.model == Some("fitness") { "C" } else { "mu" };
+    let name = if run.model == Some("fitness") { "C" } else { "mu, in dk/d(ln t) = w(k)/mu" };
     run.auto
         .iter()
         .filter_map(row)

@@ -10,10 +10,6 @@ use crate::{
     Distribution, Growth, Measure, Measuring, Model, Network, Result, SamplerChoice, Spread,
 };
 
-pub(super) fn model([beta, alpha, b]: [f64; 3]) -> Result<Model> {
-    Model::new("msp2", [("beta", beta), ("alpha", alpha), ("b", b)])
-}
-
 fn point(x: f64, spread: Spread) -> Point {
     Point { x, y: spread.mean, spread: spread.stderr.map(|stderr| BAND_ERRORS * stderr) }
 }
@@ -35,7 +31,7 @@ fn over_time(
         measures: measures.to_vec(),
         ..bench.growth(sizes[sizes.len() - 1], replicas)
     };
-    let mut full = bench.ensemble(&model(parameters)?, &growth)?;
+    let mut full = bench.ensemble(&Model::msp2(parameters)?, &growth)?;
     let earlier =
         std::mem::take(&mut full.snapshots).into_iter().map(|snapshot| snapshot.distribution);
     Ok(sizes.iter().map(|&size| size as f64).zip(earlier.chain([full])).collect())
@@ -111,7 +107,7 @@ pub(super) fn modularity(bench: &Bench) -> Result<Exhibit> {
     let mut checks = Vec::new();
     for (b, colour) in std::iter::zip([0.0, 0.1, 1.0], SEQUENCE) {
         let at = |beta: f64| {
-            Ok(point(beta, measured(&bench.ensemble(&model([beta, 1.0, b])?, &growth)?, 0)))
+            Ok(point(beta, measured(&bench.ensemble(&Model::msp2([beta, 1.0, b])?, &growth)?, 0)))
         };
         let points = (0..10).map(|step| at(f64::from(step) / 10.0)).collect::<Result<Vec<_>>>()?;
         panel.band(&points, colour);
@@ -187,7 +183,7 @@ pub(super) fn extremes(bench: &Bench) -> Result<Exhibit> {
     let (mut panels, mut checks) = (Vec::new(), Vec::new());
     for (name, parameters, shape, expected) in cases {
         let graph = crate::grow(
-            &model(parameters)?,
+            &Model::msp2(parameters)?,
             NODES,
             Some(bench.seed),
             SamplerChoice::Auto,
@@ -205,7 +201,8 @@ pub(super) fn extremes(bench: &Bench) -> Result<Exhibit> {
         panels.push(Panel::drawing(&graph, shape == "a tree").titled(name));
     }
     let density =
-        bench.ensemble(&model([1.0, 0.0, 0.0])?, &bench.growth(200, 256))?.mean_degree / 199.0;
+        bench.ensemble(&Model::msp2([1.0, 0.0, 0.0])?, &bench.growth(200, 256))?.mean_degree
+            / 199.0;
     let ours = format!("{:.0}% of all pairs, over 256 networks of 200 nodes", 100.0 * density);
     checks.push(Check::claim(
         "β = 1, b = 0",

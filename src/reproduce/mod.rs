@@ -16,8 +16,8 @@ use datasets::Datasets;
 pub use page::PageFolder;
 use serde::Serialize;
 
-use crate::fit::Quiet;
 use crate::growth::seed_or_fresh;
+use crate::monitor::Mute;
 use crate::number::significant;
 use crate::report::Figure;
 use crate::{Distribution, Growth, Model, Monitor, Record, Result, Run, Timing};
@@ -161,7 +161,7 @@ pub fn reproduce(
 ) -> Result<Record<Reproduction>> {
     let (start, seed) = (Instant::now(), seed_or_fresh(seed));
     let datasets = Datasets::read(data, monitor)?;
-    let bench = Bench { seed, monitor: &Quiet(monitor), data: &datasets };
+    let bench = Bench { seed, monitor: &Mute(monitor), data: &datasets };
     let makers: [fn(&Bench) -> Result<Exhibit>; _] = [
         capacity::simulations,
         real_degrees::percentiles,

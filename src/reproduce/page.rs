@@ -25,8 +25,7 @@ impl PageFolder {
     /// Makes the folder if need be. A page in it is replaced only if it is an earlier one of these.
     pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
         let (folder, path) = (folder.as_ref(), folder.as_ref().join("index.html"));
-        std::fs::create_dir_all(folder)
-            .map_err(|source| Error::Write { target: format!("{folder:?}"), source })?;
+        std::fs::create_dir_all(folder).map_err(Error::unwritable(folder))?;
         if std::fs::read(&path)
             .is_ok_and(|page| memchr::memmem::find(&page, TITLE.as_bytes()).is_none())
         {

@@ -4,9 +4,8 @@ use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
 use super::datasets::{Dataset, HEP_TH, POWER_GRID};
-use super::mechanisms::model;
 use super::{Bench, Check, Exhibit, MSP_N, brief};
-use crate::report::axes::Panel;
+use crate::report::axes::{Panel, SEQUENCE};
 use crate::report::series::{Description, Series};
 use crate::report::{Figure, figure};
 use crate::{Distance, Fitting, Growth, Model, Result, Sample};
@@ -22,7 +21,7 @@ pub(super) fn networks(bench: &Bench) -> Result<Exhibit> {
         "{REPLICAS} networks at the paper's parameters, and at those that a search for the least KS distance finds."
     );
     for (name, nodes, edges, parameters) in NETWORKS {
-        let grown = bench.ensemble(&model(parameters)?, &bench.growth(nodes, REPLICAS))?;
+        let grown = bench.ensemble(&Model::msp2(parameters)?, &bench.growth(nodes, REPLICAS))?;
         let quantity = format!("{name}: edges, real and grown with {}", triple(parameters));
         checks.push(Check::within_per_cent(
             quantity,
@@ -72,7 +71,7 @@ fn against_data(
         measures: fit.measures.iter().map(|one| one.measure).collect(),
         ..bench.growth(nodes, REPLICAS)
     };
-    let published: Model = model(parameters)?;
+    let published = Model::msp2(parameters)?;
     let grown = bench.ensemble(&published, &growth)?;
 
     let values =
@@ -114,7 +113,8 @@ fn against_data(
     let models =
         [("best fit", &fit.distribution), ("paper's parameters", &grown)].into_iter().enumerate();
     let models = models.map(|(rank, (label, distribution))| Series {
-        description: Description::Fitted(rank),
+        description: Description::Fitted,
+        colour: Some(SEQUENCE[rank]),
         label,
         distribution,
         ..observed

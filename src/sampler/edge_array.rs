@@ -53,6 +53,13 @@ struct Fitness {
     greatest: f64,
 }
 
+/// Rounds up by under 1%, to a number that then stays put for many steps.
+#[inline(always)]
+fn steady(ends: usize) -> usize {
+    let spare = usize::MAX >> (ends | 128).leading_zeros() >> 8;
+    (ends + spare) & !spare
+}
+
 impl EdgeArray {
     /// For nodes whose degree is at least `least_degree`, with room for `edges`.
     pub fn new(least_degree: u32, edges: usize) -> Self {
@@ -87,38 +94,55 @@ impl EdgeArray {
 
     /// Appends `count` targets. `is_new` sees each draw, with the targets before it.
     #[inline(always)]
-    fn append(
+    fn append<const FITNESS: bool>(
         &mut self,
         count: usize,
         rng: &mut impl Rng,
         mut is_new: impl FnMut(u32, &[u32]) -> bool,
     ) {
-        let (stored, least) = (self.ends.len(), u64::from(self.least_degree));
-        let total = stored as u64 + least * u64::from(self.nodes);
+        let (stored, implicit) =
+            (self.ends.len(), self.least_degree as usize * self.nodes as usize);
+        // To fetch a fitness early, the very end that a word names must be known by then.
+        let [first_implicit, rest] =
+            [stored, implicit].map(|ends| if FITNESS { steady(ends) } else { ends });
+        let (total, reciprocal) = ((first_implicit + rest) as u64, u128::from(self.reciprocal));
         assert!(total < self.reciprocal, "too many ends for the reciprocal to be exact");
         // About the total by the time that a word drawn now is due.
-        let later = total + 2 * AHEAD as u64;
+        let later = if FITNESS { total } else { total + 2 * AHEAD.max(count) as u64 };
         self.ends.grow(count);
         let ends = &mut *self.ends;
+        let place = |word: u64, total: u64| ((u128::from(word) * u128::from(total)) >> 64) as usize;
+        let owner = |end: usize, ends: &[u32]| {
+            let implicit = end.wrapping_sub(first_implicit).wrapping_add(1) as u128;
+            select_unpredictable(
+                end < stored,
+                ends[end.min(stored)],
+                ((implicit * reciprocal) >> 64) as u32,
+            )
+        };
         let (mut found, mut taken) = (0, self.taken);
         while found < count {
             let word = rng.next_u64();
-            let place = ((u128::from(word) * u128::from(later)) >> 64) as usize;
-            prefetch_index(&*ends, place.min(stored));
+            prefetch_index(
+                &*ends,
+                place(word, if count - found > AHEAD { total } else { later }).min(stored),
+            );
             let word = std::mem::replace(&mut self.upcoming[taken % AHEAD], word);
             taken += 1;
 
             // Lemire's unbiased reduction of a word to the range.
-            let product = u128::from(word) * u128::from(total);
-            if (product as u64) < total && (product as u64) < total.wrapping_neg() % total {
+            let (end, low) = (place(word, total), word.wrapping_mul(total));
+            if low < total && low < total.wrapping_neg() % total {
                 continue;
             }
-            let end = (product >> 64) as usize;
-            let implicit = end.wrapping_sub(stored).wrapping_add(1) as u128;
-            let implicit = ((implicit * u128::from(self.reciprocal)) >> 64) as u32;
-            let node = select_unpredictable(end < stored, ends[end.min(stored)], implicit);
-            let is_kept = self.fitness.as_mut().is_none_or(|fitness| {
-                fitness.rng.random::<f64>() * fitness.greatest < fitness.by_node[node as usize]
+            let node = owner(end, ends);
+            let is_kept = self.fitness.as_mut().filter(|_| FITNESS).is_none_or(|fitness| {
+                let halfway = place(self.upcoming[(taken + AHEAD / 2) % AHEAD], total);
+                prefetch_index(&*fitness.by_node, owner(halfway, ends) as usize);
+                let exists = (end < stored) | (end.wrapping_sub(first_implicit) < implicit);
+                exists
+                    && fitness.rng.random::<f64>() * fitness.greatest
+                        < fitness.by_node[node as usize]
             });
             if is_kept && is_new(node, &ends[stored..stored + found]) {
                 ends[stored + found] = node;
@@ -126,6 +150,26 @@ impl EdgeArray {
             }
         }
         self.taken = taken;
+    }
+
+    #[inline(always)]
+    fn pick<const FITNESS: bool>(&mut self, count: usize, rng: &mut impl Rng) {
+        match count {
+            0 => {}
+            1..=FEW => self.append::<FITNESS>(count, rng, |node, earlier| {
+                earlier.iter().all(|&other| other != node)
+            }),
+            _ => {
+                let mut picked = std::mem::take(&mut self.picked);
+                picked.resize(self.nodes.div_ceil(64) as usize, 0);
+                self.append::<FITNESS>(count, rng, |node, _| {
+                    let (word, bit) = (&mut picked[node as usize / 64], 1 << (node % 64));
+                    std::mem::replace(word, *word | bit) & bit == 0
+                });
+                self.targets().iter().for_each(|&node| picked[node as usize / 64] = 0);
+                self.picked = picked;
+            }
+        }
     }
 
     fn degrees(&mut self) -> &[u32] {
@@ -162,21 +206,10 @@ impl Sampler for EdgeArray {
             self.upcoming.fill_with(|| rng.next_u64());
         }
         self.linked = self.ends.len()..self.ends.len() + count;
-        match count {
-            0 => {}
-            1..=FEW => {
-                self.append(count, rng, |node, earlier| earlier.iter().all(|&other| other != node))
-            }
-            _ => {
-                let mut picked = std::mem::take(&mut self.picked);
-                picked.resize(nodes.div_ceil(64) as usize, 0);
-                self.append(count, rng, |node, _| {
-                    let (word, bit) = (&mut picked[node as usize / 64], 1 << (node % 64));
-                    std::mem::replace(word, *word | bit) & bit == 0
-                });
-                self.targets().iter().for_each(|&node| picked[node as usize / 64] = 0);
-                self.picked = picked;
-            }
+        if self.fitness.is_some() {
+            self.pick::<true>(count, rng)
+        } else {
+            self.pick::<false>(count, rng)
         }
         Ok(())
     }

@@ -40,9 +40,11 @@ mod age_blocks;
 mod classes;
 mod edge_array;
 mod envelope;
+mod headroom;
 mod index;
 mod individuals;
 mod per_node;
+mod slots;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
@@ -54,6 +56,7 @@ pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
 pub(crate) use individuals::Individuals;
 pub use per_node::PerNode;
 use rand::Rng;
+pub(crate) use slots::Slots;
 
 use crate::Result;
 pub use crate::model::{DegreeSums, Term, Weight};

@@ -2,6 +2,7 @@
 
 use rand::{Rng, RngExt};
 
+use super::headroom::level_with_room;
 use super::individuals::Individuals;
 use super::{Sampler, WeightedIndex};
 use crate::histogram::Histogram;
@@ -90,7 +91,8 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
     /// Puts a node's bound in the index. One that dwarfs the index is heavy, and a full index is refilled.
     #[inline(always)]
     fn file(&mut self, node: usize, bound: f64) {
-        let units = (bound * self.scale).ceil();
+        // This rounds up, without the library call that `ceil` is on most builds.
+        let units = bound * self.scale + f64::from(u8::from(bound > 0.0));
         let fits = units + (self.index.total() as i64 as f64) < TOTALS.end as f64;
         self.index.set(node, if fits { units as i64 as u64 } else { 0 });
         if !fits && HEAVY * units > TOTALS.end as f64 && self.heavy.len() < self.most_heavy() {
@@ -111,22 +113,11 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         let (nodes, growth) =
             (self.sums.nodes, if tight { 0.0 } else { self.individuals.growth_between_refills() });
         self.horizon = nodes + (nodes as f64 * growth) as u64;
-        self.bound_level = match self.weight.follows_size() {
-            _ if tight => level,
-            true => self.weight.level(&DegreeSums {
-                nodes: 2 * nodes,
-                degrees: 2 * self.sums.degrees,
-                squares: 0,
-            }),
-            // A level that wanders gets room too, as a share of what an average link has of it.
-            false if level == self.built_at_level || self.built_at_level.is_nan() => level,
+        let terms = self.degrees.iter().map(|&degree| self.terms[(degree & !PICKED) as usize]);
+        self.bound_level = match tight {
+            true => level,
             false => {
-                let terms =
-                    self.degrees.iter().map(|&degree| self.terms[(degree & !PICKED) as usize]);
-                let (weight, factor) = terms.fold((0.0, 0.0), |sums, term| {
-                    (sums.0 + term.weight(level), sums.1 + term.factor)
-                });
-                level + (0.05 * weight / factor).max(0.0)
+                level_with_room(&self.weight, &self.sums, [self.built_at_level, level], 0.05, terms)
             }
         };
         self.built_at_level = level;

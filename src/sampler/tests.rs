@@ -48,6 +48,7 @@ fn general(weight: impl Weight + Copy + 'static) -> Vec<Grower> {
         grower(move || PerNode::<_, Fenwick>::new(weight, 8)),
         grower(move || PerNode::<_, WideTree>::new(weight, 8)),
         grower(move || DegreeClasses::new(weight, 1)),
+        grower(move || Slots::new(weight, Individuals::default(), 2)),
         grower(move || PerNode::<_, Rejection>::new(weight, 8)),
     ]
 }
@@ -59,7 +60,7 @@ fn linear() -> Vec<Grower> {
 }
 
 /// Whether an event's frequency in 100,000 trials is within 5 standard deviations of `chance`. A
-/// right chance fails this 6 times in 10 million, and the tests here ask under 34 times.
+/// right chance fails this 6 times in 10 million, and the tests here ask under 40 times.
 fn happens_with(chance: f64, mut event: impl FnMut(&mut Stream) -> bool) -> bool {
     let mut rng = Stream::seed_from_u64(1);
     let frequency = (0..100_000).filter(|_| event(&mut rng)).count() as f64 / 1e5;

@@ -31,10 +31,6 @@ pub(super) struct Folder {
     _lock: Option<File>,
 }
 
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |source| Error::Write { target: format!("{path:?}"), source }
-}
-
 impl Folder {
     /// Makes it if need be, and holds it alone.
     pub fn to_write(path: &Path, monitor: &dyn Monitor) -> Result<Self> {
@@ -44,13 +40,13 @@ impl Folder {
                 "{path:?} has a {name} and no {PLAN}, so it is not this study's; give -o another folder"
             )));
         }
-        fs::create_dir_all(path).map_err(unwritable(path))?;
+        fs::create_dir_all(path).map_err(Error::unwritable(path))?;
         let lock = File::options()
             .create(true)
             .append(true)
             .read(true)
             .open(path.join(LOCK))
-            .map_err(unwritable(path))?;
+            .map_err(Error::unwritable(path))?;
         Self::held(path, lock.try_lock(), Some(lock), monitor)
     }
 
@@ -100,11 +96,11 @@ impl Folder {
                 let earlier = self.path.join("earlier");
                 fs::create_dir_all(&earlier)
                     .and_then(|()| fs::rename(self.path.join(name), earlier.join(name)))
-                    .map_err(unwritable(&earlier))?;
+                    .map_err(Error::unwritable(&earlier))?;
             }
             self.write(PLAN, &Silent, |out| crate::report::json(plan, out))?;
         }
-        fs::create_dir_all(self.path.join(PARTS)).map_err(unwritable(&self.path))
+        fs::create_dir_all(self.path.join(PARTS)).map_err(Error::unwritable(&self.path))
     }
 
     pub fn write(

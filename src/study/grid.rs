@@ -1,5 +1,6 @@
 //! A study file: a command, a model, their options, and a grid.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -7,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::points::Starts;
-use crate::number::out_of_range;
+use crate::number::{out_of_range, parse_real};
 use crate::options::Options;
-use crate::report::overlay::shown;
+use crate::report::saved::shown;
 use crate::{Error, Result, input};
 
 const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
@@ -26,8 +27,11 @@ pub struct Study {
     fixed: Vec<(String, String)>,
     pub(super) grid: Grid,
     pub(super) skip_invalid: bool,
+    title: Option<String>,
     /// The seed of the points that need one and are given none.
     pub(super) drawn_seed: u64,
+    /// By point, the sampler that its stored replicas have, where `auto` would now pick another.
+    pub(super) kept_samplers: BTreeMap<usize, String>,
     /// The folder that its paths are relative to.
     base: PathBuf,
     #[serde(skip)]
@@ -40,11 +44,22 @@ pub(super) struct Grid(pub Vec<Axis>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Axis {
-    /// As it was typed. It heads the axis's column.
+    /// As it was typed.
     pub name: String,
     /// Whether it is a constant of a formula, and not an option.
     constant: bool,
     pub values: Vec<Value>,
+}
+
+impl Axis {
+    /// The head of its column, which differs from those that are taken.
+    pub fn column(&self, taken: &[String]) -> String {
+        match (taken.contains(&self.name), self.constant) {
+            (false, _) => self.name.clone(),
+            (true, true) => format!("set.{}", self.name),
+            (true, false) => self.name.replace('_', "-"),
+        }
+    }
 }
 
 impl Grid {
@@ -126,6 +141,7 @@ impl Study {
                 "skip_invalid must be true or false, and grid a table".into(),
             ));
         };
+        let title = table.shift_remove("title").as_ref().map(shown);
         let base = std::path::absolute(base.join(".")).unwrap_or(base.into());
         let (fixed, grid, drawn_seed) =
             (fixed(table)?, axes(grid)?, crate::growth::seed_or_fresh(None));
@@ -135,7 +151,9 @@ impl Study {
             fixed,
             grid,
             skip_invalid,
+            title,
             drawn_seed,
+            kept_samplers: BTreeMap::new(),
             base,
             starts: Starts::default(),
         };
@@ -145,6 +163,9 @@ impl Study {
             ["output", "plot", "threads"].into_iter().find(|name| options.text(name).is_some())
         {
             return refuse(format!("{name} is an option of sweep, and no key of a study"));
+        }
+        if options.text("ccdf").is_some() {
+            return refuse("ccdf is for validate by itself, and no key of a study".into());
         }
         if options.text("snapshots").is_some() {
             return refuse("a study takes no snapshots; put nodes in its [grid]".into());
@@ -168,6 +189,42 @@ impl Study {
         Ok(study)
     }
 
+    /// For its figures: the one that it gives, or else what holds for all points.
+    pub(super) fn title(&self) -> String {
+        let name = |name: &str| if name == "nodes" { "N".into() } else { name.to_string() };
+        let value = |text: &str| {
+            shown(
+                &parse_real(text)
+                    .map_or(text.into(), |real| serde_json::json!(crate::Value::Number(real))),
+            )
+        };
+        let is_given = |name| {
+            self.fixed.iter().any(|pair| pair.0 == name)
+                || self.grid.0.iter().any(|axis| axis.name == name)
+        };
+        let usual = (!is_given("nodes"))
+            .then(|| ("nodes".into(), crate::Growth::default().nodes.to_string()));
+        let unseen = [
+            "seed",
+            "sampler",
+            "backend",
+            "exact_backend",
+            "exact-backend",
+            "measures",
+            "xmin",
+            "xmax",
+        ];
+        let fixed = self
+            .fixed
+            .iter()
+            .cloned()
+            .chain(usual)
+            .filter(|(name, _)| !unseen.contains(&name.as_str()));
+        let fixed =
+            fixed.map(|(key, text)| format!(", {} = {}", name(&key), value(&text))).join("");
+        self.title.clone().unwrap_or(self.model.clone() + &fixed)
+    }
+
     pub(super) fn options(&self, point: usize) -> Result<Options> {
         let mut pairs = self.fixed.clone();
         for (axis, value) in self.grid.0.iter().zip(self.grid.labels(point)) {
@@ -184,6 +241,10 @@ impl Study {
             {
                 *value = self.base.join(&value).display().to_string();
             }
+        }
+        if let Some(sampler) = self.kept_samplers.get(&point) {
+            pairs.retain(|(name, _)| name != "sampler");
+            pairs.push(("sampler".into(), sampler.clone()));
         }
         Options::new(&self.command, pairs)
     }

@@ -15,6 +15,7 @@ mod results;
 mod shard;
 mod slurm;
 mod studied;
+mod summary;
 mod sweep;
 mod tasks;
 

@@ -1,8 +1,10 @@
 //! Finished work, and what is still missing of it.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::shard::Unit;
@@ -25,7 +27,7 @@ pub(super) enum Content {
     Failure(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Theory {
     /// The one distribution of `continuum` or `theory` stands as the continuum.
     pub distributions: Theories,
@@ -61,14 +63,22 @@ impl Pieces {
     /// still lack. The failures of a point that lacks something go along.
     pub fn take(&mut self, units: &[Unit], taken: &mut Self) -> Vec<Unit> {
         let mut lacking = Vec::new();
+        // With pieces in order, a unit finds its own among thousands without a look at each.
+        let mut in_order = HashMap::new();
         for unit in units {
-            let all = self.0.entry(unit.key).or_default();
-            let mut found: Vec<_> = all.extract_if(.., |piece| piece.serves(unit)).collect();
-            found
-                .sort_by_key(|piece| (piece.replicas.start, std::cmp::Reverse(piece.replicas.end)));
+            let (firsts, all): &mut (Vec<_>, Vec<_>) =
+                in_order.entry(unit.key).or_insert_with(|| {
+                    let mut all = self.remove(unit.key);
+                    all.sort_by_key(|piece| (piece.replicas.start, Reverse(piece.replicas.end)));
+                    all.into_iter().map(|piece| (piece.replicas.start, Some(piece))).unzip()
+                });
+            let [from, to] = [unit.replicas.start, unit.replicas.end]
+                .map(|replica| firsts.partition_point(|&first| first < replica));
             let (mut next, mut gaps) = (unit.replicas.start, Vec::new());
-            for piece in found {
-                if piece.replicas.start >= next {
+            for slot in &mut all[from..to] {
+                if let Some(piece) =
+                    slot.take_if(|one| one.serves(unit) && one.replicas.start >= next)
+                {
                     gaps.push(next..piece.replicas.start);
                     next = piece.replicas.end;
                     taken.add([piece]);
@@ -76,10 +86,12 @@ impl Pieces {
             }
             gaps.push(next..unit.replicas.end);
             gaps.retain(|gap| !gap.is_empty());
-            if !gaps.is_empty() {
-                taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
-            }
             lacking.extend(gaps.into_iter().map(|replicas| Unit { replicas, ..*unit }));
+        }
+        self.add(in_order.into_values().flat_map(|(_, rest)| rest).flatten());
+        for key in lacking.iter().map(|unit| unit.key).unique() {
+            let all = self.0.entry(key).or_default();
+            taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
         }
         lacking
     }

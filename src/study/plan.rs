@@ -1,6 +1,6 @@
 //! What a study consists of. Its folder keeps this as `study.json`, so a merge needs no other input.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::grid::Grid;
 use super::{STORED_VERSION, Shard, Study, some_of};
 use crate::options::Work;
-use crate::{Backend, Error, Monitor, Result};
+use crate::{Backend, Error, Monitor, Result, SamplerChoice};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub format_version: u32,
     pub command: String,
     pub model: String,
+    #[serde(default)]
+    pub title: String,
     /// The seed that the study gives to all points, or else the one drawn for those that need one.
     pub seed: Option<u64>,
     pub seed_is_drawn: bool,
@@ -75,6 +77,7 @@ impl Study {
             format_version: STORED_VERSION,
             command: self.command.clone(),
             model: self.model.clone(),
+            title: self.title(),
             seed: if seed_is_drawn { Some(self.drawn_seed) } else { given },
             seed_is_drawn,
             measures: options.text("measures").map(String::from),
@@ -85,6 +88,30 @@ impl Study {
             grid: self.grid.clone(),
             points,
         })
+    }
+
+    /// Lets each point that leaves its sampler to `auto` go on with the one that it was begun with.
+    pub(super) fn keep_samplers(&mut self, stored: &Plan, monitor: &dyn Monitor) -> Result<()> {
+        let keys: HashSet<_> = stored.valid().map(|(_, point)| point.key).collect();
+        let is_stored = |study: &Self, index| {
+            study.point(index, monitor).is_ok_and(|point| keys.contains(&point.key))
+        };
+        for index in 0..self.grid.len() {
+            monitor.tick(0)?;
+            if self.options(index)?.text("sampler").is_some_and(|name| name != "auto")
+                || is_stored(self, index)
+            {
+                continue;
+            }
+            let is_found = SamplerChoice::ALL.iter().any(|sampler| {
+                self.kept_samplers.insert(index, sampler.name().into());
+                is_stored(self, index)
+            });
+            if !is_found {
+                self.kept_samplers.remove(&index);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -154,7 +181,7 @@ impl Plan {
         });
         lost.next().map(|(index, point)| match ours.contains_key(&point.key) {
             true => format!("a study with {} replicas, which can only be raised", point.replicas),
-            false => format!("another study: this one lacks its point ({}), or gives that other options or files", stored.grid.name(index)),
+            false => format!("another study: since its point ({}) was run, that has left the grid, or an option or a file has changed", stored.grid.name(index)),
         })
     }
 
@@ -167,6 +194,7 @@ impl Plan {
                 .collect_vec()
         };
         self.grid == other.grid
+            && self.tail == other.tail
             && work(self) == work(other)
             && self.shard.map(|shard| shard.count) == other.shard.map(|shard| shard.count)
     }

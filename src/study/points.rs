@@ -68,7 +68,7 @@ impl Study {
         let takes_drawn_seed = is_random && growth.seed.is_none();
         growth.seed = is_random.then(|| growth.seed.unwrap_or(self.drawn_seed));
         match work {
-            Work::Ensemble => model.check_scope(Scope::Process, "exact growth")?,
+            Work::Ensemble => model.check_for_growth()?,
             Work::Validate(how) => {
                 how.tail.check().and(model.check_scope(Scope::Continuum, "validate"))?
             }

@@ -1,19 +1,20 @@
-//! From a study's pieces to its rows and its summary.
+//! From a study's pieces to its files of results.
 
 use std::io;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Studied;
 use super::figures::{self, Figures};
 use super::folder::{CURVES, Folder, HEAT_MAP, RESULTS, SUMMARY};
 use super::pieces::{Content, Piece, Pieces, Theory};
 use super::plan::Plan;
+use super::summary::{Finished, Found, Summary};
 use crate::growth::Harvest;
 use crate::report::{Drawable, Format, Report, csv};
-use crate::{Distribution, Measure, Monitor, Result, TailRange, Validation};
+use crate::{Distribution, Measure, Monitor, Result, TailRange};
 
 const ALL: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
 const COUNTED: &[&str] = &["count", "pk", "ccdf"];
@@ -21,15 +22,9 @@ const SHARES: &[&str] = &["pk", "ccdf"];
 /// The points whose rows are made at a time.
 const BATCH: usize = 512;
 
-/// A point that has all its pieces.
-pub(super) enum Finished {
-    One(Box<Distribution>),
-    Compared(Box<Validation>),
-}
-
 struct Writer<'a> {
     plan: &'a Plan,
-    measures: Vec<Measure>,
+    summary: Summary,
     /// For each of a point's distributions, the prefix of its columns and their names.
     columns: Vec<(&'static str, &'static [&'static str])>,
 }
@@ -49,19 +44,13 @@ pub(super) fn write(
         return Ok(studied);
     }
     let writer = Writer::new(&plan)?;
-    let shown = figures::shown_points(&plan);
+    let shown = figures::Shown::new(&plan);
     let mut curves = Vec::new();
     monitor.begin("results", plan.points.len() as u64);
-    studied.columns = writer.summary_columns();
+    studied.columns = [writer.axes(), writer.summary.names()].concat();
     folder.write(RESULTS, monitor, |out| {
-        let names = writer
-            .columns
-            .iter()
-            .flat_map(|(prefix, names)| names.iter().map(move |name| format!("{prefix}{name}")));
-        csv::row(
-            &writer.axes().chain(["degree".into()]).chain(names).map(Value::from).collect_vec(),
-            out,
-        )?;
+        let names = [writer.axes(), writer.names()].concat();
+        csv::table([&names.into_iter().map(Value::from).collect_vec()], out)?;
         for batch in &plan.points.iter().enumerate().chunks(BATCH) {
             let own = |(index, point): (usize, &super::plan::Planned)| {
                 (index, pieces.failure(point.key).map(String::from), pieces.remove(point.key))
@@ -74,7 +63,7 @@ pub(super) fn write(
                 Ok((
                     rows,
                     summary,
-                    finished.filter(|_| shown.contains(&index)).map(|finished| (index, finished)),
+                    finished.filter(|_| shown.has(index)).map(|finished| (index, finished)),
                 ))
             };
             for (rows, summary, curve) in batch
@@ -91,7 +80,7 @@ pub(super) fn write(
             }
         }
         // The other files are written before this one appears.
-        studied.figures = Figures::new(&plan, std::mem::take(&mut curves), &studied);
+        studied.figures = Figures::new(&plan, &shown, std::mem::take(&mut curves), &studied);
         let svg = |name, figure: crate::report::Figure| {
             folder.write(name, monitor, |out| out.write_all(figure.svg().as_bytes()))
         };
@@ -115,42 +104,21 @@ impl<'a> Writer<'a> {
             "theory" => vec![("", SHARES)],
             _ => vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)],
         };
-        Ok(Self {
-            plan,
-            columns,
-            measures: plan.measures.as_deref().map_or(Ok(Vec::new()), Measure::parse_list)?,
-        })
+        let measures = plan.measures.as_deref().map_or(Ok(Vec::new()), Measure::parse_list)?;
+        Ok(Self { plan, columns, summary: Summary::new(&plan.command, measures) })
     }
 
-    fn axes(&self) -> impl Iterator<Item = String> {
-        self.plan.grid.0.iter().map(|axis| axis.name.clone())
-    }
-
-    fn own_columns(&self) -> Vec<String> {
-        let names = match &*self.plan.command {
-            "ensemble" => "mean_degree largest_degree largest_degree_stderr links links_stderr",
-            "validate" => {
-                "ks ks_stderr ks_degree rate_ks noise within_from within_to resolved_to exponent fitted_exponent \
-                 mean_degree continuum_mean_degree largest_degree largest_degree_stderr auto normaliser"
-            }
-            _ => "mean_degree mean_real_degree last_degree auto normaliser",
+    /// The columns of the results, after the grid's.
+    fn names(&self) -> Vec<String> {
+        let prefixed = |&(prefix, names): &(&'static str, &'static [&str])| {
+            names.iter().map(move |name| format!("{prefix}{name}"))
         };
-        let of_measure = |measure: &Measure| {
-            ["mean", "sd", "stderr"].map(|part| format!("{}_{part}", measure.key()))
-        };
-        names
-            .split(' ')
-            .map(String::from)
-            .chain(self.measures.iter().flat_map(of_measure))
-            .collect()
+        ["degree".into()].into_iter().chain(self.columns.iter().flat_map(prefixed)).collect()
     }
 
-    fn summary_columns(&self) -> Vec<String> {
-        self.axes()
-            .chain(["status".into()])
-            .chain(self.own_columns())
-            .chain(["message".into()])
-            .collect()
+    fn axes(&self) -> Vec<String> {
+        let taken = [self.names(), self.summary.names()].concat();
+        self.plan.grid.0.iter().map(|axis| axis.column(&taken)).collect()
     }
 
     /// The point's result if it has one, and its row of the summary.
@@ -160,32 +128,17 @@ impl<'a> Writer<'a> {
         failure: Option<String>,
         pieces: Vec<Piece>,
     ) -> (Option<Finished>, Vec<Value>) {
-        let (finished, status, values, message) = match (&self.plan.points[index].invalid, failure)
-        {
-            (Some(reason), _) => {
-                (None, "invalid", vec![Value::Null; self.own_columns().len()], Some(reason.clone()))
-            }
-            (_, Some(reason)) => {
-                (None, "failed", vec![Value::Null; self.own_columns().len()], Some(reason))
-            }
-            _ => {
-                let (finished, values) = self.finish(pieces);
-                let missing = if let Finished::Compared(result) = &finished {
-                    result.missing.join("; ")
-                } else {
-                    String::new()
-                };
-                (Some(finished), "done", values, Some(missing).filter(|text| !text.is_empty()))
-            }
+        let finished = match (&self.plan.points[index].invalid, &failure) {
+            (Some(reason), _) => Err(("invalid", reason.as_str())),
+            (_, Some(reason)) => Err(("failed", reason.as_str())),
+            _ => Ok(self.finish(pieces)),
         };
-        (
-            finished,
-            [self.plan.grid.labels(index), vec![status.into()], values, vec![message.into()]]
-                .concat(),
-        )
+        let mut row = self.plan.grid.labels(index);
+        row.extend(self.summary.values(finished.as_ref().map_err(|&lack| lack)));
+        (finished.ok(), row)
     }
 
-    fn finish(&self, pieces: Vec<Piece>) -> (Finished, Vec<Value>) {
+    fn finish(&self, pieces: Vec<Piece>) -> Finished {
         let (mut harvest, mut theory) = (None::<Harvest>, None);
         for piece in pieces {
             match piece.content {
@@ -196,71 +149,27 @@ impl<'a> Writer<'a> {
                 Content::Failure(_) => {}
             }
         }
-        let with_error = |spread: Option<crate::Spread>| {
-            [json!(spread.map(|x| x.mean)), json!(spread.and_then(|x| x.stderr))]
+        let is_compared = theory.is_some();
+        let Theory { mut distributions, resolved, normaliser } = theory.unwrap_or_default();
+        distributions.continuum = distributions.continuum.map(Distribution::with_derived);
+        let [xmin, xmax] = self.plan.tail;
+        let found = match harvest {
+            Some(mut harvest) if is_compared => Found::Compared(
+                distributions.against(&mut harvest, TailRange { xmin, xmax }).into(),
+            ),
+            Some(harvest) => Found::One(harvest.distribution(&self.summary.measures).into()),
+            None => Found::One(distributions.continuum.unwrap_or_default().into()),
         };
-        match (harvest, theory) {
-            (Some(mut harvest), Some(Theory { distributions, resolved, normaliser })) => {
-                let [xmin, xmax] = self.plan.tail;
-                let result = distributions.against(&mut harvest, TailRange { xmin, xmax });
-                let (gap, exact) = (result.gap.as_ref(), &result.exact);
-                let values = [
-                    json!(gap.map(|gap| gap.ks)),
-                    json!(gap.and_then(|gap| gap.ks_stderr)),
-                    json!(gap.map(|gap| gap.ks_degree)),
-                    json!(result.rate_ks),
-                    json!(result.noise),
-                    json!(gap.map(|gap| gap.within_10_percent.from)),
-                    json!(gap.map(|gap| gap.within_10_percent.to)),
-                    json!(gap.map(|gap| gap.resolved_to)),
-                    json!(gap.and_then(|gap| gap.exponent)),
-                    json!(result.fitted_exponent.as_ref().map(|fit| fit.exact)),
-                    json!(exact.mean_degree),
-                    json!(gap.and_then(|gap| gap.continuum.mean_real_degree)),
-                ];
-                let values = values
-                    .into_iter()
-                    .chain(with_error(exact.max_degree))
-                    .chain([json!(resolved), json!(normaliser)])
-                    .collect();
-                (Finished::Compared(result.into()), values)
-            }
-            (Some(harvest), None) => {
-                let exact = harvest.distribution(&self.measures);
-                let measures = exact.measures.iter().flat_map(|one| {
-                    one.spread.map_or([None; 3], |x| [Some(x.mean), x.sd, x.stderr])
-                });
-                let values = [json!(exact.mean_degree)]
-                    .into_iter()
-                    .chain(with_error(exact.max_degree))
-                    .chain(with_error(exact.edges));
-                let values = values.chain(measures.map(Value::from)).collect();
-                (Finished::One(exact.into()), values)
-            }
-            (None, theory) => {
-                let Theory { distributions, resolved, normaliser } =
-                    theory.expect("a finished point has a piece");
-                let one = distributions.continuum.unwrap_or_default();
-                let values = vec![
-                    json!(one.mean_degree),
-                    json!(one.mean_real_degree),
-                    json!(one.last_degree()),
-                    json!(resolved),
-                    json!(normaliser),
-                ];
-                (Finished::One(one.into()), values)
-            }
-        }
+        Finished { found, resolved, normaliser }
     }
 
     fn rows(&self, index: usize, finished: &Finished) -> io::Result<Vec<u8>> {
-        let distributions = match finished {
-            Finished::One(one) => vec![Some(&**one)],
-            Finished::Compared(result) => vec![
-                result.gap.as_ref().map(|gap| &gap.continuum),
-                Some(&result.exact),
-                result.rate.as_ref(),
-            ],
+        let one = Some(finished.distribution());
+        let distributions = match finished.validation() {
+            None => vec![one],
+            Some(result) => {
+                vec![finished.gap().map(|gap| &gap.continuum), one, result.rate.as_ref()]
+            }
         };
         let (parts, mut rows) = (
             distributions

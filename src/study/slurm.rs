@@ -46,7 +46,7 @@ impl Slurm<'_> {
         }
         folder.adopt(&plan, folder.plan()?.as_ref())?;
 
-        let unwritable = |source| Error::Write { target: format!("{:?}", self.folder), source };
+        let unwritable = Error::unwritable(self.folder);
         let word = |path: &Path| {
             absolute(path).map(|path| quoted(&path.to_string_lossy())).map_err(unwritable)
         };

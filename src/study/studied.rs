@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::{Shard, some_of};
 use crate::number::significant;
 use crate::report::columns::align;
-use crate::report::overlay::shown;
+use crate::report::saved::shown;
 use crate::report::{Drawable, Figure, Format, Report, csv};
 use crate::{Error, FORMAT_VERSION, Timing};
 
@@ -139,8 +139,8 @@ impl Report for Studied {
             Format::Table => self.table(out),
             Format::Csv if self.columns.is_empty() => Ok(()),
             Format::Csv => {
-                csv::row(&self.columns.iter().map(|name| name.as_str().into()).collect_vec(), out)?;
-                csv::table(&self.rows, out)
+                let names = self.columns.iter().map(|name| name.as_str().into()).collect_vec();
+                csv::table([&names].into_iter().chain(&self.rows), out)
             }
             Format::Json => {
                 let named = |row: &Vec<Value>| {

@@ -92,6 +92,10 @@ impl Sweep {
             study.drawn_seed = *seed;
             plan = study.plan(shard, &quiet)?;
         }
+        if let Some(stored) = stored.as_ref().filter(|stored| plan.conflict(stored).is_some()) {
+            study.keep_samplers(stored, &quiet)?;
+            plan = study.plan(shard, &quiet)?;
+        }
         folder.adopt(&plan, stored.as_ref())?;
         if plan.invalid().next().is_some() {
             monitor.note(&format!(
@@ -148,6 +152,7 @@ impl Sweep {
     }
 
     /// The lacking work as texts for [`Self::work`], of which there are some hundreds or more if it is long.
+    #[doc(hidden)]
     pub fn tasks(&self) -> Vec<String> {
         let text =
             |units| serde_json::to_string(&(&self.study, units)).expect("a task is plain data");
@@ -155,6 +160,7 @@ impl Sweep {
     }
 
     /// Does one of those tasks, in any process that can read the study's input files.
+    #[doc(hidden)]
     pub fn work(task: &str, monitor: &dyn Monitor) -> Result<String> {
         let (study, units): (Study, Vec<Unit>) = serde_json::from_str(task).map_err(unfamiliar)?;
         Ok(serde_json::to_string(&study.work(&units, &Quiet::new(monitor))?)
@@ -162,16 +168,19 @@ impl Sweep {
     }
 
     /// Keeps what [`Self::work`] returned.
+    #[doc(hidden)]
     pub fn accept(&mut self, result: &str) -> Result<()> {
         self.store.add(done(serde_json::from_str(result).map_err(unfamiliar)?))
     }
 
     /// Saves now all that has been accepted.
+    #[doc(hidden)]
     pub fn save(&mut self) -> Result<()> {
         self.store.save()
     }
 
     /// Once all work is in, writes the results, unless this is a shard.
+    #[doc(hidden)]
     pub fn finish(mut self, monitor: &dyn Monitor) -> Result<Studied> {
         self.save()?;
         let Self { plan, lacking, store: Store { folder, pieces: mut all, start, .. }, .. } = self;

@@ -135,7 +135,8 @@ fn of_record(Record { run, result, .. }: Record<Distribution>) -> Content {
     of_theories(Theories { continuum: Some(result), ..Theories::default() }, &run)
 }
 
-fn of_theories(distributions: Theories, run: &Run) -> Content {
+fn of_theories(mut distributions: Theories, run: &Run) -> Content {
+    distributions.continuum = distributions.continuum.map(Distribution::without_derived);
     let resolved = run.auto.first().and_then(|name| run.parameter(name));
     Content::Theory(Theory { distributions, resolved, normaliser: run.normaliser }.into())
 }

@@ -1,6 +1,6 @@
 //! Which rate equations a model has, and what they cost.
 
-use super::{Continuum, Method, finite, rate};
+use super::{Continuum, Method, Reach, finite, leap, rate};
 use crate::model::stationary::{normaliser, stationary_delta};
 use crate::model::{Constrained, Kind, Shape, Weight, delta_of};
 use crate::{Distribution, Error, Model, Monitor, Result};
@@ -68,13 +68,22 @@ impl<'a> RateEquation<'a> {
             (Kind::Constrained(model), Some(delta)) => model.capacity + delta,
             _ => f64::INFINITY,
         };
+        let bins = (reach.min(ceiling) - m).min(nodes);
+        let leaping = match self.model.kind {
+            Kind::Entropic(_) => f64::INFINITY,
+            _ => leap::updates_per_step(bins, bins / nodes / 2.0),
+        };
         // Besides its bins, a step costs about as much as 64 of them.
-        Some(nodes * ((reach.min(ceiling) - m).min(nodes) + 64.0))
+        Some(nodes * (bins.min(leaping) + 64.0))
     }
 
     /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.
     pub fn solve(&self, method: Method, monitor: &dyn Monitor) -> Result<Distribution> {
-        if method == Method::Finite { self.finite(monitor) } else { self.limit() }
+        if method == Method::Finite {
+            self.finite(monitor)
+        } else {
+            self.limit(Reach::usual(self.nodes))
+        }
     }
 
     fn finite(&self, monitor: &dyn Monitor) -> Result<Distribution> {
@@ -109,16 +118,16 @@ impl<'a> RateEquation<'a> {
         }
     }
 
-    fn limit(&self) -> Result<Distribution> {
-        let (m, nodes, delta) = (self.m, self.nodes, self.delta.unwrap_or_default());
+    pub fn limit(&self, reach: Reach) -> Result<Distribution> {
+        let (m, delta) = (self.m, self.delta.unwrap_or_default());
         match &self.model.kind {
-            Kind::Ba(model) => rate::distribution([(1.0, *model, 2.0)], m, nodes),
+            Kind::Ba(model) => rate::distribution([(1.0, *model, 2.0)], m, reach),
             Kind::Constrained(model) => {
                 let mu = normaliser(m, &model.classes(), delta);
-                rate::distribution([(1.0, Constrained { delta: self.delta, ..*model }, mu)], m, nodes)
+                rate::distribution([(1.0, Constrained { delta: self.delta, ..*model }, mu)], m, reach)
             }
-            Kind::Kernel(kernel) => rate::of_kernel(kernel, nodes),
-            Kind::Varied(model) => rate::of_varied(model, delta, nodes),
+            Kind::Kernel(kernel) => rate::of_kernel(kernel, reach),
+            Kind::Varied(model) => rate::of_varied(model, delta, reach),
             _ => Err(Error::Undefined(
                 "the weight of entropic changes with time, so it has no large-N rate equation; use --method finite".into(),
             )),

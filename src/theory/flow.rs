@@ -1,8 +1,7 @@
 //! The continuum of any fixed weight: dk/d(ln t) = w(k) / mu, solved panel by panel.
 
 use crate::model::piecewise::{POINTS, Panel, Piecewise, points, through};
-use crate::model::{Kernel, Shape};
-use crate::numeric::root_of_falling;
+use crate::model::{Degrees, Kernel, Shape};
 use crate::{Error, Result};
 
 /// Panels reach back to this share of the present time, past the oldest of any network.
@@ -17,15 +16,12 @@ const RUNAWAY: f64 = 1e60;
 
 /// The trajectory, and the mu at which its mean degree is 2m at large N.
 pub(super) fn trajectory(kernel: &Kernel, nodes: u64) -> Result<(Piecewise, f64)> {
-    let shape = kernel.steady_shape("continuum")?;
+    let shape = kernel.steady_shape(Degrees::Real)?;
     let flow = Flow {
         kernel,
         ceiling: if let Shape::Ceiling(ceiling) = shape { ceiling } else { f64::INFINITY },
     };
-    let excess = |mu| 1.0 - 2.0 * kernel.m / flow.mean(mu);
-    let mu = root_of_falling(excess, 1.01 * kernel.at(2.0 * kernel.m) / kernel.m, f64::MAX);
-    let solved =
-        mu.filter(|&mu| excess(mu).abs() < 1e-6).and_then(|mu| Some((flow.panels(mu)?, mu)));
+    let solved = kernel.solve_mu(|mu| flow.mean(mu)).and_then(|mu| Some((flow.panels(mu)?, mu)));
     let (panels, mu) = solved.ok_or_else(|| {
         Error::Undefined("there is no continuum: no mu gives this weight the mean degree 2m".into())
     })?;

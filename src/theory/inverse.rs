@@ -20,11 +20,13 @@ pub(super) fn distribution(continuum: &Continuum, monitor: &dyn Monitor) -> Resu
     listing::require_rows(continuum.max_degree - trajectory.degree(trajectory.nodes() as f64))?;
     let mut distribution = if trajectory.log_share_at_least(first as f64).is_some() {
         let logs = (first..).filter_map(|degree| trajectory.log_share_at_least(degree as f64));
+        // A fractional m lies above its bin's edge, where the formula passes 1.
+        let logs = logs.map(|log| log.min(0.0));
         // The difference of two close shares would lose its digits.
         let rows = logs
             .tuple_windows()
             .map(|(log, next)| (-libm::exp(log) * libm::expm1(next - log), libm::exp(log)));
-        listing::list(first, rows, trajectory.nodes())?
+        listing::list(first, rows, listing::Reach::usual(trajectory.nodes()))?
     } else {
         by_search(trajectory, monitor)?
     };

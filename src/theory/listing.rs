@@ -2,22 +2,33 @@
 
 use crate::{Distribution, Result, memory};
 
-/// Degrees are listed as far as one node in N reaches. Past that, the list goes on to this length
-/// or this share, whichever comes first.
-const ROWS: usize = 100_000;
 const LEAST_SHARE: f64 = 1e-30;
 
+/// Degrees are listed as far as one node in `nodes` reaches. Past that, the list goes on to `rows` or to
+/// the least share, whichever comes first.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach {
+    pub nodes: u64,
+    pub rows: usize,
+}
+
+impl Reach {
+    pub fn usual(nodes: u64) -> Self {
+        Self { nodes, rows: 100_000 }
+    }
+}
+
 /// Lists a distribution from its `(P(K = k), P(K >= k))` for k = `first`, `first + 1`, and so on.
-pub(super) fn list(
+pub(crate) fn list(
     first: u64,
     rows: impl Iterator<Item = (f64, f64)>,
-    nodes: u64,
+    reach: Reach,
 ) -> Result<Distribution> {
     let mut masses = Vec::new();
     let mut beyond = 0.0;
     for (mass, at_least) in rows {
-        let reached = at_least * nodes as f64 > 1.0;
-        if !reached && (masses.len() >= ROWS || at_least < LEAST_SHARE) {
+        let reached = at_least * reach.nodes as f64 > 1.0;
+        if !reached && (masses.len() >= reach.rows || at_least < LEAST_SHARE) {
             beyond = at_least;
             break;
         }

@@ -1,11 +1,13 @@
 //! Distributions that need no per-node work, and the value of each `auto`.
 
+mod bins;
 mod births;
 mod equation;
 mod field;
 mod finite;
 mod flow;
 mod inverse;
+mod leap;
 mod listing;
 mod mean;
 mod rate;
@@ -14,6 +16,7 @@ mod resolve;
 use std::time::Instant;
 
 pub(crate) use equation::RateEquation;
+pub(crate) use listing::{Reach, list};
 pub(crate) use resolve::Continuum;
 
 use crate::model::Scope;

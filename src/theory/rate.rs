@@ -1,9 +1,8 @@
 //! The rate equation at large N.
 
-use super::listing;
+use super::listing::{self, Reach};
 use crate::model::stationary::{normaliser, rows};
-use crate::model::{Constrained, Kernel, Links, Shape, Varied, Weight};
-use crate::numeric::root_of_falling;
+use crate::model::{Constrained, Degrees, Kernel, Links, Shape, Varied, Weight};
 use crate::{Distribution, Error, Result};
 
 /// A fixed weight's terms are summed up to this many, and integrated beyond.
@@ -13,7 +12,7 @@ const SUMMED_TERMS: usize = 20_000;
 pub(super) fn distribution<W: Weight>(
     classes: impl IntoIterator<Item = (f64, W, f64)>,
     m: f64,
-    nodes: u64,
+    reach: Reach,
 ) -> Result<Distribution> {
     let mut classes: Vec<_> =
         classes.into_iter().map(|(share, weight, mu)| (share, rows(weight, m, mu))).collect();
@@ -27,7 +26,7 @@ pub(super) fn distribution<W: Weight>(
         });
         sum
     };
-    let mut distribution = listing::list(m as u64, std::iter::repeat_with(next), nodes)?;
+    let mut distribution = listing::list(m as u64, std::iter::repeat_with(next), reach)?;
     if distribution.unlisted.is_some() {
         // The listed bins alone would fall short of the mean that mu was chosen for.
         distribution.mean_degree = 2.0 * m;
@@ -36,7 +35,7 @@ pub(super) fn distribution<W: Weight>(
 }
 
 /// A fitness divides mu.
-pub(super) fn of_varied(model: &Varied, delta: f64, nodes: u64) -> Result<Distribution> {
+pub(super) fn of_varied(model: &Varied, delta: f64, reach: Reach) -> Result<Distribution> {
     let (m, classes) = (model.m, model.classes());
     if model.capacity.is_none() {
         let point = model.condensation_point();
@@ -45,7 +44,7 @@ pub(super) fn of_varied(model: &Varied, delta: f64, nodes: u64) -> Result<Distri
                 .iter()
                 .map(|class| (class.share, crate::model::Ba { m }, point / class.fitness)),
             m,
-            nodes,
+            reach,
         );
     }
     let mu = normaliser(m, &classes, delta);
@@ -53,21 +52,18 @@ pub(super) fn of_varied(model: &Varied, delta: f64, nodes: u64) -> Result<Distri
     distribution(
         classes.iter().map(|class| (class.share, weight(class.capacity), mu / class.fitness)),
         m,
-        nodes,
+        reach,
     )
 }
 
-pub(super) fn of_kernel(kernel: &Kernel, nodes: u64) -> Result<Distribution> {
-    let shape = kernel.steady_shape("large-N rate equation")?;
-    let excess = |mu| 1.0 - 2.0 * kernel.m / mean_degree(kernel, mu);
-    let mu = root_of_falling(excess, 1.01 * kernel.at(2.0 * kernel.m) / kernel.m, f64::MAX)
-        .filter(|&mu| excess(mu).abs() < 1e-6);
-    let mu = mu.ok_or_else(|| {
+pub(super) fn of_kernel(kernel: &Kernel, reach: Reach) -> Result<Distribution> {
+    let shape = kernel.steady_shape(Degrees::Whole)?;
+    let mu = kernel.solve_mu(|mu| mean_degree(kernel, mu)).ok_or_else(|| {
         Error::Undefined(
             "there is no large-N rate equation: no mu gives this weight the mean degree 2m".into(),
         )
     })?;
-    let distribution = distribution([(1.0, kernel.clone(), mu)], kernel.m, nodes)?;
+    let distribution = distribution([(1.0, kernel.clone(), mu)], kernel.m, reach)?;
     if matches!(shape, Shape::Ceiling(_)) && distribution.unlisted.is_none() {
         kernel.vet(distribution.last_degree() as f64)?;
     }
@@ -85,22 +81,23 @@ fn mean_degree(kernel: &Kernel, mu: f64) -> f64 {
         }
     }
     // From here P(K >= k) falls as a power of k - 1/2 over each short step, as it does for good if
-    // the weight is linear.
-    const STEP: f64 = 1.0 / 256.0;
-    let mut place = least + terms as f64 - 0.5;
+    // the weight is linear. Steps lengthen as that power settles.
+    let (mut place, mut step, mut earlier) = (least + terms as f64 - 0.5, 1.0 / 256.0, 0.0);
     mean -= last / 2.0;
     while last * place > 1e-18 {
-        let middle = place * libm::exp(STEP / 2.0);
+        let middle = place * libm::exp(step / 2.0);
         let power = middle * libm::log1p(mu / kernel.at(middle));
         if place > 1e18 {
             return mean + last * place / (power - 1.0).max(0.0);
         }
-        let exponent = (1.0 - power) * STEP;
+        let exponent = (1.0 - power) * step;
         mean += last
             * place
-            * STEP
+            * step
             * if exponent == 0.0 { 1.0 } else { libm::expm1(exponent) / exponent };
-        (last, place) = (last * libm::exp(-power * STEP), place * libm::exp(STEP));
+        (last, place) = (last * libm::exp(-power * step), place * libm::exp(step));
+        let drift = (power - std::mem::replace(&mut earlier, power)).abs() * step;
+        step = (step * if drift < 1e-8 { 1.5 } else { 0.5 }).clamp(1.0 / 256.0, 0.25);
     }
     mean
 }

@@ -75,7 +75,7 @@ fn json_has_the_documented_keys() {
     let stated = ["version", "model", "auto", "nodes", "replicas", "seed", "sampler", "backend"];
     assert_eq!(
         json!(stated.map(|key| &run[key])),
-        json!([env!("CARGO_PKG_VERSION"), "constrained", ["delta"], 1000, 4, 7, "classes", "cpu"])
+        json!([env!("CARGO_PKG_VERSION"), "constrained", ["delta"], 1000, 4, 7, "slots", "cpu"])
     );
     let fixed = json_of("theory msp2 --beta 0.3 --alpha 1 --b 0.5 --birth-degree 2");
     assert_eq!(
@@ -90,13 +90,13 @@ fn samplers_reports_each_size_and_what_did_not_run() {
     let entries = race["samplers"].as_array().unwrap();
     let listed: Vec<_> =
         entries.iter().map(|e| json!([e["nodes"], e["name"], e["auto"]])).collect();
-    assert_eq!(listed[0], json!([100, "fenwick", true]));
-    assert_eq!(listed[7..], [json!([2000, "classes", true])]);
+    assert_eq!(listed[3], json!([100, "slots", true]));
+    assert_eq!(listed[9..], [json!([2000, "classes", true])]);
     let number = |entry: usize, key: &str| entries[entry][key].as_f64().unwrap();
-    assert!(number(7, "bytes") < number(4, "bytes") && number(4, "bytes") >= 12.0 * 2000.0);
+    assert!(number(9, "bytes") < number(5, "bytes") && number(5, "bytes") >= 12.0 * 2000.0);
     assert_eq!(
-        number(7, "speed_over_fenwick"),
-        number(4, "ns_per_edge") / number(7, "ns_per_edge")
+        number(9, "speed_over_fenwick"),
+        number(5, "ns_per_edge") / number(9, "ns_per_edge")
     );
     assert_eq!(race["unserved"][0]["name"], "edge-array");
 }

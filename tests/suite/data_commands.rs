@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::command::{netgrow, text};
+use crate::desk::Desk;
 
 fn run(folder: &TempDir, arguments: &str, input: &str) -> Output {
     let mut child = netgrow(arguments).current_dir(folder).stdin(Stdio::piped()).spawn().unwrap();
@@ -148,4 +149,42 @@ fn a_wrong_call_has_status_2_and_a_bad_file_status_1() {
         );
     }
     assert_eq!(std::fs::read(folder.path().join("a.csv")).unwrap(), b"1,2\n2,3\n");
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let desk = Desk::new("");
+    desk.write("f.csv", "0.5\n1\n");
+    desk.ends(0, "grow ba --m 2 --nodes 50 -o g.txt");
+    assert!(
+        desk.ends(2, "fit g.txt --models fitness --fitness f.csv -o f.csv")
+            .1
+            .contains("is the input")
+    );
+    assert!(desk.ends(2, "stats g.txt -o x.csv --per-node ./x.csv").1.contains("two outputs"));
+    assert!(desk.read("f.csv") == "0.5\n1\n" && !desk.path("x.csv").exists());
+}
+
+#[test]
+fn a_distribution_is_not_taken_for_edges() {
+    let desk = Desk::new("");
+    desk.ends(0, "theory constrained --m 3 --capacity 41 --method rate -o ours.csv");
+    desk.write("named.csv", "k,P(k)\n1,1\n2,0\n");
+    desk.write("bare.txt", "1 0.5\n2 0.25\n3 2.5e-1\n");
+    for line in ["fit ours.csv", "stats ours.csv", "fit named.csv", "fit bare.txt"] {
+        assert!(desk.ends(1, line).1.contains("looks like a distribution"), "{line}");
+    }
+    desk.write("counts.txt", "10 5\n11 4\n12 3\n13 2\n14 1\n15 1\n");
+    assert!(desk.ends(1, "fit counts.txt").1.contains("histogram or an edge list"));
+}
+
+#[test]
+fn growth_models_are_fitted_where_no_power_law_is() {
+    let desk = Desk::new("");
+    desk.write(
+        "ring.txt",
+        &String::from_iter((0..50).map(|node| format!("{node} {}\n", (node + 1) % 50))),
+    );
+    let fits = desk.json("fit ring.txt --models powerlaw,ba --seed 1");
+    assert_eq!([&fits["fits"][0]["model"], &fits["unfitted"][0]["model"]], ["ba", "powerlaw"]);
 }

@@ -12,7 +12,7 @@ const NODES: usize = 400;
 
 #[test]
 fn fitness_matches_literal_growth() {
-    let samplers = [Fenwick, SimdTree, Rejection, EdgeArray];
+    let samplers = [Fenwick, SimdTree, Rejection, Slots, EdgeArray];
     assert_matches_literal(&model("fitness --m 2"), &samplers, NODES, |rng| {
         let fitness: Vec<f64> = (0..NODES).map(|_| 1.0 - rng.random::<f64>()).collect();
         literal_degrees(|k, node, _| fitness[node] * k, NODES, rng)
@@ -28,7 +28,7 @@ fn fitness_matches_literal_growth() {
 #[test]
 fn a_drawn_capacity_and_fitness_match_literal_growth() {
     let model = model("constrained --m 2 --capacity 5..30 --fitness 1..3");
-    assert_matches_literal(&model, &[Fenwick, SimdTree, Rejection], NODES, |rng| {
+    assert_matches_literal(&model, &[Fenwick, SimdTree, Rejection, Slots], NODES, |rng| {
         let drawn: Vec<_> = (0..NODES)
             .map(|_| (rng.random_range(1.0..3.0), f64::from(rng.random_range(5..=30))))
             .collect();

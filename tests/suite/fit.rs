@@ -86,7 +86,7 @@ fn the_true_model_ranks_first_and_the_others_are_rejected() {
     );
     let svg = record.figure().svg();
     assert!(
-        ["constrained fits", "spectral radius", "power law", "KS distance"]
+        ["do not rule out constrained", "spectral radius", "power law", "KS distance"]
             .iter()
             .all(|part| svg.contains(part))
     );

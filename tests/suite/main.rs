@@ -3,6 +3,7 @@
 mod command;
 mod continuum;
 mod data_commands;
+mod desk;
 mod differing;
 mod fit;
 mod gpu;

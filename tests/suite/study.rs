@@ -6,54 +6,15 @@ use std::process::Command;
 use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
-use serde_json::Value;
 
-use crate::command::{netgrow, text};
+use crate::command::text;
+use crate::desk::Desk;
 use crate::gpu_gate::gpu_test_may_run;
 
 const ENSEMBLE: &str = "command = 'ensemble'\nmodel = 'constrained'\nseed = 7\nreplicas = 40\n\
                         [grid]\nm = [2, 3]\ncapacity = [20, 41.5]\nnodes = [100, 1e4]\n";
 
-struct Desk(tempfile::TempDir);
-
 impl Desk {
-    fn new(study: &str) -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("s.toml", study);
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = netgrow(arguments);
-        command.current_dir(&self.0);
-        command
-    }
-
-    /// Its standard output and error.
-    #[track_caller]
-    fn ends(&self, status: i32, arguments: &str) -> (String, String) {
-        let output = self.command(arguments).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{arguments}: {}", text(&output.stderr));
-        (text(&output.stdout).into(), text(&output.stderr).into())
-    }
-
-    #[track_caller]
-    fn json(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.ends(0, &format!("{arguments} --format json")).0).unwrap()
-    }
-
     /// The replicas that the run grew.
     #[track_caller]
     fn grows(&self, arguments: &str) -> u64 {
@@ -249,8 +210,8 @@ fn a_folder_of_another_study_or_in_use_is_refused() {
     for (from, to, why) in [
         ("seed = 7", "seed = 8", "with the seed 7"),
         ("ensemble", "validate", "of ensemble constrained"),
-        ("41.5", "42", "lacks its point (m = 2, capacity = 41.5"),
-        ("seed", "delta = 0\nseed", "other options"),
+        ("41.5", "42", "since its point (m = 2, capacity = 41.5"),
+        ("seed", "delta = 0\nseed", "an option"),
         ("= 40", "= 39", "can only be raised"),
     ] {
         desk.write("other.toml", &ENSEMBLE.replace(from, to));
@@ -342,7 +303,7 @@ fn input_files_lie_beside_the_study_and_count_by_their_content() {
         desk.write("inputs/g.txt", "0 1\n1 2\n");
         desk.ends(0, "sweep inputs/s.toml -o out");
         desk.write(name, changed);
-        assert!(desk.ends(2, "sweep inputs/s.toml -o out").1.contains("other options or files"));
+        assert!(desk.ends(2, "sweep inputs/s.toml -o out").1.contains("a file has changed"));
     }
 }
 
@@ -455,4 +416,48 @@ fn plot_names_results_by_what_they_differ_in() {
 fn completions_know_the_commands_and_their_values() {
     let script = Desk::new("").ends(0, "completions bash").0;
     assert!(["sweep", "--capacity", "simd-tree"].iter().all(|word| script.contains(word)));
+}
+
+#[test]
+fn a_changed_file_of_one_value_makes_another_study() {
+    let desk = Desk::new(
+        "command = 'ensemble'\nmodel = 'constrained'\nm = 2\ncapacity = 'c.txt'\nnodes = 300\n",
+    );
+    desk.write("c.txt", "41\n");
+    desk.ends(0, "sweep s.toml -o out");
+    desk.write("c.txt", "6\n");
+    assert!(desk.ends(2, "sweep s.toml -o out").1.contains("another study"));
+}
+
+#[test]
+fn an_axis_keeps_its_column_beside_a_result_of_its_name() {
+    let desk = Desk::new(
+        "command = 'continuum'\nmodel = 'custom'\nweight = 'k^count'\nnodes = 100\n[grid]\nmean_degree = [4]\nset.count = [0.5]\n",
+    );
+    let point = &desk.json("sweep s.toml -o out")["points"][0];
+    assert_eq!(
+        [point["mean-degree"].as_f64(), point["set.count"].as_f64()],
+        [Some(4.0), Some(0.5)]
+    );
+    assert!(desk.read("out/results.csv").starts_with("mean-degree,set.count,degree,count,"));
+}
+
+#[test]
+fn shards_that_fit_other_tails_are_not_merged() {
+    let desk = Desk::new("");
+    for (shard, xmin) in [(0, 2), (1, 8)] {
+        desk.write(
+            "s.toml",
+            &format!(
+                "command = 'validate'\nmodel = 'ba'\nm = 2\nnodes = 100\nseed = 1\nxmin = {xmin}\n"
+            ),
+        );
+        assert!(
+            desk.ends(2, &format!("sweep s.toml -o s{shard} --shard {shard}/2 --plot a.svg"))
+                .1
+                .contains("whole study")
+        );
+        desk.ends(0, &format!("sweep s.toml -o s{shard} --shard {shard}/2"));
+    }
+    assert!(desk.ends(1, "merge s0 s1 -o all").1.contains("another study"));
 }

@@ -35,13 +35,14 @@ pub fn ensemble_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64
 pub fn samplers_of(text: &str) -> Vec<SamplerChoice> {
     use SamplerChoice::*;
     match text.split(' ').next().unwrap() {
-        "ba" => vec![Fenwick, SimdTree, Rejection, Classes, EdgeArray],
+        "ba" => vec![Fenwick, SimdTree, Rejection, Slots, Classes, EdgeArray],
         "aging" => vec![Fenwick, SimdTree, EdgeArray],
-        "fitness" => vec![Fenwick, SimdTree, Rejection, EdgeArray],
+        "fitness" => vec![Fenwick, SimdTree, Rejection, Slots, EdgeArray],
         "msp2" if text.ends_with("--b 0") => vec![Fenwick, SimdTree, Rejection, EdgeArray],
         "msp2" => vec![Fenwick, SimdTree, Rejection, EdgeArray, Uniform],
         _ if text.ends_with("k*(3-k)") => vec![Fenwick, SimdTree, Classes],
-        _ => vec![Fenwick, SimdTree, Rejection, Classes],
+        _ if text.contains("--epsilon") => vec![Fenwick, SimdTree, Rejection, Classes],
+        _ => vec![Fenwick, SimdTree, Rejection, Slots, Classes],
     }
 }
 

@@ -104,6 +104,8 @@ fn the_inverted_trajectory_follows_the_counts_where_degree_is_not_monotone() {
         "entropic --m 5 --epsilon 0.1 --birth-interval 0.001",
         "entropic --m 50 --epsilon 0.3 --birth-interval 1e-6",
         "entropic --m 3",
+        "ba --m 2.5",
+        "constrained --m 3.285 --capacity 41 --delta 11",
         "msp2 --beta 0.15 --alpha 3.8 --b 0.05",
         "msp2 --beta 0.95 --alpha 0.5 --b 0.001",
         "msp2 --beta 0.9 --alpha 100 --b 0",

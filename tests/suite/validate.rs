@@ -173,7 +173,28 @@ fn what_does_not_exist_is_left_out() {
 
 #[test]
 fn an_unaffordable_finite_equation_gives_way_to_the_limit() {
-    let record = validate("ba --m 1", 3_000_000, 1);
+    let record = validate("attractive --m 1 --offset -0.9", 1_000_000, 1);
     assert_eq!(record.run.method, Some("rate"));
-    assert_close(record.result.rate.unwrap().pk_at(1), 2.0 / 3.0, 1e-12);
+    assert_close(record.result.rate.unwrap().pk_at(1), 1.1 / 1.2, 1e-6);
+}
+
+#[test]
+fn a_formula_is_told_from_the_description_that_it_is_not() {
+    let check = |text: &str, ccdf: &str| {
+        let how = netgrow::Validating { ccdf: Some(ccdf.into()), ..Default::default() };
+        let growth = crate::support::growth(10_000, 8);
+        netgrow::validate(&text.parse().unwrap(), &growth, how, &netgrow::Silent)
+            .map(|record| record.result)
+    };
+    let mean_field =
+        check("custom --m 2 --weight k/(1+k/c) --set c=50", "(m/k * exp((m-k)/c))^mu").unwrap();
+    assert!(mean_field.summary.ends_with("It is the continuum, to within two nodes."));
+    let master = check("ba --m 2", "m*(m+1) / (k*(k+1))").unwrap().claim.unwrap();
+    assert_close(master.continuum_ks.unwrap(), 1.0 / 2.0 - 4.0 / 9.0, 2e-3);
+    assert!(master.rate_ks < Some(1e-3) && master.distribution.pk_at(2) == 0.5);
+    for (ccdf, cause) in
+        [("1/k", "must be 1"), ("1 - (k-2)*(6-k)/8", "after degree 4"), ("mu", "this job has m, N")]
+    {
+        assert!(check("ba --m 2", ccdf).unwrap_err().to_string().contains(cause), "{ccdf}");
+    }
 }

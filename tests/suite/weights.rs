@@ -195,3 +195,13 @@ fn an_outcome_is_solved_for_or_its_range_is_stated() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_zero_between_whole_degrees_does_not_end_the_rate_equation() {
+    let text = "custom --m 2 --weight abs(k-3.5)";
+    let rate = crate::support::theory(text, 1000, netgrow::Method::Rate).result;
+    // With P(2) = mu / (mu + 1.5), the next is P(2) 1.5 / (mu + 0.5).
+    let mu = 1.5 * rate.pk_at(2) / (1.0 - rate.pk_at(2));
+    crate::support::assert_close(rate.pk_at(3), rate.pk_at(2) * 1.5 / (mu + 0.5), 1e-12);
+    assert!(rate.pk_at(10) > 0.0);
+}

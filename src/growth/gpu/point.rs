@@ -136,7 +136,7 @@ impl<'a> Point<'a> {
         let Ensemble { model, .. } = ensemble;
         let (rule, weight) = Rule::with_weight(model)?;
         let links = Links::new(model.kind.m().unwrap_or_default());
-        let least = model.start.degrees().fold(links.least, u32::min);
+        let least = model.start.least_degree(links);
         let terms = || (least..=top).map(|degree| (f64::from(degree), weight.term(degree.into())));
         let base = weight.level(&DegreeSums { nodes: 1, degrees: 1, squares: 1 });
 

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::input::lines::{shown, whole};
 use crate::input::naming::Naming;
 use crate::input::table::{Row, Table, is_number, names};
-use crate::number::parse_whole;
+use crate::number::{parse_real, parse_whole};
 
 /// A coincidence among this many rows is rare enough to ask about.
 const MANY_ROWS: usize = 8;
@@ -34,8 +34,13 @@ pub(super) fn about_odd_label(
         _ if in_numbered_column && names::is_missing(cell) => "a missing value".into(),
         _ => return Ok(()),
     };
+    let wide = if table.layout.width > 2 {
+        format!(". If column {} holds no nodes, pass --columns", column + 1)
+    } else {
+        String::new()
+    };
     Err(table.rows.lines.error(format!(
-        "{} could be {what}; mend it, or put it in quotes if it is a label",
+        "{} could be {what}; mend it, or put it in quotes if it is a label{wide}",
         shown(cell)
     )))
 }
@@ -57,6 +62,8 @@ pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
         && first.width > 2
     {
         "the second column is an arrow; pass --columns 1,3"
+    } else if is_distribution(table, columns) {
+        "this looks like a distribution, and not like edges; fit takes a graph, a list of degrees, or the columns degree,count. If these are edges, pass --columns 1,2"
     } else if all(&|[first, _]| is_open(first)) {
         "a bracket opens in the first label and does not close there; remove the brackets, or put quotes around each label"
     } else if (is_square || body.len() >= MANY_ROWS && first.width > 3)
@@ -71,6 +78,22 @@ pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
         return Ok(());
     };
     Err(table.rows.lines.error_at(Some(first.line), cause))
+}
+
+/// Whether degrees stand beside their shares, by the header or by the values.
+fn is_distribution(table: &Table, [first, second]: [usize; 2]) -> bool {
+    let (layout, is_share) = (&table.layout, |x: f64| (0.0..=1.0).contains(&x));
+    let is_named = layout.header.as_ref().is_some_and(|header| {
+        let place = |known| names::column_named(header, known).map(|cell| layout.under(cell));
+        place(&names::VALUES) == Some(first) && place(&names::SHARES).is_some()
+    });
+    let real = |row: &Row| str::from_utf8(row.cell(second)).ok().and_then(parse_real);
+    is_named
+        || layout
+            .body
+            .iter()
+            .all(|row| whole(row.cell(first)).is_some() && real(row).is_some_and(is_share))
+            && layout.body.iter().filter_map(real).any(|share| share.fract() > 0.0)
 }
 
 fn is_symmetric(rows: &[Row], first: usize) -> bool {

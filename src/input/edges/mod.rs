@@ -20,17 +20,22 @@ pub(super) fn read(mut table: Table) -> Result<Network> {
         let mut key = |end: usize| -> Result<u32> {
             let (label, known) = (label(&table, columns[end])?, naming.text_count());
             let key = naming.key(label);
-            if numbered != [false; 2] && naming.text_count() > known {
+            if naming.text_count() > known {
                 doubts::about_odd_label(&table, columns[end], numbered[end])?;
             }
             Ok(key)
         };
-        edges.push([key(0)?, key(1)?]);
+        if numbered == [false; 2] {
+            naming.add_edge([label(&table, columns[0])?, label(&table, columns[1])?], &mut edges);
+        } else {
+            edges.push([key(0)?, key(1)?]);
+        }
         if two_columns {
             let delimiter = table.rows.delimiter;
             table.rows.lines.pass(|bytes| plain_rows(bytes, delimiter, &mut edges));
         }
     }
+    naming.settle(&mut edges);
     let declared = declared_nodes(&table, edges.len())?;
     if edges.is_empty() && declared.is_none() {
         return Err(table.rows.lines.error_at(None, "there is a header, and no edge"));

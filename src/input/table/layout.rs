@@ -41,7 +41,7 @@ impl Layout {
             let indexed = names::names_index(header.cell(first_column)) && usual > first_column + 1;
             layout.first_column += usize::from(layout.header_shift == 1 || indexed && !short);
             // A header with spaces in its names is split into more cells than it has.
-            layout.width = if usual.abs_diff(header.width) > 0 { usual } else { header.width };
+            layout.width = usual;
         } else if reading.columns.is_none() && layout.has_bare_index(lines)? {
             layout.first_column += 1;
         }

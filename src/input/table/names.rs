@@ -31,6 +31,9 @@ pub(in crate::input) const VALUES: [&str; 6] = ["degree", "k", "value", "x", "si
 pub(in crate::input) const COUNTS: [&str; 8] =
     ["count", "counts", "frequency", "freq", "n", "nk", "nodes", "number"];
 
+pub(in crate::input) const SHARES: [&str; 11] =
+    ["pk", "p", "prob", "probability", "pdf", "pmf", "cdf", "ccdf", "density", "fraction", "share"];
+
 /// A cell in lower case, with only its letters and digits.
 pub(in crate::input) fn plain(cell: &[u8]) -> String {
     String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")

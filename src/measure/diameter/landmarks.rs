@@ -90,13 +90,14 @@ pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, bu
 
     let (mut looked_at, mut dropped) =
         ((HUBS * candidates.len()) as u64, vec![false; candidates.len()]);
+    let mut far: Vec<Candidate> = Vec::new();
     for group in groups.chunk_by(|a, b| a.0 == b.0) {
         if looked_at > budget {
             break;
         }
         let (hub, least) = group[0].0;
-        let far =
-            candidates.iter().filter(|other| other.to_hubs[hub] >= least).copied().collect_vec();
+        far.clear();
+        far.extend(candidates.iter().filter(|other| other.to_hubs[hub] >= least));
         looked_at += (candidates.len() + 8 * far.len()) as u64;
         for part in group.chunks(256) {
             if looked_at > budget {

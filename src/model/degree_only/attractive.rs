@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::model::{Kernel, Kind, M, Parameter, Spec, Value};
-use crate::number::{out_of_range, short_real};
+use crate::number::{out_of_range, round_to, short_real};
 
 pub(super) static SPEC: Spec = Spec {
     name: "attractive",
@@ -39,5 +39,5 @@ fn offset_for(gamma: f64, values: &[Value]) -> Result<f64> {
         return Err(out_of_range("gamma", &domain, &short_real(gamma)));
     }
     // To twelve digits, so that 2.2 gives -2.4 and not a hair beside it.
-    Ok(format!("{:.11e}", m * (gamma - 3.0)).parse().unwrap_or_default())
+    Ok(round_to(m * (gamma - 3.0), 12))
 }

@@ -147,9 +147,7 @@ impl Draw {
     pub fn digest(&self) -> Option<String> {
         let Self::Listed(values) = self else { return None };
         let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect_vec();
-        (values.len() > 1).then(|| {
-            format!("{} values, xxh3 {:016x}", values.len(), xxhash_rust::xxh3::xxh3_64(&bytes))
-        })
+        Some(format!("{} values, xxh3 {:016x}", values.len(), xxhash_rust::xxh3::xxh3_64(&bytes)))
     }
 }
 

@@ -231,12 +231,19 @@ impl Trajectory for Logistics {
     }
 
     fn log_share_at_least(&self, degree: f64) -> Option<f64> {
-        let share = |class: &Class| {
-            let ratio = self.m * (class.capacity - degree) / (degree * (class.capacity - self.m));
-            class.share
-                * libm::pow(ratio.clamp(0.0, 1.0), self.mu / (class.fitness * class.capacity))
-        };
-        Some(libm::log(self.classes.iter().map(share).sum()))
+        // Neighbouring classes mostly share a capacity, and the less fit soon add nothing.
+        let (mut capacity, mut log_ratio, mut greatest, mut sum) = (0.0, 0.0, f64::MIN, 0.0);
+        for class in self.classes.iter().rev() {
+            if class.capacity != capacity {
+                capacity = class.capacity;
+                let ratio = self.m * (capacity - degree) / (degree * (capacity - self.m));
+                log_ratio = libm::log(ratio.clamp(0.0, 1.0)) * self.mu / capacity;
+            }
+            let log = log_ratio / class.fitness;
+            greatest = greatest.max(log);
+            sum += if log > greatest - 60.0 { class.share * libm::exp(log) } else { 0.0 };
+        }
+        Some(libm::log(sum))
     }
 
     /// That of the fittest nodes. For a range of fitness, the tail also has a factor 1 / ln k.

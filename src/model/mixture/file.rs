@@ -8,31 +8,16 @@ use crate::{Result, input};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    #[serde(alias = "mechanisms")]
     mechanism: Vec<toml::Spanned<toml::Table>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, tag = "kind", rename_all = "kebab-case")]
 enum Entry {
-    SelfAging {
-        probability: f64,
-        b: f64,
-    },
-    Local {
-        probability: f64,
-        alpha: f64,
-    },
-    Copy {
-        probability: f64,
-        p: f64,
-    },
-    Kernel {
-        probability: f64,
-        m: f64,
-        #[serde(alias = "formula")]
-        weight: String,
-    },
+    SelfAging { probability: f64, b: f64 },
+    Local { probability: f64, alpha: f64 },
+    Copy { probability: f64, p: f64 },
+    Kernel { probability: f64, m: f64, weight: String },
 }
 
 pub(super) fn read(path: &str) -> Result<Mechanisms> {

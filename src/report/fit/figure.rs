@@ -1,19 +1,29 @@
 //! One figure of a fit: the distributions, their gaps, the distances and the measures.
 
 use itertools::Itertools;
-use kuva::prelude::LegendPosition;
 
+use crate::fit::WITHIN;
 use crate::number::significant;
 use crate::report::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, Stroke, colour_of};
-use crate::report::series::{Series, degree_range, sample_degrees};
+use crate::report::figure::Key;
+use crate::report::series::{Description, Series, degree_range, sample_degrees};
 use crate::report::{Figure, figure, stats};
 use crate::{Fits, GrowthFit, Measure, PowerLaw, Record};
 
 pub(super) fn draw(Record { run, result, .. }: &Record<Fits>) -> Figure {
     let (series, fits) = (super::series(result), &result.growth);
-    let mut panels = vec![figure::densities(&series), figure::ccdfs(&series)];
+    let (mut panels, mut key) =
+        (vec![figure::bare_densities(&series), figure::ccdfs(&series)], Key::default());
+    series.iter().for_each(|one| {
+        key.add(&figure::legend_entry(one), one.colour.unwrap_or(BLACK), one.description)
+    });
     if let Some(law) = &result.powerlaw {
         add_power_law(law, &series, &mut panels);
+        key.add(
+            &format!("power law, α = {}", significant(law.parameters.alpha, 3)),
+            GREY,
+            Description::Fitted,
+        );
     }
     if !fits.is_empty() {
         panels.extend([gaps(&series), distances(fits)]);
@@ -21,27 +31,34 @@ pub(super) fn draw(Record { run, result, .. }: &Record<Fits>) -> Figure {
             fits.iter().flat_map(|fit| &fit.measures).map(|one| one.measure).sorted().dedup();
         panels.extend(measures.map(|measure| held_out(measure, fits)));
     }
-    let verdict = match fits.iter().find(|fit| fit.fits) {
-        Some(fit) => format!(": {} fits the degrees", fit.model),
-        None if fits.is_empty() => String::new(),
-        None => ": none of these fits".into(),
+    let verdict = match fits.iter().filter(|fit| fit.fits).collect_vec()[..] {
+        _ if fits.is_empty() => String::new(),
+        [] => ": none of these fits".into(),
+        [only] => format!(": the degrees do not rule out {}", only.model),
+        ref several => format!(
+            ": the degrees cannot tell {} of the {} models apart",
+            several.len(),
+            fits.len()
+        ),
     };
-    Figure::grid(stats::subject(run) + &verdict, if panels.len() > 4 { 3 } else { 2 }, panels)
+    Figure::with_key(
+        stats::subject(run) + &verdict,
+        if panels.len() > 4 { 3 } else { 2 },
+        panels,
+        key,
+    )
 }
 
 fn add_power_law(law: &PowerLaw, series: &[Series], panels: &mut [Panel]) {
     let (observed, xmin) = (series[0].distribution, law.parameters.xmin);
     let last = observed.last_degree().min(law.parameters.xmax.unwrap_or(u64::MAX));
     let beyond = observed.ccdf_at(last + 1);
-    let (share, label) = (
-        observed.ccdf_at(xmin) - beyond,
-        format!("power law, α = {}", significant(law.parameters.alpha, 3)),
-    );
+    let share = observed.ccdf_at(xmin) - beyond;
     for (part, (panel, floor)) in panels.iter_mut().zip([0.0, beyond]).enumerate() {
         let point =
             |k: u64| Point { x: k as f64, y: floor + share * law.shares(k)[part], spread: None };
         let points = sample_degrees((xmin, last), 100).into_iter().map(point).collect_vec();
-        panel.curve(&points, GREY, Stroke::Thin, (part == 0).then_some(&label));
+        panel.curve(&points, GREY, Stroke::Thin, None);
     }
 }
 
@@ -60,9 +77,8 @@ fn gaps(series: &[Series]) -> Panel {
         ["degree k", "P(K ≥ k), model − data"],
     );
     panel.rule(0.0, BLACK);
-    for (points, colour) in curves.iter().zip((0..).map(colour_of)).collect_vec().into_iter().rev()
-    {
-        panel.curve(points, colour, Stroke::Thin, None);
+    for (points, one) in curves.iter().zip(&series[1..]).rev() {
+        panel.curve(points, colour_of(one.label), Stroke::Thin, None);
     }
     panel
 }
@@ -74,23 +90,24 @@ fn by_model(fits: &[GrowthFit], values: impl Iterator<Item = f64>, label: &str) 
 fn distances(fits: &[GrowthFit]) -> Panel {
     let values = fits.iter().flat_map(|fit| [0.0, 1.25 * fit.ks, 1.25 * fit.ks_if_true]);
     let mut panel = by_model(fits, values, "KS distance");
-    for ((rank, fit), colour) in fits.iter().enumerate().zip((0..).map(colour_of)) {
+    for (rank, fit) in fits.iter().enumerate() {
         let limit = [-0.3, 0.3].map(|side| Point {
             x: rank as f64 + side,
             y: fit.ks_if_true,
             spread: None,
         });
-        panel.curve(&limit, GREY, Stroke::Wide, (rank == 0).then_some("99% limit, if true"));
+        panel.curve(&limit, GREY, Stroke::Wide, None);
         panel.bar(
             Point {
                 x: rank as f64,
                 y: fit.ks,
                 spread: fit.ks_stderr.map(|stderr| BAND_ERRORS * stderr),
             },
-            colour,
+            colour_of(fit.model),
         );
     }
-    panel.with_legend(LegendPosition::InsideTopLeft)
+    panel.layout = panel.layout.with_x_label("grey: the 99% limit, if true");
+    panel
 }
 
 fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
@@ -101,7 +118,7 @@ fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
             Point {
                 x: rank as f64,
                 y: one.spread.mean,
-                spread: one.spread.sd.map(|sd| BAND_ERRORS * sd),
+                spread: one.spread.sd.map(|sd| WITHIN * sd),
             },
         ))
     };
@@ -110,8 +127,8 @@ fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
         [observed, point.y - point.spread.unwrap_or(0.0), point.y + point.spread.unwrap_or(0.0)]
     });
     let mut panel = by_model(fits, values, &measure.key().replace('_', " "));
-    panel.layout = panel.layout.with_x_label("mean ± 2 s.d.; the data are dashed");
+    panel.layout = panel.layout.with_x_label(format!("mean ± {WITHIN} s.d.; line: the data"));
     panel.rule(points[0].0, BLACK);
-    points.iter().for_each(|&(_, point)| panel.bar(point, colour_of(point.x as usize)));
+    points.iter().for_each(|&(_, point)| panel.bar(point, colour_of(fits[point.x as usize].model)));
     panel
 }

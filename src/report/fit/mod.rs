@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::axes::colour_of;
 use super::series::{Description, Series};
 use super::{Drawable, Figure, Format, Report};
 use crate::{Fits, Record};
@@ -30,8 +31,9 @@ impl Drawable for Record<Fits> {
 /// The data, and then the growth models by rank.
 fn series(fits: &Fits) -> Vec<Series<'_>> {
     let observed = Series::observed(&fits.observed);
-    let fitted = fits.growth.iter().enumerate().map(|(rank, fit)| Series {
-        description: Description::Fitted(rank),
+    let fitted = fits.growth.iter().map(|fit| Series {
+        description: Description::Fitted,
+        colour: Some(colour_of(fit.model)),
         label: fit.model,
         distribution: &fit.distribution,
         ..observed
@@ -51,6 +53,7 @@ struct Row {
     low: Option<f64>,
     high: Option<f64>,
     at_bound: bool,
+    settled: bool,
 }
 
 fn rows(fits: &Fits) -> Vec<Row> {
@@ -66,6 +69,7 @@ fn rows(fits: &Fits) -> Vec<Row> {
                 low: Some(low),
                 high: Some(high),
                 at_bound: fit.at_bound.contains(&parameter),
+                settled: fit.settled,
             },
         )
     });
@@ -85,6 +89,7 @@ fn rows(fits: &Fits) -> Vec<Row> {
             low: ends.map(|[low, _]| low),
             high: ends.map(|[_, high]| high),
             at_bound: false,
+            settled: true,
         })
     });
     ranked.chain(apart).collect_vec()

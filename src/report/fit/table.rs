@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use crate::fit::SIGNIFICANT;
+use crate::fit::{SIGNIFICANT, WITHIN};
 use crate::number::{significant, with_error};
 use crate::report::columns::{align, row};
 use crate::report::{sketch, stats, table};
@@ -28,7 +28,9 @@ pub(super) fn write(
         titled("Their parameters, with 95% intervals", parameters(growth), 4),
         titled("The papers' own recipes", recipes(growth), 3),
         titled(
-            "Measures that the fit did not use, as mean ± sd (* the data lie outside)",
+            &format!(
+                "Measures that the fit did not use, as mean ± sd (* the data are over {WITHIN} sd away)"
+            ),
             held_out(growth),
             1,
         ),
@@ -37,7 +39,9 @@ pub(super) fn write(
             .powerlaw
             .as_ref()
             .and_then(|law| titled("Power law, on the tail alone", tail(law, growth), 2)),
-        result.powerlaw.as_ref().and_then(|law| titled("Other laws on that tail", rivals(law), 2)),
+        result.powerlaw.as_ref().and_then(|law| {
+            titled(&format!("Other laws on that tail, judged at p < {SIGNIFICANT}"), rivals(law), 2)
+        }),
         sketch::ccdfs(&series[..series.len().min(2)]),
         Some(textwrap::fill(&result.summary, table::LINE_WIDTH)),
     ];

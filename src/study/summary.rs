@@ -1,0 +1,114 @@
+//! The summary of a study: which numbers stand for a point.
+
+use serde_json::{Value, json};
+
+use crate::{Distribution, Gap, Measure, MeasureSpread, Validation};
+
+/// A point that has all its pieces.
+pub(super) struct Finished {
+    pub found: Found,
+    /// The number that an `auto` came to.
+    pub resolved: Option<f64>,
+    pub normaliser: Option<f64>,
+}
+
+pub(super) enum Found {
+    One(Box<Distribution>),
+    Compared(Box<Validation>),
+}
+
+impl Finished {
+    /// For a comparison, that of exact growth.
+    pub fn distribution(&self) -> &Distribution {
+        match &self.found {
+            Found::One(one) => one,
+            Found::Compared(result) => &result.exact,
+        }
+    }
+
+    pub fn validation(&self) -> Option<&Validation> {
+        if let Found::Compared(result) = &self.found { Some(result) } else { None }
+    }
+
+    pub fn gap(&self) -> Option<&Gap> {
+        self.validation()?.gap.as_ref()
+    }
+}
+
+type Column = (&'static str, fn(&Finished) -> Option<Value>);
+
+const MEAN: Column = ("mean_degree", |point| Some(point.distribution().mean_degree.into()));
+const LARGEST: [Column; 2] = [
+    ("largest_degree", |point| Some(point.distribution().max_degree?.mean.into())),
+    ("largest_degree_stderr", |point| Some(point.distribution().max_degree?.stderr.into())),
+];
+const LINKS: [Column; 2] = [
+    ("links", |point| Some(point.distribution().edges?.mean.into())),
+    ("links_stderr", |point| Some(point.distribution().edges?.stderr.into())),
+];
+const LISTED: [Column; 2] = [
+    ("mean_real_degree", |point| Some(point.distribution().mean_real_degree.into())),
+    ("last_degree", |point| Some(point.distribution().last_degree().into())),
+];
+const SOLVED: [Column; 2] = [
+    ("auto", |point| Some(point.resolved.into())),
+    ("normaliser", |point| Some(point.normaliser.into())),
+];
+const GAPS: [Column; 12] = [
+    ("ks", |point| Some(point.gap()?.ks.into())),
+    ("ks_stderr", |point| Some(point.gap()?.ks_stderr.into())),
+    ("ks_degree", |point| Some(point.gap()?.ks_degree.into())),
+    ("rate_ks", |point| Some(point.validation()?.rate_ks.into())),
+    ("noise", |point| Some(point.validation()?.noise.into())),
+    ("within_from", |point| Some(point.gap()?.within_10_percent.from.into())),
+    ("within_to", |point| Some(point.gap()?.within_10_percent.to.into())),
+    ("resolved_to", |point| Some(point.gap()?.resolved_to.into())),
+    ("exponent", |point| Some(point.gap()?.exponent.into())),
+    ("fitted_exponent", |point| Some(point.validation()?.fitted_exponent?.exact.into())),
+    MEAN,
+    ("continuum_mean_degree", |point| Some(point.gap()?.continuum.mean_real_degree.into())),
+];
+
+pub(super) struct Summary {
+    columns: Vec<Column>,
+    pub measures: Vec<Measure>,
+}
+
+impl Summary {
+    pub fn new(command: &str, measures: Vec<Measure>) -> Self {
+        let columns = match command {
+            "ensemble" => [&[MEAN][..], &LARGEST, &LINKS].concat(),
+            "validate" => [&GAPS[..], &LARGEST, &SOLVED].concat(),
+            _ => [&[MEAN][..], &LISTED, &SOLVED].concat(),
+        };
+        Self { columns, measures }
+    }
+
+    /// The columns after the grid's.
+    pub fn names(&self) -> Vec<String> {
+        let own = ["status"].into_iter().chain(self.columns.iter().map(|&(name, _)| name));
+        let measured = self.measures.iter().flat_map(|one| MeasureSpread::columns(one.key()));
+        own.map(String::from).chain(measured).chain(["message".into()]).collect()
+    }
+
+    /// Their values for a point, or for one that has a status and a reason in place of a result.
+    pub fn values(&self, point: Result<&Finished, (&str, &str)>) -> Vec<Value> {
+        let point = match point {
+            Ok(point) => point,
+            Err((status, reason)) => {
+                let blanks = vec![Value::Null; self.names().len() - 2];
+                return [vec![status.into()], blanks, vec![reason.into()]].concat();
+            }
+        };
+        let own = self.columns.iter().map(|(_, value)| value(point).unwrap_or_default());
+        let measured = point.distribution().measures.iter().flat_map(MeasureSpread::values);
+        let missing = point.validation().map(|result| result.missing.join("; "));
+        let message = json!(missing.filter(|text| !text.is_empty()));
+        ["done".into()]
+            .into_iter()
+            .chain(own)
+            .chain(measured.map(Value::from))
+            .chain([message])
+            .collect()
+    }
+}
