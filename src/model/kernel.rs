@@ -20,6 +20,8 @@ pub(crate) struct Kernel {
     pub m: f64,
     function: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
     table: Arc<[OnceLock<Box<[f64; BLOCK]>>]>,
+    /// Over whole degrees, and over real ones.
+    shapes: Arc<[OnceLock<Shape>; 2]>,
 }
 
 impl std::fmt::Debug for Kernel {
@@ -69,6 +71,7 @@ impl Kernel {
             m,
             function: Arc::new(function),
             table: (0..BLOCKS).map(|_| OnceLock::new()).collect(),
+            shapes: Arc::default(),
         }
     }
 
@@ -102,8 +105,12 @@ impl Kernel {
         self.shape_over(Degrees::Whole)
     }
 
+    fn shape_over(&self, degrees: Degrees) -> Shape {
+        *self.shapes[degrees as usize].get_or_init(|| self.find_shape(degrees))
+    }
+
     /// From every whole or half degree up to 4096, and beyond that from degrees a hundredth apart.
-    pub fn shape_over(&self, degrees: Degrees) -> Shape {
+    fn find_shape(&self, degrees: Degrees) -> Shape {
         let (first, parts) =
             if degrees == Degrees::Real { (self.m, 2.0) } else { (self.m.floor(), 1.0) };
         let next = |&degree: &f64| {

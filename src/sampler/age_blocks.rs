@@ -1,5 +1,7 @@
 //! Weight k age^-decay, by drawing a uniform end of an edge among nodes of about one age.
 
+use std::hint::select_unpredictable;
+
 use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
@@ -86,14 +88,20 @@ impl AgeBlocks {
     }
 
     /// A block whose nodes are all picked has no mass, so that the youngest cannot stall a step.
-    #[inline(always)]
+    /// Inlined, its running sum would be kept in memory.
+    #[inline(never)]
     fn sum_masses(&mut self) -> f64 {
         let mut total = 0.0;
         self.sums.resize(self.blocks.len(), 0.0);
-        for (sum, block) in self.sums.iter_mut().zip(self.blocks.iter().rev()) {
-            let ends = if block.taken < block.linked { block.ends.len() } else { 0 };
-            total += ends as i64 as f64 * block.factors[1];
-            *sum = total;
+        // Summing four at a time keeps the chain of additions short.
+        for (sums, blocks) in self.sums.chunks_mut(4).zip(self.blocks.rchunks(4)) {
+            let mut part = 0.0;
+            for (sum, block) in sums.iter_mut().zip(blocks.iter().rev()) {
+                let ends = select_unpredictable(block.taken < block.linked, block.ends.len(), 0);
+                part += ends as i64 as f64 * block.factors[1];
+                *sum = total + part;
+            }
+            total += part;
         }
         total
     }

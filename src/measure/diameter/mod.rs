@@ -17,6 +17,9 @@ use crate::{Monitor, Result};
 const FIRST_SEARCHES: usize = 6;
 /// A flood passes over all edges at each step, so it pays only up to about this diameter.
 const SMALL_WORLD: u32 = 100;
+/// One round may take this share of the budget, and the proof ends if its pace would need so many budgets.
+const ROUNDS: u64 = 8;
+const HOPELESS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
@@ -98,6 +101,7 @@ impl Proof<'_> {
         let (mut candidates, mut steps) = landmarks::survey(self.graph, &self.candidates);
         candidates.sort_by_cached_key(|candidate| Reverse(candidate.remoteness()));
         while candidates.len() > 1 && self.budget > 0 {
+            let (budget, count) = (self.budget, candidates.len());
             self.longest = self.longest.max(steps);
             self.spend(steps)?;
             // The most remote go first, as a longer distance rules far more pairs out.
@@ -112,9 +116,14 @@ impl Proof<'_> {
                 &mut candidates,
                 self.graph.nodes(),
                 self.longest as u8,
-                self.budget,
+                self.budget / ROUNDS,
             );
             self.budget = self.budget.saturating_sub(pairs);
+            let at_this_pace = (budget - self.budget) as f64 * candidates.len() as f64
+                / (count - candidates.len()) as f64;
+            if at_this_pace > HOPELESS * self.budget as f64 {
+                break;
+            }
         }
         self.longest = self.longest.max(steps);
         self.candidates = candidates.iter().map(|candidate| candidate.node).collect();
