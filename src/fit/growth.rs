@@ -109,11 +109,23 @@ pub(super) fn fit(
                 estimate,
             )
         };
+        let last = &refits[refits.len() - 1];
+        let [low, high] =
+            central_interval(last.iter().map(|refit| refit[axis]).collect(), best[axis])?;
+        if settled && !is_at_bound(low) && !is_at_bound(high) {
+            return Some((name, of_round(last)?));
+        }
+        // Near a bound another parameter can lose its meaning, which bends the valley more than the
+        // surface follows and drags the refits to that side. So their reach counts both ways.
+        let mirrored = [low, high].map(|end| {
+            let mut point = best.clone();
+            point[axis] = (2.0 * best[axis] - end).clamp(0.0, 1.0);
+            [space.parameters(point.as_slice())[axis].1; 2]
+        });
         let hull = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        Some((name, refits.iter().filter_map(of_round).reduce(hull)?))
+        Some((name, refits.iter().filter_map(of_round).chain(mirrored).reduce(hull)?))
     };
-    let at_bound =
-        std::iter::zip(&parameters, &best).filter(|&(_, &place)| place.min(1.0 - place) < 1e-4);
+    let at_bound = std::iter::zip(&parameters, &best).filter(|&(_, &place)| is_at_bound(place));
     Ok(Some(GrowthFit {
         model: name,
         ks,
@@ -130,6 +142,10 @@ pub(super) fn fit(
         distribution,
         parameters,
     }))
+}
+
+fn is_at_bound(place: f64) -> bool {
+    place.min(1.0 - place) < 1e-4
 }
 
 /// To six digits, so that typing them gives the same ensemble.

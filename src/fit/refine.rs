@@ -24,8 +24,7 @@ const FIRST_NUMBER: u64 = 1 << 32;
 
 pub(super) struct Refined {
     pub best: Point,
-    /// The best points for the data with a network's own noise added: those of the last round if the search
-    /// settled, and otherwise of each.
+    /// The best points for the data with a network's own noise added, in each round.
     pub refits: Vec<Vec<Point>>,
     /// Whether the refits came to lie well within the networks grown.
     pub settled: bool,
@@ -91,7 +90,7 @@ pub(super) fn search(
         let next =
             Cloud::new(best.clone(), spread * WIDENING.powi(2) + cloud.covariance() / 16.0, 1e-7);
         rounds.push(refits);
-        let refits = rounds[if settled { rounds.len() - 1 } else { 0 }..].to_vec();
+        let refits = rounds.clone();
         found = Some((
             std::mem::replace(&mut cloud, next),
             grown,
