@@ -3,6 +3,7 @@
 //! `cargo bench` runs all, and `cargo bench -- sampler` those whose name matches. A table of the
 //! ratios against their goals follows criterion's own report.
 
+mod calls;
 mod continuum;
 mod growth;
 mod sampler;
@@ -19,5 +20,6 @@ fn main() {
     growth::cost_against_size(&mut board);
     growth::thread_scaling(&mut board);
     study::against_its_computation(&mut board);
+    calls::from_rust(&mut board);
     board.print();
 }
