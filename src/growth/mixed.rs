@@ -1,5 +1,7 @@
 //! MSP-N, link by link. A step costs about its links and the neighbours that it looks at.
 
+use std::hint::select_unpredictable;
+
 use itertools::Itertools;
 use prefetch_index::prefetch_index;
 use rand::RngExt;
@@ -16,6 +18,8 @@ use crate::{Error, Graph, Result, memory};
 /// Steps whose mechanism and uniform node are drawn early. Neither depends on the graph, and knowing
 /// them lets each link of the chain from node to list to neighbours be fetched before it is needed.
 const AHEAD: usize = 16;
+/// A smaller network gains nothing by that.
+const IN_CACHE: usize = 1 << 14;
 
 pub(super) struct Mixed<T, I> {
     /// Each mechanism with the sum of the probabilities up to it, and the place of its sampler.
@@ -26,8 +30,8 @@ pub(super) struct Mixed<T, I> {
     kernels: Vec<PerNode<Kernel, I>>,
     /// Kept only if a mechanism can look at them.
     neighbours: Option<Neighbours>,
-    /// By newcomer, its mechanism, and a uniform node if that starts from one.
-    upcoming: [(usize, Option<u32>); AHEAD],
+    /// By newcomer, its mechanism, and a uniform node for one that starts from that.
+    upcoming: [(usize, u32); AHEAD],
     /// The first newcomer that has no entry there yet.
     planned: usize,
     targets: Vec<u32>,
@@ -72,15 +76,18 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
                 .map(|kernel| PerNode::new(kernel.clone(), nodes as usize))
                 .collect(),
             neighbours: (bytes > 0).then(|| Neighbours::with_room(nodes as usize, bytes)),
-            upcoming: [(0, None); AHEAD],
+            upcoming: [(0, 0); AHEAD],
             planned: start.nodes() as usize,
             targets: Vec::new(),
             check_at: bytes.max(1 << 26),
         };
         start.degrees().for_each(|degree| mixed.add_node(degree));
         if let Some(lists) = &mut mixed.neighbours {
-            (0..start.nodes() as u32)
-                .try_for_each(|node| lists.add_node(&start.neighbours(node)))?;
+            for list in (0..start.nodes() as u32).map(|node| start.neighbours(node)) {
+                (lists.add_node(list.len())?..)
+                    .zip(list)
+                    .for_each(|(place, node)| lists.set(place, node));
+            }
         }
         Ok(mixed)
     }
@@ -99,34 +106,42 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
             let draw = rng.random::<f64>();
             let way = self.ways[..self.ways.len() - 1].iter().filter(|way| draw >= way.0).count();
             let chosen = rng.random_range(0..self.planned as u32);
-            let is_local = matches!(self.ways[way].1, Way::Local { .. } | Way::Copy { .. });
-            self.upcoming[self.planned % AHEAD] = (way, is_local.then_some(chosen));
+            self.upcoming[self.planned % AHEAD] = (way, chosen);
             self.planned += 1;
             prefetch_index(degrees, chosen as usize);
             self.neighbours.iter().for_each(|lists| lists.prefetch_start(chosen));
         }
         let Some(lists) = &self.neighbours else { return };
+        // Where the node is not needed, an old one stands in, since a branch on a coin cannot be predicted.
         let chosen_in = |steps: usize| {
-            self.upcoming[(newcomer + steps) % AHEAD].1.filter(|&node| (node as usize) < newcomer)
+            let (way, node) = self.upcoming[(newcomer + steps) % AHEAD];
+            let is_local = matches!(self.ways[way].1, Way::Local { .. } | Way::Copy { .. });
+            select_unpredictable(is_local, node.min(newcomer as u32 - 1), 0)
         };
-        if let Some(node) = chosen_in(AHEAD / 2) {
-            lists.prefetch_list(node);
+        if newcomer < IN_CACHE {
+            return;
         }
-        if let Some(node) = chosen_in(2) {
-            for &neighbour in lists.of(node, degrees[node as usize]).iter().take(32) {
-                prefetch_index(degrees, neighbour as usize);
-                lists.prefetch_start(neighbour);
-            }
-        }
+        lists.prefetch_list(chosen_in(AHEAD / 2));
+        let node = chosen_in(2);
+        let fetch = |&neighbour: &u32| {
+            prefetch_index(degrees, neighbour as usize);
+            lists.prefetch_start(neighbour);
+        };
+        let degree = select_unpredictable(node == 0, 0, degrees[node as usize]);
+        let (first, rest) = lists.of(node, degree.clamp(4, 32)).split_at(4);
+        first.iter().for_each(fetch);
+        rest.iter().for_each(fetch);
     }
 
     #[inline(always)]
     fn choose(&mut self, newcomer: usize, rng: &mut Stream) -> Result<()> {
         let (way, chosen) = self.upcoming[newcomer % AHEAD];
         let (targets, (_, way, place)) = (&mut self.targets, &self.ways[way]);
-        let network = Lists { degrees: self.first.degrees(), lists: self.neighbours.as_ref() };
-        match (way, chosen.unwrap_or_default()) {
-            (Way::SelfAging(_), _) if *place == 0 => self.first.run(rng, targets),
+        let lists = self.neighbours.as_ref();
+        let fetch = |node| lists.iter().for_each(|lists| lists.prefetch_start(node));
+        let network = Lists { degrees: self.first.degrees(), lists };
+        match (way, chosen) {
+            (Way::SelfAging(_), _) if *place == 0 => self.first.run_with_hints(rng, targets, fetch),
             (Way::SelfAging(_), _) => self.self_aging[place - 1].run(rng, targets),
             (Way::Local { alpha }, node) => network
                 .copy(node, targets, |degree| rng.random::<f64>() * f64::from(degree) < *alpha),
@@ -198,14 +213,16 @@ impl<T: Trials, I: WeightedIndex> Process for Mixed<T, I> {
         self.look_ahead(newcomer, rng);
         self.targets.clear();
         self.choose(newcomer, rng)?;
-        if let Some(lists) = &mut self.neighbours {
-            let degrees = self.first.degrees();
-            for &target in &self.targets {
-                lists.append(target, degrees[target as usize], newcomer as u32)?;
+        // One loop does it all, as the end of each is mispredicted.
+        let own =
+            self.neighbours.as_mut().map(|lists| lists.add_node(self.targets.len())).transpose()?;
+        for (place, &target) in (own.unwrap_or(0)..).zip(&self.targets) {
+            if let Some(lists) = &mut self.neighbours {
+                lists.set(place, target);
+                lists.append(target, self.first.degrees()[target as usize], newcomer as u32)?;
             }
-            lists.add_node(&self.targets)?;
+            self.first.raise(target);
         }
-        self.targets.iter().for_each(|&target| self.first.raise(target));
         self.self_aging
             .iter_mut()
             .for_each(|trials| self.targets.iter().for_each(|&target| trials.raise(target)));

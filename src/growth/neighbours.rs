@@ -48,19 +48,24 @@ impl Neighbours {
         Ok(start)
     }
 
+    /// Returns the first of the places to [`set`](Self::set).
     #[inline(always)]
-    pub fn add_node(&mut self, neighbours: &[u32]) -> Result<()> {
-        let start = self.allot(neighbours.len())?;
+    pub fn add_node(&mut self, degree: usize) -> Result<usize> {
+        let start = self.allot(degree)?;
         self.starts.push(start);
-        self.arena[UNIT * start as usize..][..neighbours.len()].copy_from_slice(neighbours);
-        Ok(())
+        Ok(UNIT * start as usize)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, neighbour: u32) {
+        self.arena[place] = neighbour;
     }
 
     /// Appends to the list of a node that has `degree` neighbours.
     #[inline(always)]
     pub fn append(&mut self, node: u32, degree: u32, neighbour: u32) -> Result<()> {
         let (mut start, len) = (self.start(node), degree as usize);
-        if len >= UNIT && len.is_power_of_two() {
+        if (len >= UNIT) & (len & len.wrapping_sub(1) == 0) {
             self.starts[node as usize] = self.allot(len + 1)?;
             let old = std::mem::replace(&mut start, self.start(node));
             self.arena.copy_within(old..old + len, start);

@@ -8,13 +8,12 @@ use rand::{Rng, RngExt};
 use rand_pcg::Pcg64Dxsm;
 
 use super::Sampler;
+use super::ahead::{AHEAD, Words, steady};
 use crate::buffer::Buffer;
 use crate::histogram::Histogram;
 use crate::model::Draw;
 use crate::{Error, Result};
 
-/// Random words drawn before they are needed, so that the ends they name can be fetched early.
-const AHEAD: usize = 32;
 /// Up to this many targets, looking through them is the fastest test for a repeat.
 const FEW: usize = 16;
 
@@ -32,9 +31,7 @@ pub struct EdgeArray {
     isolated: u32,
     /// The ends that are the latest targets.
     linked: Range<usize>,
-    upcoming: [u64; AHEAD],
-    /// The words taken so far.
-    taken: usize,
+    words: Words,
     /// A bit for each node that is a target of this step, used for more than [`FEW`].
     picked: Vec<u64>,
     /// The degrees, as far as the first `counted` ends go. Draws do not need them.
@@ -53,13 +50,6 @@ struct Fitness {
     greatest: f64,
 }
 
-/// Rounds up by under 1%, to a number that then stays put for many steps.
-#[inline(always)]
-fn steady(ends: usize) -> usize {
-    let spare = usize::MAX >> (ends | 128).leading_zeros() >> 8;
-    (ends + spare) & !spare
-}
-
 impl EdgeArray {
     /// For nodes whose degree is at least `least_degree`, with room for `edges`.
     pub fn new(least_degree: u32, edges: usize) -> Self {
@@ -70,8 +60,7 @@ impl EdgeArray {
             nodes: 0,
             isolated: 0,
             linked: 0..0,
-            upcoming: [0; AHEAD],
-            taken: 0,
+            words: Words::default(),
             picked: Vec::new(),
             degrees: Vec::new(),
             counted: 0,
@@ -111,7 +100,6 @@ impl EdgeArray {
         let later = if FITNESS { total } else { total + 2 * AHEAD.max(count) as u64 };
         self.ends.grow(count);
         let ends = &mut *self.ends;
-        let place = |word: u64, total: u64| ((u128::from(word) * u128::from(total)) >> 64) as usize;
         let owner = |end: usize, ends: &[u32]| {
             let implicit = end.wrapping_sub(first_implicit).wrapping_add(1) as u128;
             select_unpredictable(
@@ -120,24 +108,15 @@ impl EdgeArray {
                 ((implicit * reciprocal) >> 64) as u32,
             )
         };
-        let (mut found, mut taken) = (0, self.taken);
+        let (mut found, words) = (0, &mut self.words);
         while found < count {
-            let word = rng.next_u64();
-            prefetch_index(
-                &*ends,
-                place(word, if count - found > AHEAD { total } else { later }).min(stored),
-            );
-            let word = std::mem::replace(&mut self.upcoming[taken % AHEAD], word);
-            taken += 1;
-
-            // Lemire's unbiased reduction of a word to the range.
-            let (end, low) = (place(word, total), word.wrapping_mul(total));
-            if low < total && low < total.wrapping_neg() % total {
-                continue;
-            }
+            let end = words.next(total, rng);
+            let then = if count - found > AHEAD { total } else { later };
+            prefetch_index(&*ends, words.peek(AHEAD - 1, then).min(stored));
+            let Some(end) = end else { continue };
             let node = owner(end, ends);
             let is_kept = self.fitness.as_mut().filter(|_| FITNESS).is_none_or(|fitness| {
-                let halfway = place(self.upcoming[(taken + AHEAD / 2) % AHEAD], total);
+                let halfway = words.peek(AHEAD / 2, total);
                 prefetch_index(&*fitness.by_node, owner(halfway, ends) as usize);
                 let exists = (end < stored) | (end.wrapping_sub(first_implicit) < implicit);
                 exists
@@ -149,7 +128,6 @@ impl EdgeArray {
                 found += 1;
             }
         }
-        self.taken = taken;
     }
 
     #[inline(always)]
@@ -202,9 +180,7 @@ impl Sampler for EdgeArray {
         if count as u64 > available {
             return Err(Error::TooFewTargets { nodes, available, needed: count as u64 });
         }
-        if self.taken == 0 {
-            self.upcoming.fill_with(|| rng.next_u64());
-        }
+        self.words.prime(rng);
         self.linked = self.ends.len()..self.ends.len() + count;
         if self.fitness.is_some() {
             self.pick::<true>(count, rng)

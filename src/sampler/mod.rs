@@ -37,6 +37,7 @@
 //! ```
 
 mod age_blocks;
+mod ahead;
 mod classes;
 mod edge_array;
 mod envelope;

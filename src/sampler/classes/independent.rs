@@ -5,7 +5,7 @@ use rand::{Rng, RngExt};
 use super::census::Member;
 use super::{DegreeClasses, Purpose};
 use crate::model::{Term, Weight};
-use crate::sampler::trials::poisson;
+use crate::sampler::trials::Poisson;
 
 impl<W: Weight> DegreeClasses<W> {
     /// With t nodes present, gives each a link with probability min(1, `strength` * weight / t),
@@ -19,7 +19,7 @@ impl<W: Weight> DegreeClasses<W> {
         }
         self.picked.clear();
         self.toss_coins(|term| term.weight(level) * per_weight, rng);
-        let mut points = poisson(self.table.total() * per_weight, rng);
+        let mut points = Poisson::default().draw(self.table.total() * per_weight, rng);
         let mut found = self.picked.len();
         self.picked.resize(found + points, Member::ANY);
         while points > 0 {

@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::{INFLATION, LIKELY, Trials, distinct, poisson, within_rate};
+use super::{INFLATION, LIKELY, Poisson, Trials, add_distinct, within_rate};
 use crate::model::{DegreeSums, Weight};
 use crate::sampler::WeightedIndex;
 use crate::sampler::envelope::Envelope;
@@ -57,7 +57,7 @@ impl<W: Weight, I: WeightedIndex> Indexed<W, I> {
 }
 
 impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
-    fn run(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>) {
+    fn run_with_hints(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>, _: impl Fn(u32)) {
         let nodes = self.degrees.len() as u64;
         let level = self.envelope.weight.level(&DegreeSums { nodes, ..DegreeSums::default() });
         let (per_weight, per_bound) = (self.strength / nodes as f64, self.chance_per_bound());
@@ -75,14 +75,15 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         });
 
         let rate_per_bound = INFLATION * per_bound;
-        self.points.resize(poisson(self.index.total() as f64 * rate_per_bound, rng), 0);
+        self.points
+            .resize(Poisson::default().draw(self.index.total() as f64 * rate_per_bound, rng), 0);
         self.index.draw_many(rng, &mut self.points);
         self.points.retain(|&node| {
             let row = self.envelope.row(self.degrees[node]);
             let height = rng.random::<f64>() * row.bound as f64 * rate_per_bound;
             within_rate(height, row.term.weight(level) * per_weight)
         });
-        successes.extend(distinct(&mut self.points));
+        add_distinct(&mut self.points, successes);
     }
 
     fn raise(&mut self, node: u32) {

@@ -7,6 +7,7 @@ mod indexed;
 mod thinned;
 
 pub(crate) use indexed::Indexed;
+use itertools::Itertools;
 use rand::distr::OpenClosed01;
 use rand::{Rng, RngExt};
 pub(crate) use thinned::Thinned;
@@ -19,7 +20,12 @@ pub(super) const INFLATION: f64 = 1.033;
 /// With t nodes present, each succeeds with probability min(1, strength * weight / t).
 pub(crate) trait Trials {
     /// Appends the nodes that succeed to `successes`.
-    fn run(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>);
+    fn run(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>) {
+        self.run_with_hints(rng, successes, |_| {});
+    }
+
+    /// `hint` may be told nodes that could succeed in a while.
+    fn run_with_hints(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>, hint: impl Fn(u32));
 
     /// Gives a node one more link.
     fn raise(&mut self, node: u32);
@@ -40,28 +46,47 @@ fn within_rate(height: f64, chance: f64) -> bool {
 }
 
 /// Keeps one point on each node.
-fn distinct(points: &mut Vec<usize>) -> impl Iterator<Item = u32> {
-    points.sort_unstable();
-    points.dedup();
-    points.iter().map(|&node| node as u32)
+#[inline(always)]
+fn add_distinct(points: &mut [usize], successes: &mut Vec<u32>) {
+    let (before, mut bits) = (successes.len(), 0u128);
+    successes
+        .extend(points.iter().inspect(|&node| bits |= 1 << (node % 128)).map(|&node| node as u32));
+    // Two points on one node are rare, and a bit for each node's last digits nearly always shows that.
+    if (bits.count_ones() as usize) < points.len() {
+        points.sort_unstable();
+        successes.truncate(before);
+        successes.extend(points.iter().dedup().map(|&node| node as u32));
+    }
 }
 
 /// Counts the uniform factors that keep a product above e^-mean. `rand_distr` is not used, as its
 /// arithmetic may differ between platforms.
-pub(super) fn poisson(mean: f64, rng: &mut impl Rng) -> usize {
-    // Poisson counts add up, and e^-500 is still far from underflow.
-    const PART: f64 = 500.0;
-    let (mut count, mut left) = (0, mean);
-    while left > 0.0 {
-        let floor = libm::exp(-left.min(PART));
-        let mut product: f64 = rng.sample(OpenClosed01);
-        while product > floor {
-            count += 1;
-            product *= rng.sample::<f64, _>(OpenClosed01);
+#[derive(Debug, Default)]
+pub(super) struct Poisson {
+    /// The last mean, which often comes again, with its e^-mean.
+    mean: f64,
+    floor: f64,
+}
+
+impl Poisson {
+    #[inline(always)]
+    pub fn draw(&mut self, mean: f64, rng: &mut impl Rng) -> usize {
+        // Poisson counts add up, and e^-500 is still far from underflow.
+        const PART: f64 = 500.0;
+        let (mut count, mut left) = (0, mean);
+        while left > 0.0 {
+            if left.min(PART) != self.mean {
+                (self.mean, self.floor) = (left.min(PART), libm::exp(-left.min(PART)));
+            }
+            let mut product: f64 = rng.sample(OpenClosed01);
+            while product > self.floor {
+                count += 1;
+                product *= rng.sample::<f64, _>(OpenClosed01);
+            }
+            left -= PART;
         }
-        left -= PART;
+        count
     }
-    count
 }
 
 #[cfg(test)]

@@ -1,0 +1,56 @@
+//! Uniform places in a growing array, drawn early so that their memory can be fetched in time.
+
+use rand::Rng;
+
+/// The words that are drawn before they are needed.
+pub(super) const AHEAD: usize = 32;
+
+/// A word names a place only once it is due, so what the array holds by then biases nothing.
+#[derive(Debug, Default)]
+pub(super) struct Words {
+    upcoming: [u64; AHEAD],
+    taken: usize,
+}
+
+impl Words {
+    /// Comes before the first word is taken.
+    #[inline(always)]
+    pub fn prime(&mut self, rng: &mut impl Rng) {
+        if self.taken == 0 {
+            self.upcoming.fill_with(|| rng.next_u64());
+        }
+    }
+
+    /// A uniform place under `total`, or very rarely none. A new word takes the place of its own.
+    #[inline(always)]
+    pub fn next(&mut self, total: u64, rng: &mut impl Rng) -> Option<usize> {
+        let word = std::mem::replace(&mut self.upcoming[self.taken % AHEAD], rng.next_u64());
+        self.taken += 1;
+        // Lemire's unbiased reduction of a word to a range.
+        let low = word.wrapping_mul(total);
+        (low >= total || low >= total.wrapping_neg() % total).then(|| place(word, total))
+    }
+
+    /// The place that comes after this many others, if `total` stays.
+    #[inline(always)]
+    pub fn peek(&self, others: usize, total: u64) -> usize {
+        place(self.upcoming[(self.taken + others) % AHEAD], total)
+    }
+}
+
+#[inline(always)]
+fn place(word: u64, total: u64) -> usize {
+    ((u128::from(word) * u128::from(total)) >> 64) as usize
+}
+
+/// Rounds up by under 1%, to a number that then stays put for many steps.
+#[inline(always)]
+pub(super) fn steady(places: usize) -> usize {
+    (places + spare(places)) & !spare(places)
+}
+
+/// The bits after the first eight.
+#[inline(always)]
+pub(super) fn spare(number: usize) -> usize {
+    usize::MAX >> (number | 128).leading_zeros() >> 8
+}
