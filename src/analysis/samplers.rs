@@ -59,7 +59,7 @@ pub struct Unserved {
 ///
 /// ```
 /// let race = netgrow::samplers(&"ba --m 2".parse()?, &[100, 1000], 4, Some(7), &netgrow::Silent)?.result;
-/// assert_eq!((race.samplers[0].name, race.samplers.len()), ("fenwick", 10));
+/// assert_eq!((race.samplers[0].name, race.samplers.len()), ("fenwick", 12));
 /// # Ok::<(), netgrow::Error>(())
 /// ```
 pub fn samplers(
