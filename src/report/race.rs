@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
-use super::axes::{BLACK, Panel, Point, SEQUENCE, Stroke};
+use super::axes::{BLACK, Panel, Point, Stroke, palette};
 use super::columns::{align, row};
 use super::{Drawable, Figure, Format, Report};
 use crate::number::{short_whole, significant};
@@ -82,9 +82,9 @@ impl Drawable for Record<Race> {
         let panel = |label, point: fn(&RaceEntry) -> (f64, Option<f64>)| {
             let values = entries.iter().map(|entry| point(entry).0);
             let mut panel = Panel::logarithmic(sizes, values, ["nodes N", label]);
-            for (sampler, colour) in
-                std::iter::zip(SamplerChoice::ALL, [BLACK].into_iter().chain(SEQUENCE))
-            {
+            let others = palette(SamplerChoice::ALL.len() - 1);
+            let colours = [BLACK].into_iter().chain(others.iter().map(String::as_str));
+            for (sampler, colour) in SamplerChoice::ALL.into_iter().zip_eq(colours) {
                 let own = entries.iter().filter(|entry| entry.name == sampler.name());
                 let points = own.map(|entry| Point {
                     x: entry.nodes as f64,

@@ -304,3 +304,13 @@ fn ctrl_c_ends_it_and_leaves_no_file() {
     assert_eq!((output.status.code(), output.stdout.len()), (Some(130), 0));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_figure_of_samplers_has_every_one_that_ran() {
+    let desk = crate::desk::Desk::new("");
+    let race = desk
+        .json("samplers msp2 --beta 0.3 --alpha 1 --b 0.5 --nodes 100 --replicas 2 --plot a.svg");
+    let (entries, svg) = (race["samplers"].as_array().unwrap(), desk.read("a.svg"));
+    assert_eq!(entries[entries.len() - 1]["name"], "uniform");
+    assert!(entries.iter().all(|entry| svg.contains(entry["name"].as_str().unwrap())));
+}
