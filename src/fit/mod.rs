@@ -88,9 +88,7 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
     if fitting.wants(POWER_LAW) {
         let begun = Instant::now();
         match PowerLaw::fit(&histogram, fitting.range, fitting.bootstrap, seed, monitor) {
-            Err(Error::Fit(why)) if fitting.specs().next().is_some() => {
-                unfitted.push((POWER_LAW, why))
-            }
+            Err(Error::Fit(why)) => unfitted.push((POWER_LAW, why)),
             law => powerlaw = Some(law?),
         }
         stage_seconds.push((POWER_LAW, begun.elapsed().as_secs_f64()));

@@ -90,12 +90,7 @@ pub(super) fn search(
         let next =
             Cloud::new(best.clone(), spread * WIDENING.powi(2) + cloud.covariance() / 16.0, 1e-7);
         rounds.push(refits);
-        let refits = rounds.clone();
-        found = Some((
-            std::mem::replace(&mut cloud, next),
-            grown,
-            Refined { best, refits, settled, own_distances: Vec::new() },
-        ));
+        found = Some((std::mem::replace(&mut cloud, next), grown, best, settled));
         // In a large network each round takes long, and a model this far off needs no more of them.
         let hopeless = round >= 3
             && target.work() > WORK_PER_ROUND / 4.0
@@ -105,12 +100,10 @@ pub(super) fn search(
             break;
         }
     }
-    Ok(found.and_then(|(cloud, grown, refined)| {
+    Ok(found.and_then(|(cloud, grown, best, settled)| {
         let surface = Surface::through(space, &cloud, &grown)?;
-        Some(Refined {
-            own_distances: own_distances(&surface, &refined.best, replicas, rng),
-            ..refined
-        })
+        let own_distances = own_distances(&surface, &best, replicas, rng);
+        Some(Refined { best, refits: rounds, settled, own_distances })
     }))
 }
 
