@@ -45,7 +45,7 @@ pub enum Error {
     #[error("{0}")]
     Gpu(String),
     /// An input could not be read, or is broken or ambiguous.
-    #[error("{file}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[error("{file}{}: {cause}", line.map_or_default(|line| format!(", line {line}")))]
     Input {
         /// The file or stream.
         file: String,

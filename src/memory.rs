@@ -30,7 +30,7 @@ pub(crate) fn require(bytes: f64, job: impl FnOnce() -> String) -> Result<()> {
 
 /// Free memory, within the limits that a container, a scheduler or `ulimit -v` sets.
 fn available_bytes() -> u64 {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return address_space() };
     system.refresh_memory();
     let free = system.available_memory();
     let Ok(pid) = sysinfo::get_current_pid() else {
@@ -48,14 +48,11 @@ fn available_bytes() -> u64 {
     free.min(in_group).min(address_space().saturating_sub(process.virtual_memory()))
 }
 
-#[cfg(unix)]
 fn address_space() -> u64 {
-    rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX)
-}
-
-#[cfg(not(unix))]
-fn address_space() -> u64 {
-    u64::MAX
+    cfg_select! {
+        unix => rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX),
+        _ => u64::MAX,
+    }
 }
 
 #[cfg(test)]

@@ -39,10 +39,8 @@ pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
 }
 
 fn exact_alone(run: &Run, exact: &Distribution) -> String {
-    let largest = exact
-        .max_degree
-        .map(|largest| with_error(largest.mean, largest.stderr))
-        .unwrap_or_default();
+    let largest =
+        exact.max_degree.map_or_default(|largest| with_error(largest.mean, largest.stderr));
     format!(
         "For the {} model ({}) at N = {}, exact growth has a mean degree of {} and a largest of {largest}.",
         run.model.unwrap_or_default(),
@@ -130,7 +128,6 @@ fn claim(run: &Run, validation: &Validation) -> Option<String> {
         .filter_map(|(name, ks)| Some(format!("{} from {name}", significant(ks?, 2))))
         .join(", ");
     let same = others.iter().find(|(_, ks)| ks.is_some_and(|ks| ks * (run.nodes as f64) < 2.0));
-    let verdict =
-        same.map(|(name, _)| format!(" It is {name}, to within two nodes.")).unwrap_or_default();
+    let verdict = same.map_or_default(|(name, _)| format!(" It is {name}, to within two nodes."));
     Some(format!("Your formula is at a distance of {distances}.{verdict}"))
 }

@@ -125,7 +125,7 @@ fn parameter(parameter: &Parameter) -> Arg {
     let takes_it = MODELS.iter().filter(|spec| spec.options().any(|p| p.name == *name));
     let models = takes_it.map(|spec| spec.name).join(", ");
     let shown = parameter.default.as_ref().filter(|&value| *value != Value::Unset);
-    let default = shown.map(|value| format!(" [default: {value}]")).unwrap_or_default();
+    let default = shown.map_or_default(|value| format!(" [default: {value}]"));
     Arg::new(name)
         .long(name)
         .value_name("X")

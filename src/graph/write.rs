@@ -1,5 +1,6 @@
 //! Writes a graph in the formats that other tools read.
 
+use core::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use super::Graph;
@@ -83,11 +84,12 @@ impl Chunks<'_> {
         first: u32,
         [before, between, after]: [&str; 3],
     ) -> io::Result<()> {
-        let (mut newer_digits, mut older_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let (mut newer_digits, mut older_digits) = (NumBuffer::new(), NumBuffer::new());
         for (newer, targets) in graph.arrivals() {
-            let newer = newer_digits.format(newer + first);
+            let newer = (newer + first).format_into(&mut newer_digits);
             for &older in targets {
-                for part in [before, newer, between, older_digits.format(older + first), after] {
+                let older = (older + first).format_into(&mut older_digits);
+                for part in [before, newer, between, older, after] {
                     self.bytes.extend_from_slice(part.as_bytes());
                 }
             }

@@ -52,7 +52,7 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
     let nodes: HashSet<_> = pairs.iter().map(|pair| pair.0).collect();
     let roots = pairs.iter().map(|pair| pair.1).filter(|other| !nodes.contains(other)).unique();
     let is_tree = pairs.iter().all(|(node, other)| other < node) && roots.count() == 1
-        || pairs.iter().tuple_windows().all(|(a, b)| a.1 == b.0);
+        || pairs.array_windows().all(|[a, b]| a.1 == b.0);
     if is_tree || nodes.len() < pairs.len() {
         return Ok(Edges);
     }

@@ -149,7 +149,7 @@ impl Family {
         let normalized = if spread > 0.0 { sum / spread } else { 0.0 };
         Rival {
             model,
-            parameters: best.map(named).unwrap_or_default(),
+            parameters: best.map_or_default(named),
             log_likelihood_ratio: sum,
             normalized_ratio: Some(normalized),
             p_value: libm::erfc(normalized.abs() / std::f64::consts::SQRT_2),

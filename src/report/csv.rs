@@ -1,5 +1,6 @@
 //! CSV: one header row, then one row for each degree.
 
+use core::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use csv::QuoteStyle;
@@ -16,7 +17,7 @@ struct Line(Vec<u8>);
 
 impl Line {
     fn whole(&mut self, whole: u64) {
-        self.cell(itoa::Buffer::new().format(whole));
+        self.cell(whole.format_into(&mut NumBuffer::new()));
     }
 
     fn real(&mut self, real: f64) {
@@ -203,7 +204,7 @@ pub(crate) fn labelled(
 ) -> io::Result<()> {
     let none = Distribution::default();
     let parts = parts.iter().map(|&(distribution, names)| {
-        let mut all = distribution.map(columns).unwrap_or_default();
+        let mut all = distribution.map_or_default(columns);
         let take = |name| Some(all.swap_remove(all.iter().position(|(own, _)| own == name)?).1);
         (distribution.unwrap_or(&none), names.iter().map(take).collect())
     });

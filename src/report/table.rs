@@ -70,7 +70,7 @@ fn measures(result: &Distribution) -> Option<String> {
 fn snapshots(record: &Record<Distribution>) -> Option<String> {
     let line = |(nodes, one): (u64, &Distribution)| {
         let [largest, edges] =
-            [one.max_degree, one.edges].map(|spread| spread.map(per_replica).unwrap_or_default());
+            [one.max_degree, one.edges].map(|spread| spread.map_or_default(per_replica));
         row![short_whole(nodes), significant(one.mean_degree, 5), largest, edges]
     };
     let rows = std::iter::once(row!["N", "mean degree", "largest degree", "edges"])
@@ -268,7 +268,7 @@ fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
         let found = by_description(
             all.map(|(name, alpha)| (name, alpha.map(|alpha| significant(alpha, 4)))),
         );
-        let end = fit.xmax.map(|xmax| format!(" to {xmax}")).unwrap_or_default();
+        let end = fit.xmax.map_or_default(|xmax| format!(" to {xmax}"));
         row![format!("exponent fitted from k = {}{end}", fit.xmin), found]
     }));
     facts.extend(resolved(&record.run));

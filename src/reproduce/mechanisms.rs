@@ -113,8 +113,7 @@ pub(super) fn modularity(bench: &Bench) -> Result<Exhibit> {
         panel.band(&points, colour);
         panel.curve(&points, colour, Stroke::Thin, Some(&format!("b = {b}")));
         let spread = |point: &Point| point.spread.unwrap_or(0.0);
-        let never_rises =
-            points.iter().tuple_windows().all(|(a, b)| b.y < a.y + spread(a) + spread(b));
+        let never_rises = points.array_windows().all(|[a, b]| b.y < a.y + spread(a) + spread(b));
         let falls = never_rises && points[9].y < points[0].y - 0.1;
         let ours = format!("{:.2} at β = 0, {:.2} at 0.9", points[0].y, points[9].y);
         checks.push(Check::claim(

@@ -48,9 +48,9 @@ fn by_search(trajectory: &dyn Trajectory, monitor: &dyn Monitor) -> Result<Distr
     let mut masses = vec![0.0; (last - first + 1) as usize];
     masses[(ends[0].1 - first) as usize] = oldest as f64;
 
-    let crossings = ends.iter().tuple_windows().map(|(a, b)| a.1.abs_diff(b.1)).sum();
+    let crossings = ends.array_windows().map(|[a, b]| a.1.abs_diff(b.1)).sum();
     monitor.begin("inverting", crossings);
-    for (&a, &b) in ends.iter().tuple_windows() {
+    for &[a, b] in ends.array_windows() {
         let ((low_birth, low), (high_birth, high)) = if a.1 <= b.1 { (a, b) } else { (b, a) };
         let births = [low_birth, high_birth];
         let stretch = &mut masses[(low - first) as usize..=(high - first) as usize];

@@ -1,7 +1,5 @@
 //! Turns a model into a trajectory, by working out its `auto`.
 
-use itertools::Itertools;
-
 use super::births::birth_table;
 use super::mean::mean_real_degree;
 use super::{field, flow};
@@ -91,7 +89,7 @@ impl Continuum {
                  use fewer --nodes"
             )));
         }
-        let bins = samples.iter().tuple_windows().map(|(a, b)| (b.0 - a.0).min((b.1 - a.1).abs()));
+        let bins = samples.array_windows().map(|[a, b]| (b.0 - a.0).min((b.1 - a.1).abs()));
         let occupied_bins = 1.0 + bins.sum::<f64>();
         Ok(Self {
             trajectory: Box::new(trajectory),

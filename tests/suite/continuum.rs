@@ -1,6 +1,8 @@
 //! The continuum's counts, against answers that share no code with it. The library's own tests hold
 //! the GPU to the CPU.
 
+use std::assert_matches;
+
 use netgrow::{Backend, Distance, Error, Silent};
 
 use crate::support::{assert_close, continuum, model, nodes_of_at_least};
@@ -128,5 +130,5 @@ fn a_histogram_too_large_for_memory_is_refused() {
         Backend::Cpu,
         &Silent,
     );
-    assert!(matches!(refused, Err(Error::Memory { needed, .. }) if needed > 1 << 45));
+    assert_matches!(refused, Err(Error::Memory { needed, .. }) if needed > 1 << 45);
 }

@@ -1,5 +1,6 @@
 //! Exact growth and batches of jobs on a GPU. `check_means` states its false-alarm rate.
 
+use std::assert_matches;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use netgrow::{Backend, Distribution, Error, Evaluating, Growth, Method, Model, Monitor, Silent};
@@ -225,7 +226,7 @@ fn rare_failures_and_notes_are_those_of_the_cpu() {
     let error = run("custom --m 1 --weight sqrt(7.5-k)", 12, &Silent).unwrap_err();
     assert_eq!(error.to_string(), "the weight at degree 8 is not a number");
     let stopped = run("custom --m 2 --weight k*(3-k)", 6, &Silent);
-    assert!(matches!(stopped, Err(Error::TooFewTargets { nodes: 5, available: 1, needed: 2 })));
+    assert_matches!(stopped, Err(Error::TooFewTargets { nodes: 5, available: 1, needed: 2 }));
     let notes = Notes::default();
     run("custom --m 1 --weight 5.5-k", 12, &notes).unwrap();
     assert_eq!(notes.all(), ["the weight at degree 6 is negative, and counts as 0"]);

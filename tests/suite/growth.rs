@@ -1,5 +1,6 @@
 //! Exact growth. Each `check_means` is seeded, and has the false-alarm rate stated there.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -227,7 +228,7 @@ fn the_smallest_sizes_work_and_smaller_ones_are_refused() {
     assert_eq!((start.degree, start.count), (vec![4], Some(vec![15])));
     for nodes in [0, 3, 4] {
         let refused = netgrow::ensemble(&model("ba --m 4"), &growth(nodes, 1), &Silent);
-        assert!(matches!(refused, Err(Error::Parameter(message)) if message.contains("--nodes")));
+        assert_matches!(refused, Err(Error::Parameter(message)) if message.contains("--nodes"));
     }
     assert!("ba --m 0".parse::<netgrow::Model>().is_err());
 }
@@ -338,7 +339,7 @@ fn progress_adds_up_and_a_monitor_can_stop_a_job() {
 
     let hasty = Counter(AtomicU64::new(0), 0);
     let stopped = netgrow::ensemble(&model("ba --m 2"), &growth(1_000_000, 1_000_000), &hasty);
-    assert!(matches!(stopped, Err(Error::Interrupted)));
+    assert_matches!(stopped, Err(Error::Interrupted));
 }
 
 fn graph_model_with_m() -> impl Strategy<Value = (String, u64)> {

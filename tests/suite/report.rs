@@ -1,5 +1,7 @@
 //! Tables, CSV, figures and files.
 
+use std::assert_matches;
+
 use netgrow::report::{Destination, Drawable, Format, Report};
 use netgrow::{Error, Growth, Method, Monitor, Silent};
 
@@ -116,7 +118,7 @@ fn an_interrupted_save_leaves_the_old_file_and_no_other() {
     let path = folder.path().join("result.CSV");
     std::fs::write(&path, "old").unwrap();
     let (file, record) = (Destination::data(&path).unwrap(), continuum("ba --m 1", 4));
-    assert!(matches!(file.save(&record, &Stop), Err(Error::Interrupted)));
+    assert_matches!(file.save(&record, &Stop), Err(Error::Interrupted));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     file.save(&record, &Silent).unwrap();

@@ -1,5 +1,7 @@
 //! Rate equations, inverted trajectories and the value of each `auto`.
 
+use std::assert_matches;
+
 use netgrow::{Distance, Error, Method, Silent};
 
 use crate::support::{assert_close, continuum, expected, model, theory};
@@ -142,7 +144,7 @@ fn auto_epsilon_gives_the_mean_degree_2m() {
         assert_close((1..=nodes).map(literal).sum::<f64>() / nodes as f64, 10.0, 1e-11);
     }
     let tiny = netgrow::theory(&model("entropic --m 5"), 2, Method::Continuum, &Silent);
-    assert!(matches!(tiny, Err(Error::Parameter(message)) if message.starts_with("no epsilon")));
+    assert_matches!(tiny, Err(Error::Parameter(message)) if message.starts_with("no epsilon"));
 }
 
 /// For b = 0, k0 = A + beta times the mean degree, which has a closed form.

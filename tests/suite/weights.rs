@@ -1,5 +1,7 @@
 //! Weights that are any function of degree. `check_means` states its false-alarm rate.
 
+use std::assert_matches;
+
 use netgrow::{Error, Growth, Measure, Method, Model, SamplerChoice, Silent, Spread};
 
 use crate::statistics::{
@@ -31,7 +33,7 @@ fn growth_stops_where_too_few_nodes_have_weight() {
     for sampler in samplers_of(text) {
         assert_eq!(ensemble_by(sampler, text, 5, 20).count, Some(vec![20, 80]));
         let stopped = netgrow::ensemble(&model(text), &Growth { sampler, ..growth(6, 1) }, &Silent);
-        assert!(matches!(stopped, Err(Error::TooFewTargets { nodes: 5, available: 1, needed: 2 })));
+        assert_matches!(stopped, Err(Error::TooFewTargets { nodes: 5, available: 1, needed: 2 }));
     }
 }
 

@@ -132,7 +132,7 @@ fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
 
 fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let xmin_interval =
-        law.intervals.xmin.map(|[low, high]| format!(" ({low} to {high})")).unwrap_or_default();
+        law.intervals.xmin.map_or_default(|[low, high]| format!(" ({low} to {high})"));
     let mut rows = vec![
         row![
             "alpha",
