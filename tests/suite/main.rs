@@ -1,16 +1,20 @@
 //! Tests through the public library and the command, in one binary so that it links once.
 
+mod cluster;
 mod command;
 mod continuum;
 mod data_commands;
 mod desk;
 mod differing;
 mod fit;
+mod formats;
 mod gpu;
 mod gpu_gate;
 mod growth;
+mod idle_options;
 mod measures;
 mod mechanisms;
+mod outputs;
 mod powerlaw;
 mod public_data;
 mod reading;

@@ -1,0 +1,1 @@
+//! Studies on clusters: executors, Slurm scripts and memory limits.

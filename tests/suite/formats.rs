@@ -1,0 +1,1 @@
+//! Network files of each format, as other programs write them.

@@ -1,0 +1,1 @@
+//! Options that would change nothing are errors.
