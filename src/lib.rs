@@ -51,7 +51,7 @@ mod theory;
 
 pub use analysis::{
     Claim, Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, NodeValues, Race,
-    RaceEntry, Stats, Trace, Unserved, Validating, Validation, samplers, stats, validate,
+    RaceEntry, Stats, Trace, Unserved, Validating, Validation, samplers, stats, theory, validate,
 };
 pub use cli::command_line;
 pub use continuum::{Devices, Evaluating, continua, continuum, devices};
@@ -75,4 +75,4 @@ pub use rand;
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
 pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
 pub use study::{Forecast, Shard, Studied, Study, Sweep, merge};
-pub use theory::{Method, theory};
+pub use theory::Method;

@@ -2,30 +2,51 @@
 
 use std::convert::Infallible;
 
-use basin::root::BrentRoot;
+use basin::root::{BrentRoot, RootError};
 use basin::{CostFunction, Executor, NelderMead, SimplexProgress};
 
 /// The root of `f` between `low` and `high`, to full precision, if its sign changes there.
 pub(crate) fn root_between(f: impl Fn(f64) -> f64, low: f64, high: f64) -> Option<f64> {
-    BrentRoot::new(low, high)
+    let Ok(root) = try_root_between(|x| Ok::<_, Infallible>(f(x)), low, high);
+    root
+}
+
+fn try_root_between<E>(
+    f: impl Fn(f64) -> Result<f64, E>,
+    low: f64,
+    high: f64,
+) -> Result<Option<f64>, E> {
+    let solver = BrentRoot::new(low, high)
         .with_absolute_position_tolerance(f64::MIN_POSITIVE)
-        .with_max_iter(500)
-        .solve(|x| Ok::<_, Infallible>(f(x)))
-        .ok()
-        .map(|found| found.root())
+        .with_max_iter(500);
+    match solver.solve(f) {
+        Ok(found) => Ok(Some(found.root())),
+        Err(RootError::Evaluation(error)) => Err(error),
+        Err(_) => Ok(None),
+    }
 }
 
 /// The positive root of a falling function, searched outward from `guess` up to `limit`.
 pub(crate) fn root_of_falling(f: impl Fn(f64) -> f64, guess: f64, limit: f64) -> Option<f64> {
-    let upward = f(guess) > 0.0;
+    let Ok(root) = try_root_of_falling(|x| Ok::<_, Infallible>(f(x)), guess, limit);
+    root
+}
+
+/// The same for a function that can fail, which ends the search.
+pub(crate) fn try_root_of_falling<E>(
+    f: impl Fn(f64) -> Result<f64, E>,
+    guess: f64,
+    limit: f64,
+) -> Result<Option<f64>, E> {
+    let upward = f(guess)? > 0.0;
     let mut near = guess;
     loop {
         let far = if upward { limit.min(2.0 * near) } else { near / 2.0 };
         if far == near || far == 0.0 {
-            return None;
+            return Ok(None);
         }
-        if (f(far) > 0.0) != upward {
-            return root_between(f, near.min(far), near.max(far));
+        if (f(far)? > 0.0) != upward {
+            return try_root_between(f, near.min(far), near.max(far));
         }
         near = far;
     }

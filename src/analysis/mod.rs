@@ -8,6 +8,7 @@ mod permutation;
 mod samplers;
 mod stats;
 mod summary;
+mod theory;
 mod traces;
 mod validate;
 
@@ -18,6 +19,7 @@ pub use exponent::FittedExponent;
 pub use gap::Gap;
 pub use samplers::{Race, RaceEntry, Unserved, samplers};
 pub use stats::{Measures, Measuring, NodeValues, Stats, stats};
+pub use theory::theory;
 pub use traces::{Cohort, Trace};
 pub(crate) use validate::Theories;
 pub use validate::{Validating, Validation, validate};

@@ -233,5 +233,5 @@ fn rate_equation(
             ));
         }
     };
-    Ok((method, equation.solve(method, monitor)?))
+    Ok((method, equation.solve(method, monitor)?.distribution))
 }

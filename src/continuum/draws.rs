@@ -18,7 +18,7 @@ pub(crate) fn resolve(
     monitor: &dyn Monitor,
 ) -> Result<Continuum> {
     let Kind::Msp2(msp2 @ Msp2 { drawn_births: true, .. }) = model.kind else {
-        return Continuum::new(model, nodes);
+        return Continuum::new(model, nodes, monitor);
     };
     let size = nodes.min(SEEN_NODES);
     let mean_edges = |nodes: u64| expected_edges(model, nodes) / nodes as f64;

@@ -56,13 +56,14 @@ fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>
         space.target.nodes().min((SMALL.0 + SMALL.1 * space.target.scale.mean_degree) as u64);
     let theory = match RateEquation::cheapest(&model) {
         None => return space.grow(point.as_slice(), small, number),
-        Some(Method::Finite) => crate::theory(&model, small, Method::Finite, &Mute(space.monitor))
-            .map(|record| record.result),
+        Some(Method::Finite) => RateEquation::new(&model, small, None)
+            .and_then(|equation| equation.solve(Method::Finite, &Mute(space.monitor))),
         Some(_) => {
             let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
-            RateEquation::new(&model, small, None).and_then(|equation| equation.limit(reach))
+            RateEquation::new(&model, small, None)
+                .and_then(|equation| equation.limit(reach, space.monitor))
         }
     };
     space.monitor.tick(1)?;
-    Ok(unless_stalled(theory)?.map(|distribution| space.target.at_knots(&distribution)))
+    Ok(unless_stalled(theory)?.map(|solved| space.target.at_knots(&solved.distribution)))
 }

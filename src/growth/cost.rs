@@ -1,9 +1,9 @@
 //! About how long a replica takes on one thread. Shards are cut by it, so it depends on the job alone.
 
 use super::{SamplerChoice, expected_edges};
-use crate::Model;
 use crate::model::{Entropic, Kind};
 use crate::theory::Continuum;
+use crate::{Model, Silent};
 
 /// The figures are rounded from `docs/performance.md`, in nanoseconds.
 pub(super) fn seconds_per_replica(
@@ -14,7 +14,8 @@ pub(super) fn seconds_per_replica(
 ) -> f64 {
     let edges = match model.kind {
         Kind::Entropic(Entropic { epsilon: Some(_), .. }) => {
-            Continuum::new(model, nodes).map_or(1e6, |continuum| continuum.mean_real_degree())
+            Continuum::new(model, nodes, &Silent)
+                .map_or(1e6, |continuum| continuum.mean_real_degree())
                 * nodes as f64
         }
         _ => expected_edges(model, nodes),

@@ -11,8 +11,8 @@ use super::parameter::{M, Parameter, Spec, Value};
 use super::trajectory::{Stretch, log_age};
 use super::{Constants, DegreeSums, Kind, Term, Trajectory, Weight};
 use crate::number::{out_of_range, short_real};
-use crate::numeric::root_of_falling;
-use crate::{Error, Result};
+use crate::numeric::try_root_of_falling;
+use crate::{Error, Result, Silent};
 
 pub(super) static SPEC: Spec = Spec {
     name: "constrained",
@@ -82,11 +82,11 @@ fn capacity_for(gamma: f64, values: &[Value]) -> Result<f64> {
     }
     let shortfall = |room: f64| {
         let capacity = 2.0 * m + room;
-        gamma - 1.0 - 2.0 * room / (capacity + super::delta_of(Constrained { m, capacity, delta }))
+        super::delta_of(Constrained { m, capacity, delta }, &Silent)
+            .map(|delta| gamma - 1.0 - 2.0 * room / (capacity + delta))
     };
-    let room = (gamma > 1.0 + 1e-9 && gamma < 3.0)
-        .then(|| root_of_falling(shortfall, 4.0 * m, 1e15))
-        .flatten();
+    let is_possible = gamma > 1.0 + 1e-9 && gamma < 3.0;
+    let room = if is_possible { try_root_of_falling(shortfall, 4.0 * m, 1e15)? } else { None };
     let domain = "between 1 and 3 for constrained, which are its limits at the least and the greatest capacity";
     room.map(|room| 2.0 * m + room).ok_or_else(|| out_of_range("gamma", domain, &short_real(gamma)))
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Term, Weight};
 use crate::number::short_real;
-use crate::numeric::{bisect, root_of_falling};
-use crate::{Error, Result};
+use crate::numeric::{bisect, try_root_of_falling};
+use crate::{Error, Monitor, Result};
 
 /// Whole degrees are tabulated in blocks as they are reached, up to about two million.
 const BLOCK: usize = 256;
@@ -105,14 +105,38 @@ impl Kernel {
         self.shape_over(Degrees::Whole)
     }
 
+    /// The degree that a continuum's nodes cannot pass. It is infinite if there is none.
+    pub fn real_ceiling(&self) -> f64 {
+        if let Shape::Ceiling(ceiling) = self.shape_over(Degrees::Real) {
+            ceiling
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// The highest bin of a continuum with this ceiling. A weight that falls to 0 as fast as a line
+    /// or faster keeps nodes strictly under it.
+    pub fn highest_bin(&self, ceiling: f64) -> u64 {
+        let [near, nearer] = [1e-5, 1e-7].map(|share| self.at(ceiling * (1.0 - share)));
+        if nearer <= 0.011 * near {
+            (ceiling.ceil() as u64).saturating_sub(1)
+        } else {
+            ceiling as u64
+        }
+    }
+
     fn shape_over(&self, degrees: Degrees) -> Shape {
         *self.shapes[degrees as usize].get_or_init(|| self.find_shape(degrees))
     }
 
     /// From every whole or half degree up to 4096, and beyond that from degrees a hundredth apart.
     fn find_shape(&self, degrees: Degrees) -> Shape {
-        let (first, parts) =
-            if degrees == Degrees::Real { (self.m, 2.0) } else { (self.m.floor(), 1.0) };
+        let (first, parts) = match degrees {
+            Degrees::Real => (self.m, 2.0),
+            // With a fractional m, newcomers of the lower degree may have no weight. They just stay.
+            Degrees::Whole if (self.function)(self.m.floor()) <= 0.0 => (self.m.ceil(), 1.0),
+            Degrees::Whole => (self.m.floor(), 1.0),
+        };
         let next = |&degree: &f64| {
             (degree < FAR).then(|| {
                 if degree < 4096.0 {
@@ -152,10 +176,17 @@ impl Kernel {
     }
 
     /// The mu at which `mean`, which falls as mu rises, is 2m.
-    pub fn solve_mu(&self, mean: impl Fn(f64) -> f64) -> Option<f64> {
+    pub fn solve_mu(
+        &self,
+        mean: impl Fn(f64) -> f64,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<f64>> {
         let excess = |mu| 1.0 - 2.0 * self.m / mean(mu);
-        root_of_falling(excess, 1.01 * self.at(2.0 * self.m) / self.m, f64::MAX)
-            .filter(|&mu| excess(mu).abs() < 1e-6)
+        // A weight may be 0 between whole degrees.
+        let typical = [2.0 * self.m, (2.0 * self.m).floor()].map(|degree| self.at(degree));
+        let guess = 1.01 * if typical[0] > 0.0 { typical[0] } else { typical[1] } / self.m;
+        let mu = try_root_of_falling(|mu| monitor.tick(0).map(|()| excess(mu)), guess, f64::MAX)?;
+        Ok(mu.filter(|&mu| excess(mu).abs() < 1e-6))
     }
 
     /// The shape, unless it leaves these degrees no steady distribution.

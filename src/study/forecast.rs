@@ -82,7 +82,7 @@ impl Study {
                 Work::Theory(Method::Rate) => crate::theory(&model, 1, Method::Rate, quiet).err(),
                 Work::Theory(Method::Finite) => RateEquation::new(&model, growth.nodes, None).err(),
                 Work::Theory(_) | Work::Continuum(_) if !model.has_random_continuum() => {
-                    Continuum::new(&model, growth.nodes).err()
+                    Continuum::new(&model, growth.nodes, monitor).err()
                 }
                 _ => None,
             };

@@ -16,6 +16,8 @@ pub(super) struct Bins {
     pub counts: Vec<f64>,
     factors: Vec<f64>,
     thresholds: Vec<f64>,
+    /// The greatest factor of any bin that has been open.
+    greatest_factor: f64,
 }
 
 impl Bins {
@@ -28,7 +30,7 @@ impl Bins {
         let len = (last.min(self.counts.len() - 1) + 1).next_multiple_of(LANES);
         let [factors, thresholds] =
             [&self.factors, &self.thresholds].map(|all| all[..len].to_vec());
-        Self { least: self.least, counts: vec![0.0; len], factors, thresholds }
+        Self { counts: vec![0.0; len], factors, thresholds, ..*self }
     }
 
     pub fn open(&mut self, weight: &dyn Weight) {
@@ -36,6 +38,7 @@ impl Bins {
             let term = weight.term(f64::from(self.least) + self.counts.len() as f64);
             self.counts.push(0.0);
             self.factors.push(term.factor);
+            self.greatest_factor = self.greatest_factor.max(term.factor);
             self.thresholds.push(term.threshold);
         }
     }
@@ -61,8 +64,60 @@ impl Bins {
         (0..self.counts.len()).map(|bin| self.weight(bin, level)).fold(0.0, f64::max)
     }
 
-    pub fn total_weight(&self, level: f64) -> f64 {
-        self.counts.iter().enumerate().map(|(bin, count)| count * self.weight(bin, level)).sum()
+    /// No bin's weight is above this.
+    #[inline(always)]
+    pub fn weight_bound(&self, level: f64) -> f64 {
+        self.greatest_factor * level
+    }
+
+    /// The counts, factors and thresholds of each group of bins.
+    #[inline(always)]
+    fn groups<S: Simd>(&self, simd: S) -> impl Iterator<Item = [f64x8<S>; 3]> {
+        let [counts, factors, thresholds] =
+            [&self.counts, &self.factors, &self.thresholds].map(|all| all.as_chunks::<LANES>().0);
+        itertools::izip!(counts, factors, thresholds).map(
+            #[inline(always)]
+            move |(counts, factors, thresholds)| {
+                [
+                    f64x8::load_array(simd, *counts),
+                    f64x8::load_array(simd, *factors),
+                    f64x8::load_array(simd, *thresholds),
+                ]
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn total_weight<S: Simd>(&self, simd: S, level: f64) -> f64 {
+        let mut total = f64x8::splat(simd, 0.0);
+        for [counts, factors, thresholds] in self.groups(simd) {
+            total += counts * weights(factors, thresholds, level);
+        }
+        total.iter().sum()
+    }
+
+    /// The sum of the nodes' squared degrees, for a weight whose factor is the degree.
+    #[inline(always)]
+    pub fn sum_of_squares<S: Simd>(&self, simd: S) -> f64 {
+        let mut total = f64x8::splat(simd, 0.0);
+        for [counts, degrees, _] in self.groups(simd) {
+            total += counts * degrees * degrees;
+        }
+        total.iter().sum()
+    }
+
+    /// The nodes whose weight times `per_weight` reaches 1, and the total weight of the others.
+    #[inline(always)]
+    pub fn clipped<S: Simd>(&self, simd: S, per_weight: f64, level: f64) -> (f64, f64) {
+        let zeros = f64x8::splat(simd, 0.0);
+        let (mut nodes, mut others) = (zeros, zeros);
+        for [counts, factors, thresholds] in self.groups(simd) {
+            let weights = weights(factors, thresholds, level);
+            let is_clipped = (weights * per_weight).simd_ge(1.0);
+            nodes += is_clipped.select(counts, zeros);
+            others += is_clipped.select(zeros, counts * weights);
+        }
+        (nodes.iter().sum(), others.iter().sum())
     }
 
     /// Adds nodes of a degree, and returns their weight.

@@ -1,9 +1,9 @@
 //! Which rate equations a model has, and what they cost.
 
-use super::{Continuum, Method, Reach, finite, leap, rate};
-use crate::model::stationary::{normaliser, stationary_delta};
-use crate::model::{Constrained, Kind, Shape, Weight, delta_of};
-use crate::{Distribution, Error, Model, Monitor, Result};
+use super::finite::{Attachment, FiniteEquation};
+use super::{Continuum, Method, Reach, Solution, leap, rate};
+use crate::model::{Constrained, Entropic, Kind, Shape, Weight, delta_of};
+use crate::{Error, Model, Monitor, Result};
 
 /// A model's rate equation at one size.
 pub(crate) struct RateEquation<'a> {
@@ -12,8 +12,8 @@ pub(crate) struct RateEquation<'a> {
     pub m: f64,
     /// About the degree of the start graph's nodes at this size.
     hub: f64,
-    /// The constant delta, where the weight has one.
-    pub delta: Option<f64>,
+    /// The delta that the continuum has solved for, if any.
+    delta: Option<f64>,
 }
 
 impl<'a> RateEquation<'a> {
@@ -27,14 +27,7 @@ impl<'a> RateEquation<'a> {
         let m = m.ok_or_else(|| {
             Error::Undefined(format!("{} has no closed rate equation", model.name()))
         })?;
-        let solved = continuum.and_then(|continuum| continuum.resolved);
-        let delta = match &model.kind {
-            Kind::Constrained(model) => solved.or_else(|| Some(delta_of(*model))),
-            Kind::Varied(model) => {
-                solved.or(model.delta).or_else(|| Some(stationary_delta(m, &model.classes())))
-            }
-            _ => None,
-        };
+        let delta = continuum.and_then(|continuum| continuum.resolved);
         let start = model.start.nodes().min(nodes) as f64;
         let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / m;
         let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start) * lead.max(1.0));
@@ -63,12 +56,13 @@ impl<'a> RateEquation<'a> {
         let (nodes, m) = (self.nodes as f64, self.m);
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
         let reach = self.hub * (1.0 + 11.0 / m.sqrt());
-        let ceiling = match (&self.model.kind, self.delta) {
-            (Kind::Varied(_), _) => return None,
-            (Kind::Constrained(model), Some(delta)) => model.capacity + delta,
+        let ceiling = match &self.model.kind {
+            Kind::Varied(_) => return None,
+            Kind::Constrained(model) => model.capacity + self.delta.or(model.delta).unwrap_or(m),
             _ => f64::INFINITY,
         };
-        let bins = (reach.min(ceiling) - m).min(nodes);
+        let start_hub = f64::from(self.model.start.degrees().max().unwrap_or(0));
+        let bins = (reach.min(ceiling).max(start_hub) - m).min(nodes);
         let leaping = match self.model.kind {
             Kind::Entropic(_) => f64::INFINITY,
             _ => leap::updates_per_step(bins, bins / nodes / 2.0),
@@ -78,15 +72,15 @@ impl<'a> RateEquation<'a> {
     }
 
     /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.
-    pub fn solve(&self, method: Method, monitor: &dyn Monitor) -> Result<Distribution> {
+    pub fn solve(&self, method: Method, monitor: &dyn Monitor) -> Result<Solution> {
         if method == Method::Finite {
             self.finite(monitor)
         } else {
-            self.limit(Reach::usual(self.nodes))
+            self.limit(Reach::usual(self.nodes), monitor)
         }
     }
 
-    fn finite(&self, monitor: &dyn Monitor) -> Result<Distribution> {
+    fn finite(&self, monitor: &dyn Monitor) -> Result<Solution> {
         self.model.check_holds_start(self.nodes)?;
         if let Some(updates) = self.finite_updates().filter(|&updates| updates > Self::MOST_UPDATES)
         {
@@ -97,20 +91,27 @@ impl<'a> RateEquation<'a> {
                 Self::MOST_UPDATES
             )));
         }
-        let solve = |weight: &dyn Weight, epsilon| {
-            finite::solve(weight, self.m, epsilon, (&self.model.start, self.nodes), monitor)
+        let solve = |weight: &dyn Weight, attachment| {
+            FiniteEquation::new(weight, self.m, attachment, &self.model.start)
+                .solve(self.nodes, monitor)
         };
         match &self.model.kind {
-            Kind::Ba(model) => solve(model, None),
-            Kind::Constrained(model) => solve(&Constrained { delta: self.delta, ..*model }, None),
-            Kind::Entropic(model) => solve(model, model.epsilon),
+            Kind::Ba(model) => solve(model, Attachment::Shared),
+            Kind::Constrained(model @ Constrained { delta: None, .. }) => solve(
+                &Constrained { delta: Some(0.0), ..*model },
+                Attachment::SharedWithRunningDelta,
+            ),
+            Kind::Constrained(model) => solve(model, Attachment::Shared),
+            Kind::Entropic(model @ Entropic { epsilon: Some(epsilon), .. }) => {
+                solve(model, Attachment::Independent { epsilon: *epsilon })
+            }
+            Kind::Entropic(model) => solve(model, Attachment::Shared),
             Kind::Kernel(kernel) => {
-                let distribution = solve(kernel, None)?;
-                distribution
-                    .degree
-                    .iter()
-                    .try_for_each(|&degree| kernel.vet(degree as f64).map(drop))?;
-                Ok(distribution)
+                let solution = solve(kernel, Attachment::Shared)?;
+                for &degree in &solution.distribution.degree {
+                    kernel.vet(degree as f64)?;
+                }
+                Ok(solution)
             }
             _ => Err(Error::Undefined(
                 "nodes that differ have a rate equation only at large N; use --method rate".into(),
@@ -118,19 +119,25 @@ impl<'a> RateEquation<'a> {
         }
     }
 
-    pub fn limit(&self, reach: Reach) -> Result<Distribution> {
-        let (m, delta) = (self.m, self.delta.unwrap_or_default());
-        match &self.model.kind {
-            Kind::Ba(model) => rate::distribution([(1.0, *model, 2.0)], m, reach),
+    /// Solves it at large N.
+    pub fn limit(&self, reach: Reach, monitor: &dyn Monitor) -> Result<Solution> {
+        let (distribution, delta) = match &self.model.kind {
+            Kind::Ba(model) => (rate::of_ba(*model, reach, monitor)?, None),
             Kind::Constrained(model) => {
-                let mu = normaliser(m, &model.classes(), delta);
-                rate::distribution([(1.0, Constrained { delta: self.delta, ..*model }, mu)], m, reach)
+                let delta = self.delta.map_or_else(|| delta_of(*model, monitor), Ok)?;
+                (rate::of_capacities(self.m, &model.classes(), delta, reach, monitor)?, Some(delta))
             }
-            Kind::Kernel(kernel) => rate::of_kernel(kernel, reach),
-            Kind::Varied(model) => rate::of_varied(model, delta, reach),
-            _ => Err(Error::Undefined(
-                "the weight of entropic changes with time, so it has no large-N rate equation; use --method finite".into(),
-            )),
-        }
+            Kind::Kernel(kernel) => (rate::of_kernel(kernel, reach, monitor)?, None),
+            Kind::Varied(model) => {
+                let delta = self.delta.map_or_else(|| model.constant_delta(monitor), Ok)?;
+                (rate::of_varied(model, delta, reach, monitor)?, Some(delta))
+            }
+            _ => {
+                let why =
+                    "the weight of entropic changes with time, so it has no large-N rate equation";
+                return Err(Error::Undefined(format!("{why}; use --method finite")));
+            }
+        };
+        Ok(Solution { distribution, delta, dependence: 0.0 })
     }
 }

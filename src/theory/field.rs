@@ -6,14 +6,15 @@
 use std::sync::Arc;
 
 use crate::model::piecewise::{Panel, Piecewise, points, through};
-use crate::model::{Mixture, Shape, Way};
-use crate::{Error, Result};
+use crate::model::{Kernel, Mixture, Shape, Way};
+use crate::{Error, Monitor, Result};
 
-/// Steps for each unit of ln t, in the coarsest of three solutions.
-const STEPS: f64 = 8.0;
-/// The most that the two best solutions may differ by, as a share of the degree, before steps are halved.
-const GOOD: f64 = 1e-5;
-const USABLE: f64 = 1e-2;
+/// Cells of the grid for each unit of ln t, in the coarsest solution.
+const CELLS: f64 = 4.0;
+/// Cells are halved until that changes no degree by more than this share of it, or of 1 if that is more.
+const TOLERANCE: f64 = 1e-6;
+/// The work grows as the square of the cells, and takes seconds from this many on.
+const MOST_CELLS: usize = 1024;
 
 /// By time and then by birth, on a grid in ln t from the start. The start's nodes come first.
 type Grid = Vec<Vec<f64>>;
@@ -23,6 +24,7 @@ struct Field<'a> {
     /// The degree of the start's nodes.
     start: f64,
     span: f64,
+    monitor: &'a dyn Monitor,
 }
 
 /// The trajectory, and the youngest node's birth degree.
@@ -30,24 +32,16 @@ pub(super) fn trajectory(
     mixture: &Mixture,
     start_nodes: u64,
     nodes: u64,
+    monitor: &dyn Monitor,
 ) -> Result<(Piecewise, f64)> {
     if mixture.kernels().any(|kernel| kernel.shape() == Shape::Condensing) {
         return Err(Error::Undefined("there is no continuum: a kernel grows faster than k, so a few hubs take nearly all its links".into()));
     }
     let (oldest, start) =
         mixture.birth_degree.map_or((start_nodes, (start_nodes - 1) as f64), |degree| (1, degree));
-    let field = Field { mixture, start, span: libm::log(nodes as f64 / oldest as f64) };
-    let mut cells = (STEPS * field.span).ceil().max(8.0) as usize;
-    let (mut grid, mut error) = field.extrapolated(cells);
-    for _ in 0..2 {
-        if error > GOOD {
-            cells *= 2;
-            (grid, error) = field.extrapolated(cells);
-        }
-    }
-    if error > USABLE {
-        return Err(Error::Undefined("there is no continuum: the mean field of these mechanisms is too stiff to solve, or not finite".into()));
-    }
+    let field = Field { mixture, start, span: libm::log(nodes as f64 / oldest as f64), monitor };
+    let grid = field.converged()?;
+    let cells = grid.len() - 1;
 
     let (grid, spacing) = (Arc::new(grid), field.span.max(1e-300) / cells as f64);
     let place = move |time: f64| libm::log(time / oldest as f64) / spacing;
@@ -77,7 +71,7 @@ pub(super) fn trajectory(
             4,
         )
     });
-    let bins = mixture.birth_degree.map_or(0, |degree| degree as u64)..=u64::MAX;
+    let bins = mixture.birth_degree.map_or(0, |degree| degree as u64)..=highest_bin(mixture, start);
     Ok((
         Piecewise {
             nodes,
@@ -89,6 +83,28 @@ pub(super) fn trajectory(
         },
         youngest,
     ))
+}
+
+/// Where every mechanism is a kernel that ends, nodes gather just under the highest ceiling. The
+/// least error would carry them into the next bin, so that bin is ruled out.
+fn highest_bin(mixture: &Mixture, start_degree: f64) -> u64 {
+    let ceiling = mixture.kernels().map(Kernel::real_ceiling).fold(0.0, f64::max);
+    let stops =
+        |(_, way): &(f64, Way)| matches!(way, Way::Kernel(kernel) if kernel.at(ceiling) == 0.0);
+    if ceiling.is_infinite() || start_degree >= ceiling || !mixture.ways.iter().all(stops) {
+        return u64::MAX;
+    }
+    mixture.kernels().map(|kernel| kernel.highest_bin(ceiling)).fold(0, u64::max)
+}
+
+/// Whether the final degrees on a grid, and between its births, are those on one with twice the cells.
+fn agree(coarse: &Grid, fine: &Grid) -> bool {
+    let (coarse, fine) = (&coarse[coarse.len() - 1], &fine[fine.len() - 1]);
+    let between = (0..fine.len() - 1).map(|birth| interpolate(&coarse[1..], birth as f64 / 2.0, 8));
+    let is_close =
+        |(rough, better): (f64, &f64)| (rough - better).abs() <= TOLERANCE * better.max(1.0);
+    fine.iter().all(|degree| degree.is_finite())
+        && std::iter::once(coarse[0]).chain(between).zip(fine).all(is_close)
 }
 
 /// Lagrange's polynomial through the `count` values nearest to a place.
@@ -106,11 +122,28 @@ fn interpolate(values: &[f64], place: f64, count: usize) -> f64 {
 }
 
 impl Field<'_> {
-    /// Romberg's method on three spacings, and how far it moved the result, as a share.
-    fn extrapolated(&self, cells: usize) -> (Grid, f64) {
+    /// Solves on ever finer grids, until two in turn agree.
+    fn converged(&self) -> Result<Grid> {
+        let mut cells = (CELLS * self.span).ceil().max(8.0) as usize;
+        let mut coarse = self.extrapolated(cells)?;
+        while cells < MOST_CELLS {
+            cells *= 2;
+            let fine = self.extrapolated(cells)?;
+            if agree(&coarse, &fine) {
+                return Ok(fine);
+            }
+            coarse = fine;
+        }
+        Err(Error::Undefined(format!(
+            "there is no continuum: the mean field of these mechanisms cannot be solved to within {TOLERANCE:e}"
+        )))
+    }
+
+    /// Romberg's method on three spacings.
+    fn extrapolated(&self, cells: usize) -> Result<Grid> {
         let ((coarse, middle), fine) =
             rayon::join(|| (self.solve(cells, 1), self.solve(cells, 2)), || self.solve(cells, 4));
-        let (mut grid, mut error) = (coarse, 0f64);
+        let (mut grid, middle, fine) = (coarse?, middle?, fine?);
         for (degree, middle, fine) in itertools::izip!(
             grid.iter_mut().flatten(),
             middle.iter().flatten(),
@@ -118,23 +151,19 @@ impl Field<'_> {
         ) {
             let (rough, better) = (middle + (middle - *degree) / 3.0, fine + (fine - middle) / 3.0);
             *degree = better + (better - rough) / 15.0;
-            error = if degree.is_finite() {
-                error.max((*degree - better).abs() / degree.max(1.0))
-            } else {
-                f64::INFINITY
-            };
         }
-        (grid, error)
+        Ok(grid)
     }
 
     /// By the trapezoid rule in time and in birth, with `split` steps to a cell.
-    fn solve(&self, cells: usize, split: usize) -> Grid {
+    fn solve(&self, cells: usize, split: usize) -> Result<Grid> {
         let spacing = self.span / (cells * split) as f64;
         let shares =
             Vec::from_iter((0..=cells * split).map(|steps| libm::exp(-spacing * steps as f64)));
         let (mut degrees, mut grid) = (vec![self.start], Vec::new());
         let mut rates: Vec<f64> = Vec::new();
         for now in 0..=cells * split {
+            self.monitor.tick(0)?;
             // The start's nodes, and then the trapezoid's weights over births.
             let weight = |place: usize| match place {
                 0 => shares[now],
@@ -175,7 +204,7 @@ impl Field<'_> {
                 );
             }
         }
-        grid
+        Ok(grid)
     }
 
     /// Sets each node's rate, and returns their mean.

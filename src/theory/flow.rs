@@ -2,7 +2,7 @@
 
 use crate::model::piecewise::{POINTS, Panel, Piecewise, points, through};
 use crate::model::{Degrees, Kernel, Shape};
-use crate::{Error, Result};
+use crate::{Error, Monitor, Result};
 
 /// Panels reach back to this share of the present time, past the oldest of any network.
 const EARLIEST: f64 = 1e-16;
@@ -15,13 +15,15 @@ const MOST_PANELS: usize = 50_000;
 const RUNAWAY: f64 = 1e60;
 
 /// The trajectory, and the mu at which its mean degree is 2m at large N.
-pub(super) fn trajectory(kernel: &Kernel, nodes: u64) -> Result<(Piecewise, f64)> {
+pub(super) fn trajectory(
+    kernel: &Kernel,
+    nodes: u64,
+    monitor: &dyn Monitor,
+) -> Result<(Piecewise, f64)> {
     let shape = kernel.steady_shape(Degrees::Real)?;
-    let flow = Flow {
-        kernel,
-        ceiling: if let Shape::Ceiling(ceiling) = shape { ceiling } else { f64::INFINITY },
-    };
-    let solved = kernel.solve_mu(|mu| flow.mean(mu)).and_then(|mu| Some((flow.panels(mu)?, mu)));
+    let flow = Flow { kernel, ceiling: kernel.real_ceiling() };
+    let solved =
+        kernel.solve_mu(|mu| flow.mean(mu), monitor)?.and_then(|mu| Some((flow.panels(mu)?, mu)));
     let (panels, mu) = solved.ok_or_else(|| {
         Error::Undefined("there is no continuum: no mu gives this weight the mean degree 2m".into())
     })?;
@@ -34,7 +36,7 @@ pub(super) fn trajectory(kernel: &Kernel, nodes: u64) -> Result<(Piecewise, f64)
         kernel.vet(flow.ceiling.ceil())?;
     }
     let exponent = if let Shape::Linear(slope) = shape { Some(1.0 + mu / slope) } else { None };
-    let bins = kernel.m as u64..=flow.highest_bin();
+    let bins = kernel.m as u64..=kernel.highest_bin(flow.ceiling);
     Ok((Piecewise { nodes, panels, bins, exponent, oldest: None, earlier: None }, mu))
 }
 
@@ -44,16 +46,6 @@ struct Flow<'a> {
 }
 
 impl Flow<'_> {
-    /// A weight that falls to 0 as fast as a line or faster keeps nodes strictly under its ceiling.
-    fn highest_bin(&self) -> u64 {
-        let [near, nearer] = [1e-5, 1e-7].map(|share| self.kernel.at(self.ceiling * (1.0 - share)));
-        if nearer <= 0.011 * near {
-            (self.ceiling.ceil() as u64).saturating_sub(1)
-        } else {
-            self.ceiling as u64
-        }
-    }
-
     /// Over all birth times, the earliest by the power law that the trajectory ends in.
     fn mean(&self, mu: f64) -> f64 {
         let Some(panels) = self.panels(mu) else { return f64::INFINITY };

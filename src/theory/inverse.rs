@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::conservation::{check_links, check_nodes};
 use super::{Continuum, listing};
 use crate::model::Trajectory;
 use crate::numeric::root_between;
@@ -14,7 +15,10 @@ use crate::{Distribution, Monitor, Result};
 /// Degrees solved for between two reports of progress.
 const DEGREES_PER_TICK: usize = 4096;
 
-pub(super) fn distribution(continuum: &Continuum, monitor: &dyn Monitor) -> Result<Distribution> {
+pub(crate) fn inverted_distribution(
+    continuum: &Continuum,
+    monitor: &dyn Monitor,
+) -> Result<Distribution> {
     let trajectory = &*continuum.trajectory;
     let first = *trajectory.bins().start();
     listing::require_rows(continuum.max_degree - trajectory.degree(trajectory.nodes() as f64))?;
@@ -26,12 +30,30 @@ pub(super) fn distribution(continuum: &Continuum, monitor: &dyn Monitor) -> Resu
         let rows = logs
             .tuple_windows()
             .map(|(log, next)| (-libm::exp(log) * libm::expm1(next - log), libm::exp(log)));
-        listing::list(first, rows, listing::Reach::usual(trajectory.nodes()))?
+        listing::list_theory(
+            "continuum",
+            first,
+            rows,
+            listing::Reach::usual(trajectory.nodes()),
+            monitor,
+        )?
     } else {
         by_search(trajectory, monitor)?
     };
-    distribution.mean_real_degree = Some(continuum.mean_real_degree());
+    let mean_real_degree = continuum.mean_real_degree();
+    check_against_nodes(&distribution, continuum, mean_real_degree)?;
+    distribution.mean_real_degree = Some(mean_real_degree);
     Ok(distribution)
+}
+
+/// A continuum need not have the mean degree 2m, but its bins must hold the links of its N nodes.
+/// Binning takes up to 1 from each degree, and a continuous birth time moves the sum of the degrees
+/// by a few times the largest.
+fn check_against_nodes(bins: &Distribution, continuum: &Continuum, mean: f64) -> Result<()> {
+    let largest = continuum.max_degree;
+    let capped = std::iter::zip(&bins.degree, &bins.pk).map(|(&k, p)| largest.min(k as f64) * p);
+    let slack = 0.5 + 3.0 * largest / continuum.trajectory.nodes() as f64;
+    check_links("continuum", capped.sum::<f64>() + 0.5, mean, slack)
 }
 
 /// Solves for the birth time of each whole degree, on each stretch where degree is monotone. Times
@@ -63,6 +85,7 @@ fn by_search(trajectory: &dyn Trajectory, monitor: &dyn Monitor) -> Result<Distr
             monitor.tick(chunk.len() as u64)
         })?;
     }
+    check_nodes("continuum", masses.iter().sum::<f64>() / nodes as f64)?;
     Ok(Distribution::of_masses(first, masses, 0.0))
 }
 

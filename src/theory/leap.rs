@@ -22,26 +22,31 @@ pub(super) fn updates_per_step(bins: f64, chance: f64) -> f64 {
     2.0 * POWERS as f64 * (1.0 + 1.5 * bins * chance / MOVES)
 }
 
-/// Makes up to `most` steps, and returns how many and the total weight after them.
+/// A leap nearly always reaches this many steps, where p is about `chance`.
+pub(super) fn expected_steps(chance: f64) -> f64 {
+    0.75 * MOVES / chance
+}
+
+/// Makes up to `most` steps, and returns how many. It stops before a step that would clip a chance at 1.
 pub(super) fn leap(
     bins: &mut Bins,
     (weight, level): (&dyn Weight, f64),
     links: Links,
     most: u64,
-) -> (u64, f64) {
+) -> u64 {
     let simd_level = Level::new();
     (0..POWERS / LANES).for_each(|_| bins.open(weight));
     let greatest = bins.greatest_weight(level);
     let apply = |bins: &mut Bins| dispatch!(simd_level, simd => bins.step(simd, greatest.recip(), level, level));
     let totals = |mut bins: Bins| {
-        let mut total = bins.total_weight(level);
+        let mut total = dispatch!(simd_level, simd => bins.total_weight(simd, level));
         std::array::from_fn(|_| std::mem::replace(&mut total, apply(&mut bins)))
     };
     let mut newcomer = bins.emptied((links.most() - bins.least) as usize + POWERS);
     newcomer.add_newcomers(links, 1.0, level);
     let mut mix =
         Mix { totals: [totals(bins.clone()), totals(newcomer)], shares: [[0.0; POWERS]; 2] };
-    let reached = dispatch!(simd_level, simd => mix.advance(simd, links.mean() * greatest, most));
+    let steps = dispatch!(simd_level, simd => mix.advance(simd, links.mean() * greatest, most));
 
     // By Horner's rule.
     let first = std::mem::replace(bins, bins.emptied(usize::MAX));
@@ -54,7 +59,7 @@ pub(super) fn leap(
         bins.add_newcomers(links, newcomers, level);
     }
     bins.close();
-    reached
+    steps
 }
 
 /// For the first counts and for one newcomer, by power of P.
@@ -67,7 +72,7 @@ struct Mix {
 impl Mix {
     /// A step's p is `links_at_greatest` over the total weight.
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, links_at_greatest: f64, most: u64) -> (u64, f64) {
+    fn advance<S: Simd>(&mut self, simd: S, links_at_greatest: f64, most: u64) -> u64 {
         let (mut steps, mut total) = (0, self.totals[0][0]);
         self.shares[0][0] = 1.0;
         while steps < most && self.shares[0][POWERS - 1] < LAST_SHARE && links_at_greatest < total {
@@ -85,6 +90,6 @@ impl Mix {
             self.shares[1][0] += 1.0;
             steps += 1;
         }
-        (steps, total)
+        steps
     }
 }

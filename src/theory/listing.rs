@@ -1,6 +1,7 @@
 //! How much of an endless tail theory lists.
 
-use crate::{Distribution, Result, memory};
+use super::conservation::check_nodes;
+use crate::{Distribution, Monitor, Result, memory};
 
 const LEAST_SHARE: f64 = 1e-30;
 
@@ -24,6 +25,26 @@ pub(crate) fn list(
     rows: impl Iterator<Item = (f64, f64)>,
     reach: Reach,
 ) -> Result<Distribution> {
+    let (masses, beyond) = take_rows(rows, reach)?;
+    Ok(Distribution::of_masses(first, masses, beyond))
+}
+
+/// The same for a theory, whose rows may be slow to come and must account for every node.
+pub(super) fn list_theory(
+    theory: &str,
+    first: u64,
+    rows: impl Iterator<Item = (f64, f64)>,
+    reach: Reach,
+    monitor: &dyn Monitor,
+) -> Result<Distribution> {
+    let (masses, beyond) = take_rows(rows.take_while(|_| !monitor.interrupted()), reach)?;
+    monitor.tick(0)?;
+    check_nodes(theory, masses.iter().sum::<f64>() + beyond)?;
+    Ok(Distribution::of_masses(first, masses, beyond))
+}
+
+/// The P(K = k) that are listed, and the share of the nodes beyond them.
+fn take_rows(rows: impl Iterator<Item = (f64, f64)>, reach: Reach) -> Result<(Vec<f64>, f64)> {
     let mut masses = Vec::new();
     let mut beyond = 0.0;
     for (mass, at_least) in rows {
@@ -37,7 +58,7 @@ pub(crate) fn list(
         }
         masses.push(mass);
     }
-    Ok(Distribution::of_masses(first, masses, beyond))
+    Ok((masses, beyond))
 }
 
 pub(super) fn require_rows(rows: f64) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod bins;
 mod births;
+mod conservation;
 mod equation;
 mod field;
 mod finite;
@@ -13,16 +14,15 @@ mod mean;
 mod rate;
 mod resolve;
 
-use std::time::Instant;
-
 pub(crate) use equation::RateEquation;
+pub(crate) use inverse::inverted_distribution;
 pub(crate) use listing::{Reach, list};
 pub(crate) use resolve::Continuum;
 
 use crate::model::Scope;
-use crate::{Count, Distribution, Model, Monitor, Record, Result, Run, Timing};
+use crate::{Count, Distribution, Model, Result};
 
-/// How [`theory`] gets its distribution.
+/// How [`theory`](crate::theory()) gets its distribution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
     /// The continuum's trajectory, inverted
@@ -44,38 +44,14 @@ impl Method {
     }
 }
 
-/// A model's degree distribution by theory alone.
-///
-/// ```
-/// use netgrow::{Method, Silent};
-///
-/// let model = "ba --m 2".parse()?;
-/// let rate = netgrow::theory(&model, 1000, Method::Rate, &Silent)?.result;
-/// assert!((rate.pk_at(2) - 0.5).abs() < 1e-12);
-/// # Ok::<(), netgrow::Error>(())
-/// ```
-pub fn theory(
-    model: &Model,
-    nodes: u64,
-    method: Method,
-    monitor: &dyn Monitor,
-) -> Result<Record<Distribution>> {
-    let start = Instant::now();
-    let scope = check(model, nodes, method)?;
-    let mut run = Run::new("theory", model, scope, nodes);
-    let (distribution, resolved) = if method == Method::Continuum {
-        let continuum = Continuum::new(model, nodes)?;
-        run.normaliser = continuum.normaliser;
-        (inverse::distribution(&continuum, monitor)?, continuum.resolved)
-    } else {
-        let continuum =
-            (method == Method::Finite).then(|| Continuum::new(model, nodes).ok()).flatten();
-        let equation = RateEquation::new(model, nodes, continuum.as_ref())?;
-        (equation.solve(method, monitor)?, equation.delta)
-    };
-    run.resolve(resolved);
-    run.method = Some(method.name());
-    Ok(Record::new(run, distribution, Timing::since(start)))
+/// What a rate equation comes to.
+pub(crate) struct Solution {
+    pub distribution: Distribution,
+    /// The running delta at the last step, or the stationary one at large N.
+    pub delta: Option<f64>,
+    /// How far the nodes' gains are from independent, from 0 to 1. It is the mean, over all links,
+    /// of the chance that the target had in that step.
+    pub dependence: f64,
 }
 
 /// Makes the quick checks of a job, and returns the scope of its parameters.

@@ -4,10 +4,9 @@ use super::births::birth_table;
 use super::mean::mean_real_degree;
 use super::{field, flow};
 use crate::model::msp2::Births;
-use crate::model::stationary::stationary_delta;
 use crate::model::{Entropic, Kind, Msp2, Trajectory, delta_of};
 use crate::numeric::root_of_falling;
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Monitor, Result};
 
 /// Past this degree, f64 cannot tell one bin from the next.
 const MOST_DEGREE: f64 = 1e15;
@@ -26,12 +25,12 @@ pub(crate) struct Continuum {
 }
 
 impl Continuum {
-    pub fn new(model: &Model, nodes: u64) -> Result<Self> {
+    pub fn new(model: &Model, nodes: u64, monitor: &dyn Monitor) -> Result<Self> {
         let with_normaliser = |continuum, mu| Self { normaliser: Some(mu), ..continuum };
         match model.kind {
             Kind::Ba(ba) => Self::survey(ba.trajectory(nodes), None),
             Kind::Constrained(constrained) => {
-                let delta = delta_of(constrained);
+                let delta = delta_of(constrained, monitor)?;
                 Self::survey(constrained.trajectory(delta, nodes), Some(delta))
             }
             Kind::Entropic(entropic) => {
@@ -39,12 +38,12 @@ impl Continuum {
                 Self::survey(entropic.trajectory(epsilon, nodes), Some(epsilon))
             }
             Kind::Kernel(ref kernel) => {
-                let (trajectory, mu) = flow::trajectory(kernel, nodes)?;
+                let (trajectory, mu) = flow::trajectory(kernel, nodes, monitor)?;
                 Ok(with_normaliser(Self::survey(trajectory, None)?, mu))
             }
             Kind::Varied(ref varied) => {
-                let delta = varied.delta.unwrap_or_else(|| stationary_delta(varied.m, &varied.classes()));
-                let (trajectory, mu) = varied.trajectory(delta, nodes);
+                let delta = varied.constant_delta(monitor)?;
+                let (trajectory, mu) = varied.trajectory(delta, nodes, monitor)?;
                 Ok(with_normaliser(Self::survey(trajectory, Some(delta))?, mu))
             }
             Kind::Aging { .. } => Err(Error::Undefined(
@@ -55,7 +54,7 @@ impl Continuum {
                 if mixture.birth_degree.is_none() {
                     crate::Count { least: start, ..crate::Count::NODES }.check(nodes)?;
                 }
-                let (trajectory, youngest) = field::trajectory(mixture, start, nodes)?;
+                let (trajectory, youngest) = field::trajectory(mixture, start, nodes, monitor)?;
                 Self::survey(trajectory, Some(youngest))
             }
             Kind::Msp2(Msp2 { drawn_births: true, .. }) => {

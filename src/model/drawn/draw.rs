@@ -22,6 +22,22 @@ pub(crate) enum Draw {
     Listed(Arc<[f64]>),
 }
 
+/// How finely a draw's values are put into classes.
+#[derive(Clone, Copy)]
+pub(crate) struct Resolution {
+    /// Up to this many distinct values each have a class. More are grouped, with two classes to a group.
+    pub distinct: usize,
+    /// The most that a group's values, and their distances from the greatest value, differ by.
+    pub ratio: f64,
+    /// About the most that a group holds of the draws.
+    pub share: f64,
+}
+
+impl Resolution {
+    /// A class for each distinct value.
+    pub const FULL: Self = Self { distinct: usize::MAX, ratio: 1.0, share: 0.0 };
+}
+
 impl Draw {
     pub fn fixed(value: f64) -> Self {
         Self::Listed([value].into())
@@ -102,12 +118,15 @@ impl Draw {
     }
 
     pub fn mean(&self) -> f64 {
-        self.classes(2).iter().map(|(value, share)| value * share).sum()
+        match self {
+            Self::Real(low, high) => low.midpoint(*high),
+            Self::Whole(low, high) => f64::from(*low).midpoint(f64::from(*high)),
+            Self::Listed(values) => values.iter().sum::<f64>() / values.len() as f64,
+        }
     }
 
-    /// Values with shares whose weighted sums stand for means over the draw. Up to `most` distinct
-    /// values stand for themselves. More are grouped, and a group gets two with its mean and variance.
-    pub fn classes(&self, most: usize) -> Vec<(f64, f64)> {
+    /// Values with shares, whose weighted sums stand for means over the draw.
+    pub fn classes(&self, resolution: Resolution) -> Vec<(f64, f64)> {
         let values = match self {
             Self::Real(low, high) => {
                 // The least fit nodes shape the smallest degrees, and the fittest the tail.
@@ -118,29 +137,23 @@ impl Draw {
             Self::Whole(low, high) => &(*low..=*high).map(f64::from).collect_vec(),
             Self::Listed(values) => &values[..],
         };
-        let share = |group: &[f64]| group.len() as f64 / values.len() as f64;
-        if values.iter().dedup().count() <= most {
-            return values.chunk_by(f64::eq).map(|group| (group[0], share(group))).collect();
+        let count = values.len() as f64;
+        if values.iter().dedup().nth(resolution.distinct).is_none() {
+            let alike = values.chunk_by(f64::eq);
+            return alike.map(|group| (group[0], group.len() as f64 / count)).collect();
         }
-        let (least, span) = (values[0], values[values.len() - 1] - values[0]);
-        let group_of = |value: f64| ((value - least) / span * ((most / 2) as f64 - 1e-9)) as usize;
-        let two_points = |group: &[f64]| {
-            let mean = group.iter().sum::<f64>() / group.len() as f64;
-            let moment = |power| {
-                group.iter().map(|value| (value - mean).powi(power)).sum::<f64>()
-                    / group.len() as f64
-            };
-            // Matching the third moment too keeps both within the group.
-            let lean = if moment(2) > 0.0 { moment(3) / moment(2) / 2.0 } else { 0.0 };
-            let reach = (lean * lean + moment(2)).sqrt();
-            [-1.0, 1.0].map(|side| {
-                (
-                    mean + lean + side * reach,
-                    share(group) * (1.0 - side * lean / reach.max(1e-300)) / 2.0,
-                )
-            })
-        };
-        values.chunk_by(|&a, &b| group_of(a) == group_of(b)).flat_map(two_points).collect()
+        // Means over a fitness have a pole at C, which is at least this.
+        let pole = self.most() * (1.0 + 1.0 / count);
+        let (mut rest, mut classes) = (values, Vec::new());
+        while let Some(&first) = rest.first() {
+            let fullest = rest[((resolution.share * count) as usize).min(rest.len() - 1)];
+            let near_pole = pole - (pole - first) / resolution.ratio;
+            let last = fullest.min(first * resolution.ratio).min(near_pole).max(first);
+            let (group, later) = rest.split_at(rest.partition_point(|&value| value <= last));
+            classes.extend(two_point_rule(group).map(|(value, nodes)| (value, nodes / count)));
+            rest = later;
+        }
+        classes
     }
 
     /// What identifies a file's values, wherever it lies.
@@ -149,6 +162,22 @@ impl Draw {
         let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect_vec();
         Some(format!("{} values, xxh3 {:016x}", values.len(), xxhash_rust::xxh3::xxh3_64(&bytes)))
     }
+}
+
+/// Gauss's rule: one or two values, each with the number that it stands for, that have the first
+/// three moments of these ascending values and lie between their ends.
+fn two_point_rule(values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+    let (count, first, last) = (values.len() as f64, values[0], values[values.len() - 1]);
+    let mean = first + values.iter().map(|value| value - first).sum::<f64>() / count;
+    let moment = |power| values.iter().map(|value| (value - mean).powi(power)).sum::<f64>() / count;
+    let variance = moment(2);
+    let lean = moment(3) / variance / 2.0;
+    let reach = (lean * lean + variance).sqrt();
+    let point = |side: f64| {
+        let value = (mean + lean + side * reach).clamp(first, last);
+        (value, count * (1.0 - side * lean / reach) / 2.0)
+    };
+    if variance > 0.0 { vec![point(-1.0), point(1.0)] } else { vec![(first, count)] }.into_iter()
 }
 
 /// A number is the range from itself to itself.

@@ -10,7 +10,8 @@ use super::{Class, Draw, Varied, below};
 use crate::model::lanes::LANE_MULTIPLE;
 use crate::model::trajectory::{Stretch, log_age, with_rounding};
 use crate::model::{Constants, Trajectory};
-use crate::numeric::{quadrature, root_of_falling};
+use crate::numeric::{quadrature, try_root_of_falling};
+use crate::{Monitor, Result};
 
 /// Stands for no ceiling. It changes no degree in f64, and f32 holds it.
 const NO_CEILING: f64 = 1e33;
@@ -21,20 +22,28 @@ pub(crate) struct Logistics {
     fitness: Draw,
     ceiling: Draw,
     mu: f64,
+    /// For means over the nodes, and for the share of each degree.
     classes: Vec<Class>,
+    fine_classes: Vec<Class>,
     /// The law in f32, and then the lists of values.
     table: Vec<u32>,
 }
 
 impl Varied {
     /// Mu is such that the mean degree is 2m at large N. It is returned too, as C if there is no ceiling.
-    pub fn trajectory(&self, delta: f64, nodes: u64) -> (Logistics, f64) {
-        let ceiling_of = |capacity: f64| (capacity + delta).min(NO_CEILING);
-        let classes: Vec<_> = self
-            .classes()
-            .into_iter()
-            .map(|class| Class { capacity: ceiling_of(class.capacity), ..class })
-            .collect();
+    pub fn trajectory(
+        &self,
+        delta: f64,
+        nodes: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<(Logistics, f64)> {
+        let with_ceilings = |mut classes: Vec<Class>| {
+            for class in &mut classes {
+                class.capacity = (class.capacity + delta).min(NO_CEILING);
+            }
+            classes
+        };
+        let classes = with_ceilings(self.classes());
         let (ceiling, mu, reported) = match &self.capacity {
             None => {
                 let point = self.condensation_point();
@@ -42,13 +51,11 @@ impl Varied {
             }
             Some(capacity) => {
                 let excess = |mu| {
-                    classes
-                        .iter()
-                        .map(|class| class.share * mean_gain(self.m, class, mu))
-                        .sum::<f64>()
-                        - self.m
+                    let gains = classes.iter().map(|one| one.share * mean_gain(self.m, one, mu));
+                    monitor.tick(0).map(|()| gains.sum::<f64>() - self.m)
                 };
-                let mu = root_of_falling(excess, self.fitness.most() * capacity.most(), f64::MAX);
+                let guess = self.fitness.most() * capacity.most();
+                let mu = try_root_of_falling(excess, guess, f64::MAX)?;
                 let mu = mu.expect(
                     "as mu rises, the mean falls from the mean ceiling, which is above 2m, to m",
                 );
@@ -71,10 +78,11 @@ impl Varied {
             ceiling,
             mu,
             classes,
+            fine_classes: with_ceilings(self.fine_classes()),
             table: Vec::new(),
         };
         logistics.table = logistics.law();
-        (logistics, reported)
+        Ok((logistics, reported))
     }
 }
 
@@ -233,7 +241,7 @@ impl Trajectory for Logistics {
     fn log_share_at_least(&self, degree: f64) -> Option<f64> {
         // Neighbouring classes mostly share a capacity, and the less fit soon add nothing.
         let (mut capacity, mut log_ratio, mut greatest, mut sum) = (0.0, 0.0, f64::MIN, 0.0);
-        for class in self.classes.iter().rev() {
+        for class in self.fine_classes.iter().rev() {
             if class.capacity != capacity {
                 capacity = class.capacity;
                 let ratio = self.m * (capacity - degree) / (degree * (capacity - self.m));

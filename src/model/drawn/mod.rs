@@ -7,10 +7,13 @@ mod scatter;
 mod threefry;
 
 pub(crate) use births::SeenBirths;
+use draw::Resolution;
 pub(crate) use draw::{Draw, names_a_file};
 use itertools::iproduct;
 
+use super::stationary::{MOST_TERMS, stationary_delta};
 use super::{Kind, M, Parameter, Spec, Value};
+use crate::{Monitor, Result};
 
 pub(super) const FITNESS: Parameter = Parameter {
     name: "fitness",
@@ -59,24 +62,47 @@ pub(crate) struct Class {
 }
 
 impl Varied {
+    /// Classes for means that are smooth in the capacity, such as the mean degree.
     pub fn classes(&self) -> Vec<Class> {
+        self.classes_with(|resolution, _| resolution.distinct)
+    }
+
+    /// Classes for the share of each degree. Nodes gather at their capacity, so as many capacities
+    /// are told apart as can be summed over in a few hundredths of a second.
+    pub fn fine_classes(&self) -> Vec<Class> {
+        const TERMS: f64 = 2e7;
+        let terms = self.capacity.as_ref().map_or(1.0, Draw::mean).min(MOST_TERMS as f64);
+        self.classes_with(|_, fitnesses| ((TERMS / terms) as usize / fitnesses).max(256))
+    }
+
+    /// `capacities` says how many to tell apart, given the fitness's resolution and its classes.
+    fn classes_with(&self, capacities: impl Fn(Resolution, usize) -> usize) -> Vec<Class> {
         let both_vary =
             !self.fitness.is_fixed() && !self.capacity.as_ref().is_none_or(Draw::is_fixed);
-        let most = if both_vary { 64 } else { 512 };
-        let capacities =
-            self.capacity.as_ref().map_or(vec![(f64::INFINITY, 1.0)], |draw| draw.classes(most));
+        let (distinct, ratio) = if both_vary { (64, 1.5) } else { (512, 1.25) };
+        let resolution = Resolution { distinct, ratio, share: 1.0 };
+        let fitnesses = self.fitness.classes(resolution);
+        let distinct = capacities(resolution, fitnesses.len());
+        let capacities = self.capacity.as_ref().map_or(vec![(f64::INFINITY, 1.0)], |draw| {
+            draw.classes(Resolution { distinct, ratio, share: 2.0 / distinct as f64 })
+        });
         let class = |((fitness, a), (capacity, b)): ((f64, f64), (f64, f64))| Class {
             share: a * b,
             fitness,
             capacity,
         };
-        iproduct!(self.fitness.classes(most), capacities).map(class).collect()
+        iproduct!(fitnesses, capacities).map(class).collect()
+    }
+
+    /// The constant that stands for delta: the fixed one, or else the stationary one.
+    pub fn constant_delta(&self, monitor: &dyn Monitor) -> Result<f64> {
+        self.delta.map_or_else(|| stationary_delta(self.m, &self.classes(), monitor), Ok)
     }
 
     /// With no capacity, the C at which the mean of fitness / (C - fitness) is 1. A range's top makes
     /// that mean infinite, as does a list's, so there always is one.
     pub fn condensation_point(&self) -> f64 {
-        let (classes, top) = (self.fitness.classes(usize::MAX), self.fitness.most());
+        let (classes, top) = (self.fitness.classes(Resolution::FULL), self.fitness.most());
         let excess = |above: f64| {
             classes
                 .iter()
