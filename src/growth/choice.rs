@@ -3,8 +3,9 @@
 use clap::ValueEnum;
 
 use super::mixed::mean_degree_bound;
+use super::stalls::{fall_from_m_to_2m, needs_a_tree};
 use crate::model::{Draw, Entropic, Kind, Varied};
-use crate::{Error, Model, Result};
+use crate::{Error, Model, Network, Result};
 
 /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -110,9 +111,7 @@ impl SamplerChoice {
 fn favours_newcomers(kind: &Kind) -> bool {
     match kind {
         Kind::Aging { decay, .. } => *decay > 0.0,
-        Kind::Kernel(kernel) => {
-            kernel.at(kernel.m.floor()) > 1000.0 * kernel.at((2.0 * kernel.m).ceil())
-        }
+        Kind::Kernel(kernel) => fall_from_m_to_2m(kernel) > 1000.0,
         _ => false,
     }
 }
@@ -131,6 +130,9 @@ fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
     const MOST_STORED_ENDS: f64 = 8e6;
     let m = kind.m().unwrap_or(0.0);
+    if nodes <= Network::MOST_NODES && needs_a_tree(model, nodes) {
+        return SamplerChoice::Fenwick;
+    }
     if let Some(mixture) = kind.mixture() {
         // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
         let mean = mean_degree_bound(&mixture, start, nodes);

@@ -17,6 +17,7 @@ mod process;
 mod recipe;
 mod replica;
 mod roll;
+mod stalls;
 mod stream;
 mod watch;
 

@@ -134,11 +134,12 @@ impl<W: Weight> DegreeClasses<W> {
         rng: &mut impl Rng,
     ) -> Result<Option<usize>> {
         let table = self.leaders.members.len();
-        if draws.is_multiple_of(32 * self.masses.len() + 32) {
+        if draws.is_multiple_of(self.patience() + 32) {
             let recovered = self.recover(true, found, count);
             if !self.leaders.lottery.has_weight_without(taken | 1 << table) {
                 recovered?;
             }
+            self.check_progress()?;
             self.leaders.lottery.set(table, self.table.total());
         }
         Ok(self.leaders.lottery.draw_without(taken, rng))

@@ -43,6 +43,8 @@ pub struct DegreeClasses<W> {
     likely: Vec<usize>,
     /// Failed proposals since the last rebuild.
     misses: usize,
+    /// About how many have failed in all, as far as they led to rebuilds.
+    wasted: u64,
     /// This step's targets, which are out of the census until it ends.
     picked: Vec<Member>,
     /// Hubs that are out of the census, and the size at which to choose them anew.
@@ -78,6 +80,7 @@ impl<W: Weight> DegreeClasses<W> {
             inflation: 1.0,
             likely: Vec::new(),
             misses: 0,
+            wasted: 0,
             picked: Vec::new(),
             leaders: Leaders::default(),
             next_review: 256,
@@ -204,6 +207,7 @@ impl<W: Weight> DegreeClasses<W> {
     /// stalling: the new table then leaves no room, and there may be no target at all.
     #[cold]
     fn recover(&mut self, stalling: bool, found: usize, needed: usize) -> Result<()> {
+        self.wasted += self.patience() as u64;
         self.rebuild(if stalling { Purpose::OnePick } else { Purpose::Picks });
         let (census, level) = (&self.census, self.level());
         let classes =
@@ -215,6 +219,23 @@ impl<W: Weight> DegreeClasses<W> {
         }
         let (available, needed) = (found as u64, needed as u64);
         Err(Error::TooFewTargets { nodes: self.sums.nodes, available, needed })
+    }
+
+    /// The misses that cost about as much as a rebuild.
+    #[inline(always)]
+    fn patience(&self) -> usize {
+        32 * self.masses.len()
+    }
+
+    /// Fails once misses have taken a second or so, and a hundred times as long as a tree would have.
+    fn check_progress(&self) -> Result<()> {
+        (self.wasted < 100_000_000 + 500 * self.sums.degrees).ok_or_else(|| {
+            Error::Parameter(
+                "the classes sampler stalls on this weight, which changes too sharply among the \
+                 hubs' degrees; use --sampler fenwick, on the CPU"
+                    .into(),
+            )
+        })
     }
 
     #[inline(always)]
@@ -278,9 +299,10 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
                 continue;
             }
             (self.misses, step_misses) = (self.misses + 1, step_misses + 1);
-            let patience = 32 * self.masses.len();
+            let patience = self.patience();
             if self.misses > patience {
                 self.recover(step_misses > patience + 4 * count, found, count)?;
+                self.check_progress()?;
             }
         }
         self.raise_picked();

@@ -1,0 +1,60 @@
+//! Weights on which a sampler that proposes by upper bounds would stall.
+
+use std::assert_matches;
+
+use netgrow::{Error, Growth, Mechanisms, Model, SamplerChoice, Silent};
+
+use crate::support::{file_of, growth, model};
+
+fn auto_pick(model: &Model, nodes: u64) -> &'static str {
+    netgrow::ensemble(model, &growth(nodes, 1), &Silent).unwrap().run.sampler.unwrap()
+}
+
+#[test]
+fn auto_takes_the_tree_where_other_samplers_would_stall() {
+    let one_far_above = file_of(&format!("{}5000000", "4\n".repeat(2000)));
+    let file = one_far_above.display();
+    for (text, nodes) in [
+        ("custom --m 2 --weight k^4*max(0,1000-k)", 10_000),
+        ("custom --m 2 --weight exp(k)", 500),
+        ("nonlinear --m 2 --power 100", 300),
+        ("custom --m 3 --weight k^7*exp(-k/90)+1e-100", 50_000),
+        ("custom --m 5 --weight 1+7e5*max(0,k-36.8)", 1400),
+        ("custom --m 30 --weight 1+2e5*exp(-((k-92)/8)^2)", 2600),
+        (&format!("fitness --m 2 --fitness {file}"), 5000),
+        (&format!("constrained --m 2 --capacity {file}"), 5000),
+    ] {
+        assert_eq!(auto_pick(&model(text), nodes), "fenwick", "{text}");
+    }
+    let falling = Mechanisms::default().kernel(1.0, 5.0, "k^-14").model().unwrap();
+    assert_eq!(auto_pick(&falling, 10_000), "fenwick");
+}
+
+#[test]
+fn auto_keeps_the_classes_for_gradual_weights() {
+    for text in [
+        "nonlinear --m 2 --power 3",
+        "nonlinear --m 2 --power -5",
+        "attractive --m 30 --offset -29.999",
+        "custom --m 3 --weight k*(500-k)",
+        "custom --m 3 --weight k^0.8/(1+k/200)",
+    ] {
+        assert_eq!(auto_pick(&model(text), 20_000), "classes", "{text}");
+    }
+}
+
+#[test]
+fn a_weight_that_overflows_ends_the_job_with_its_degree() {
+    for text in ["custom --m 2 --weight exp(k)", "nonlinear --m 2 --power 100"] {
+        let ended = netgrow::ensemble(&model(text), &growth(10_000, 32), &Silent);
+        assert_matches!(ended, Err(Error::Parameter(why)) if why.starts_with("the weight at degree"));
+    }
+}
+
+#[test]
+fn the_classes_give_up_when_they_stall() {
+    let model = model("custom --m 2 --weight k^6*max(0,1000-k)");
+    let by_classes = Growth { sampler: SamplerChoice::Classes, ..growth(3000, 1) };
+    let ended = netgrow::ensemble(&model, &by_classes, &Silent);
+    assert_matches!(ended, Err(Error::Parameter(why)) if why.contains("--sampler fenwick"));
+}
