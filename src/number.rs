@@ -89,8 +89,12 @@ pub(crate) fn short_real(value: f64) -> String {
     }
 }
 
-/// A number rounded to `digits` significant digits, or to a whole number if that keeps more.
+/// A number rounded to `digits` significant digits, or to a whole number if that keeps more. The
+/// result of a division by zero is given as a word.
 pub(crate) fn significant(value: f64, digits: usize) -> String {
+    if !value.is_finite() {
+        return "undefined".into();
+    }
     if value == 0.0 {
         return "0".into();
     }
@@ -103,7 +107,8 @@ pub(crate) fn significant(value: f64, digits: usize) -> String {
 
 /// A value with its standard error, both to the error's second digit.
 pub(crate) fn with_error(value: f64, error: Option<f64>) -> String {
-    let Some(error) = error.filter(|&error| error > 1e-12 * value.abs()) else {
+    let Some(error) = error.filter(|&error| error.is_finite() && error > 1e-12 * value.abs())
+    else {
         return significant(value, 4);
     };
     let decimals = (1.0 - error.log10().floor()).max(0.0) as usize;
@@ -148,5 +153,14 @@ mod tests {
         assert_eq!(rounded, ["0.0123", "4.50e-7", "12346"]);
         assert_eq!(with_error(0.027_318, Some(0.000_082)), "0.027318 ± 0.000082");
         assert_eq!(with_error(2431.4, Some(120.7)), "2431 ± 121");
+    }
+
+    #[test]
+    fn a_value_that_is_not_finite_is_written_as_a_word() {
+        for value in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+            assert_eq!(significant(value, 3), "undefined");
+            assert_eq!(with_error(value, Some(0.1)), "undefined");
+            assert_eq!(with_error(2.0, Some(value)), "2.000");
+        }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Validation;
 use crate::model::{Formula, Model};
+use crate::number::significant;
 use crate::theory::{Reach, list};
 use crate::{Distance, Distribution, Error, Result, Run};
 
@@ -48,8 +49,9 @@ impl Claim {
         let first = model.kind.m().unwrap_or(0.0) as u64;
         let at_first = formula.at(first as f64);
         if at_first.is_nan() || at_first < 1.0 - 1e-6 {
+            let found = significant(at_first, 7);
             return Err(Error::Parameter(format!(
-                "--ccdf is P(K >= k), so it must be 1 at the least degree, {first}, and it is {at_first}"
+                "--ccdf is P(K >= k), so it must be 1 at the least degree, {first}, and it is {found}"
             )));
         }
         let shares =
@@ -67,6 +69,9 @@ impl Claim {
             Some(degree) => Err(Error::Parameter(format!(
                 "--ccdf is P(K >= k), so it cannot rise, as it does after degree {degree}"
             ))),
+            None if distribution.degree.is_empty() => Err(Error::Parameter(
+                "--ccdf is P(K >= k), so it must fall below 1 at some degree".into(),
+            )),
             None => Ok(distribution),
         }
     }

@@ -9,7 +9,9 @@ use super::permutation::Features;
 use crate::growth::{Ensemble, seed_or_fresh};
 use crate::histogram::Moments;
 use crate::model::Scope;
-use crate::{Count, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Spread, Timing};
+use crate::{
+    Count, Error, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Spread, Timing,
+};
 
 /// The samplers' costs on one model.
 #[derive(Clone, Debug, Serialize)]
@@ -154,6 +156,11 @@ impl Heat {
         for replica in 0..replicas {
             let start = Instant::now();
             let (histogram, taken) = ensemble.grow_one(first + replica, monitor)?;
+            if histogram.degree_sum() == 0 {
+                return Err(Error::Parameter(
+                    "a network has no edge, so it has no time per edge; use more --nodes or another --start".into(),
+                ));
+            }
             let ns_per_edge =
                 start.elapsed().as_nanos() as f64 / (histogram.degree_sum() as f64 / 2.0);
             cost += Moments::of((ns_per_edge * PARTS_OF_NS) as u64);

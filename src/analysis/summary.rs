@@ -52,12 +52,16 @@ fn exact_alone(run: &Run, exact: &Distribution) -> String {
 
 fn draws(gap: &Gap) -> Option<String> {
     let plain = gap.ks_without_draws?;
-    let (share, verb) =
-        (100.0 * (1.0 - gap.ks / plain), if gap.ks <= plain { "closes" } else { "adds" });
+    let percent = |difference: f64| 100.0 * difference / plain;
+    let effect = match gap.ks {
+        ks if ks == plain => "changes nothing".into(),
+        _ if plain == 0.0 => "causes the whole gap".into(),
+        ks if ks < plain => format!("closes {:.0}% of the gap", percent(plain - ks)),
+        ks => format!("adds {:.0}% of the gap", percent(ks - plain)),
+    };
     Some(format!(
-        "With one birth degree for all, the distance is {}, so drawing them {verb} {:.0}% of the gap.",
-        significant(plain, 3),
-        share.abs()
+        "With one birth degree for all, the distance is {}, so drawing them {effect}.",
+        significant(plain, 3)
     ))
 }
 

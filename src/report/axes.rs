@@ -47,6 +47,9 @@ pub(crate) const BAND_ERRORS: f64 = 2.0;
 /// A log axis over a smaller ratio would have hardly a tick, so a linear one takes its place.
 const NARROW: f64 = 5.0;
 
+/// The characters of a title that fit on one line above a panel.
+const TITLE_CHARACTERS: usize = 40;
+
 /// A point, with the half-width of its band.
 #[derive(Clone, Copy)]
 pub(crate) struct Point {
@@ -231,7 +234,8 @@ impl Panel {
     }
 
     pub fn titled(mut self, title: &str) -> Self {
-        self.layout = self.layout.with_title(title).with_title_size(15);
+        self.layout =
+            self.layout.with_title(title).with_title_size(15).with_title_wrap(TITLE_CHARACTERS);
         self
     }
 

@@ -20,8 +20,10 @@ impl Line {
         self.cell(whole.format_into(&mut NumBuffer::new()));
     }
 
+    /// A value that is not defined leaves its cell empty.
     fn real(&mut self, real: f64) {
-        self.cell(ryu::Buffer::new().format(real));
+        let mut digits = ryu::Buffer::new();
+        self.cell(if real.is_finite() { digits.format_finite(real) } else { "" });
     }
 
     /// A whole number has no decimal point here.

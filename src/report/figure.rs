@@ -5,10 +5,12 @@ use std::io;
 use itertools::Itertools;
 use kuva::plot::legend::{LegendEntry, LegendShape};
 use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
-use kuva::render::render::Scene;
+use kuva::render::render::{Primitive, Scene};
 
 use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION, pale};
 use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
+use super::text::printable;
+use super::title::add_title;
 use crate::number::{short_whole, significant};
 use crate::{Distribution, LogBin, Record};
 
@@ -17,12 +19,25 @@ const RESIDUAL_HEIGHT: f64 = 260.0;
 const CURVE_POINTS: usize = 300;
 
 /// A drawn result.
-pub struct Figure(pub(super) Scene);
+pub struct Figure(Scene);
 
 impl Figure {
+    /// Every figure is made here, so that all text in it is drawn as it was typed.
+    pub(super) fn of_scene(title: &str, mut scene: Scene) -> Self {
+        add_title(&mut scene, title);
+        for element in &mut scene.elements {
+            if let Primitive::Text { content, .. } = element {
+                // The plotting library reads what stands between unescaped dollars as TeX.
+                *content = printable(content).replace('$', r"\$");
+            }
+        }
+        Self(scene)
+    }
+
     /// As SVG, with its text kept as text.
     pub fn svg(&self) -> String {
-        SvgBackend.render_scene(&self.0)
+        // Without this attribute, a viewer shows a run of spaces as one.
+        SvgBackend.render_scene(&self.0).replacen("<svg ", r#"<svg xml:space="preserve" "#, 1)
     }
 
     /// For a page: it scales, and `name` keeps its ids apart from those of other figures.
@@ -39,16 +54,15 @@ impl Figure {
     /// A second row is lower, for residuals.
     pub(crate) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
         let has_residuals = panels.len() > columns;
-        let figure = arrange(title, columns, panels);
-        Self(
-            if has_residuals { figure.with_row_height(1, RESIDUAL_HEIGHT) } else { figure }
-                .render(),
-        )
+        let figure = arrange(columns, panels);
+        let figure =
+            if has_residuals { figure.with_row_height(1, RESIDUAL_HEIGHT) } else { figure };
+        Self::of_scene(&title, figure.render())
     }
 
     /// All panels are of one size.
     pub(crate) fn grid(title: String, columns: usize, panels: Vec<Panel>) -> Self {
-        Self(arrange(title, columns, panels).render())
+        Self::of_scene(&title, arrange(columns, panels).render())
     }
 
     /// The same, with a legend beside them.
@@ -61,12 +75,8 @@ impl Figure {
         // The library measures a shared legend in a smaller font than it draws it in.
         let longest = entries.iter().map(|entry| entry.label.chars().count()).max().unwrap_or(0);
         entries.iter_mut().for_each(|entry| entry.label += &"\u{a0}".repeat(longest / 2));
-        Self(
-            arrange(title, columns, panels)
-                .with_shared_legend_entries(entries)
-                .with_shared_legend()
-                .render(),
-        )
+        let figure = arrange(columns, panels).with_shared_legend_entries(entries);
+        Self::of_scene(&title, figure.with_shared_legend().render())
     }
 }
 
@@ -96,17 +106,14 @@ impl Key {
     }
 }
 
-fn arrange(title: String, columns: usize, panels: Vec<Panel>) -> kuva::prelude::Figure {
+fn arrange(columns: usize, panels: Vec<Panel>) -> kuva::prelude::Figure {
     let (count, rows) = (panels.len(), panels.len().div_ceil(columns));
     let (plots, layouts) = panels.into_iter().map(|panel| (panel.plots, panel.layout)).unzip();
-    let mut figure = kuva::prelude::Figure::new(rows, columns)
+    let figure = kuva::prelude::Figure::new(rows, columns)
         .with_structure((0..count).map(|cell| vec![cell]).collect())
         .with_plots(plots)
         .with_layouts(layouts)
         .with_cell_size(PANEL_SIZE.0, PANEL_SIZE.1);
-    if !title.is_empty() {
-        figure = figure.with_title(title).with_title_size(17);
-    }
     if count > 1 { figure.with_labels_lowercase() } else { figure }
 }
 

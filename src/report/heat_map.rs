@@ -44,7 +44,7 @@ pub(crate) fn heat_map(
     let plots = vec![map.with_legend(legend).into()];
     let layout = Layout::auto_from_plots(&plots)
         .with_title(legend)
-        .with_subtitle(title)
+        .with_title_size(15)
         .with_x_label(x.0)
         .with_y_label(y.0)
         .with_x_categories(thinned(x.1))
@@ -54,13 +54,11 @@ pub(crate) fn heat_map(
         .with_y_axis_min(0.5)
         .with_y_axis_max(lines + 0.5)
         .with_colorbar_tick_format(TickFormat::Custom(Arc::new(|decades| {
-            significant(10f64.powf(decades), 2)
+            significant(10f64.powf(decades), 3)
         })))
         .with_show_grid(false)
         .with_width(820.0)
         .with_height(height);
-    Figure(render_multiple(
-        plots,
-        if is_crowded { layout.with_x_tick_rotate(-45.0) } else { layout },
-    ))
+    let layout = if is_crowded { layout.with_x_tick_rotate(-45.0) } else { layout };
+    Figure::of_scene(&title, render_multiple(plots, layout))
 }

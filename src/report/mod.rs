@@ -27,6 +27,8 @@ pub(crate) mod series;
 mod sketch;
 mod stats;
 pub(crate) mod table;
+pub(crate) mod text;
+mod title;
 mod validation;
 
 use std::io::{self, Write};

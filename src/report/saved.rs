@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::series::Description;
+use super::text::printable;
 use crate::number::{short_real, short_whole, significant};
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
@@ -95,7 +96,7 @@ fn known<'a>(all: impl Iterator<Item = (&'a str, &'a Value)>) -> Facts {
 /// A value as a figure or a message shows it.
 pub(crate) fn shown(value: &Value) -> String {
     match (value.as_str(), value.as_u64(), value.as_f64().map(short_real)) {
-        (Some(text), ..) => text.replace(char::is_control, " "),
+        (Some(text), ..) => printable(text),
         (_, Some(whole), _) => short_whole(whole),
         (.., Some(exact)) if exact.len() <= 8 => exact,
         _ => value.as_f64().map_or(value.to_string(), |real| significant(real, 6)),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::columns::{align, row};
 use super::series::Series;
+use super::text::printable;
 use super::{Drawable, Figure, Format, Report, csv, figure, sketch, table};
 use crate::number::significant;
 use crate::{Measure, Record, Run, Stats};
@@ -40,8 +41,7 @@ impl Drawable for Record<Stats> {
 pub(super) fn subject(run: &Run) -> String {
     let Some(input) = &run.input else { return format!("N = {}", run.nodes) };
     let name = std::path::Path::new(&input.file).file_name().unwrap_or_default().to_string_lossy();
-    let name =
-        if name == "-" { "standard input".into() } else { name.replace(char::is_control, "?") };
+    let name = if name == "-" { "standard input".into() } else { printable(&name) };
     let part = if input.options.iter().any(|option| option == "--largest-component") {
         ", largest component"
     } else {
