@@ -1,14 +1,18 @@
 //! A job's result, with all that is needed to repeat it.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
+use crate::SamplerChoice;
 use crate::graph::Origin;
 use crate::model::{Model, Scope, Start, Value};
 use crate::number::short_whole;
+use crate::options::is_input_file;
+use crate::report::text::printable;
 
 /// The version of the JSON layout.
 pub const FORMAT_VERSION: u32 = 1;
@@ -84,6 +88,12 @@ pub struct Run {
     /// The adapter of exact growth, if it did not run on the CPU.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact_device: Option<String>,
+    /// The files that the job read, which saving its result must not replace.
+    #[serde(skip)]
+    pub(crate) input_files: Vec<PathBuf>,
+    /// Whether the model's networks depend on the sampler.
+    #[serde(skip)]
+    sampler_matters: bool,
 }
 
 impl Run {
@@ -92,7 +102,14 @@ impl Run {
         let auto = parameters.iter().filter(|(_, value)| *value == Value::Auto);
         let start =
             if let Start::Given(network) = &model.start { network.origin.clone() } else { None };
+        let named_files = parameters
+            .iter()
+            .map(|(name, value)| (name, value.to_string()))
+            .filter_map(|(name, value)| is_input_file(name, &value).then_some(value));
+        let files = named_files.chain(start.iter().map(|origin| origin.file.clone()));
         Self {
+            input_files: files.map(absolute_input).collect(),
+            sampler_matters: SamplerChoice::matters_to(model),
             model: Some(model.name()),
             auto: auto.map(|&(name, _)| name).collect(),
             parameters,
@@ -124,6 +141,8 @@ impl Run {
             backend: "cpu",
             device: None,
             exact_device: None,
+            input_files: input.iter().map(|origin| absolute_input(&origin.file)).collect(),
+            sampler_matters: false,
         }
     }
 
@@ -134,6 +153,9 @@ impl Run {
         values: impl IntoIterator<Item: Display>,
     ) {
         let list = values.into_iter().join(",");
+        if !list.is_empty() && is_input_file(name, &list) {
+            self.input_files.push(absolute_input(&list));
+        }
         self.options.extend((!list.is_empty()).then_some((name, list)));
     }
 
@@ -154,9 +176,8 @@ impl Run {
     pub(crate) fn parameter_list(&self) -> String {
         let stated = |(name, value): &(&str, Value)| {
             format!("{name} = {}", if self.auto.contains(name) { &Value::Auto } else { value })
-                .replace(char::is_control, " ")
         };
-        self.parameters.iter().map(stated).collect::<Vec<_>>().join(", ")
+        printable(&self.parameters.iter().map(stated).join(", "))
     }
 
     /// The command line that repeats the job.
@@ -175,6 +196,8 @@ impl Run {
         let list = |sizes: &[u64]| {
             sizes.iter().map(|&size| short_whole(size)).collect::<Vec<_>>().join(",")
         };
+        // Where there is no choice of sampler, naming one is an error.
+        let sampler = self.sampler.filter(|_| self.sampler_matters && self.exact_device.is_none());
         let options = [
             ("start", self.start.as_ref().map(typed)),
             (
@@ -184,7 +207,7 @@ impl Run {
             ("snapshots", (!self.snapshots.is_empty()).then(|| list(&self.snapshots))),
             ("replicas", self.replicas.map(short_whole)),
             ("seed", self.seed.map(|seed| seed.to_string())),
-            ("sampler", self.sampler.map(String::from)),
+            ("sampler", sampler.map(String::from)),
             (
                 if self.command == "validate" { "exact-backend" } else { "backend" },
                 self.exact_device.as_ref().map(|_| "gpu".into()),
@@ -197,6 +220,12 @@ impl Run {
         }
         line
     }
+}
+
+/// An input's path that stays right if the working folder changes. `-` is standard input.
+pub(crate) fn absolute_input(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    if path == "-" { path.into() } else { std::path::absolute(path).unwrap_or(path.into()) }
 }
 
 /// As a POSIX shell needs it. Lists stay bare, for reading.

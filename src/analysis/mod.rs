@@ -21,5 +21,5 @@ pub use samplers::{Race, RaceEntry, Unserved, samplers};
 pub use stats::{Measures, Measuring, NodeValues, Stats, stats};
 pub use theory::theory;
 pub use traces::{Cohort, Trace};
-pub(crate) use validate::Theories;
+pub(crate) use validate::{Theories, why_no_continuum};
 pub use validate::{Validating, Validation, validate};

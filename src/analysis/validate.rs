@@ -143,6 +143,18 @@ pub fn validate(
     ))
 }
 
+/// Why [`validate`] will find no continuum for this model, if it will find none.
+pub(crate) fn why_no_continuum(model: &Model, nodes: u64, monitor: &dyn Monitor) -> Option<String> {
+    // Where nodes draw something there always is one, and it would be slow to work out twice.
+    if model.has_random_continuum() {
+        return None;
+    }
+    match crate::continuum::resolve(model, nodes, 0, monitor) {
+        Err(Error::Undefined(why)) => Some(why),
+        _ => None,
+    }
+}
+
 /// What a job gives that takes no exact growth. A study stores it.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Theories {

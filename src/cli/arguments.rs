@@ -43,6 +43,7 @@ pub fn interface() -> clap::Command {
         .value_name("SHELL")
         .required(true)
         .value_parser(value_parser!(clap_complete::Shell));
+    let always_accepted = ["seed", "threads"].map(|name| Arg::new(name).long(name).hide(true));
     clap::Command::new("netgrow")
         .bin_name("netgrow")
         .about("Simulates growing networks, and shows where their continuum approximation holds")
@@ -52,7 +53,10 @@ pub fn interface() -> clap::Command {
         .arg_required_else_help(true)
         .subcommands(COMMANDS.iter().map(subcommand))
         .subcommand(
-            clap::Command::new("completions").about("Print a shell's completions").arg(shell),
+            clap::Command::new("completions")
+                .about("Print a shell's completions")
+                .arg(shell)
+                .args(always_accepted),
         )
 }
 

@@ -44,16 +44,14 @@ impl Printed {
                 let why = "with -o the extension sets the graph's format, and --format must be table, json or csv";
                 return Err(Error::Parameter(why.into()));
             }
-            (None | Some(GrowFormat::Edges | GrowFormat::Table), false) => {
-                Self::Graph(GraphFormat::Edges)
-            }
+            (None | Some(GrowFormat::Edges), false) => Self::Graph(GraphFormat::Edges),
             (Some(GrowFormat::Csv), false) => Self::Graph(GraphFormat::Csv),
             (Some(GrowFormat::Mtx), false) => Self::Graph(GraphFormat::Mtx),
             (Some(GrowFormat::Graphml), false) => Self::Graph(GraphFormat::Graphml),
             (Some(GrowFormat::Npy), false) => Self::Graph(GraphFormat::Npy),
-            (Some(GrowFormat::Json), false) => {
+            (Some(GrowFormat::Table | GrowFormat::Json), false) => {
                 return Err(Error::Parameter(
-                    "--format json is a summary, so the graph needs -o FILE".into(),
+                    "--format table or json is a summary, so the graph needs -o FILE".into(),
                 ));
             }
         })

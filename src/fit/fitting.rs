@@ -49,12 +49,17 @@ impl Fitting {
                 "--models has no '{name}'; it takes any of {known}"
             )));
         }
-        if !self.wants(POWER_LAW) && (self.range.xmin.is_some() || self.range.xmax.is_some()) {
+        if !self.wants_power_law() && (self.range.xmin.is_some() || self.range.xmax.is_some()) {
             return Err(Error::Parameter(
                 "--xmin and --xmax are for powerlaw, which --models leaves out".into(),
             ));
         }
         let specs = self.specs().collect_vec();
+        if specs.is_empty() && self.replicas.is_some() {
+            return Err(Error::Parameter(
+                "--replicas is for growth models, which --models leaves out".into(),
+            ));
+        }
         if let Some((name, _)) = self
             .given
             .iter()
@@ -103,7 +108,11 @@ impl Fitting {
         self.given.iter().filter(|(name, _)| takes(name)).cloned().collect()
     }
 
-    pub(super) fn wants(&self, name: &str) -> bool {
+    pub(crate) fn wants_power_law(&self) -> bool {
+        self.wants(POWER_LAW)
+    }
+
+    fn wants(&self, name: &str) -> bool {
         self.models.is_empty() || self.models.iter().any(|wanted| wanted == name)
     }
 }

@@ -85,7 +85,7 @@ pub fn fit(sample: &Sample, fitting: &Fitting, monitor: &dyn Monitor) -> Result<
     let mut stage_seconds = Vec::new();
 
     let (mut powerlaw, mut unfitted) = (None, Vec::new());
-    if fitting.wants(POWER_LAW) {
+    if fitting.wants_power_law() {
         let begun = Instant::now();
         match PowerLaw::fit(&histogram, fitting.range, fitting.bootstrap, seed, monitor) {
             Err(Error::Fit(why)) => unfitted.push((POWER_LAW, why)),

@@ -95,6 +95,14 @@ impl SamplerChoice {
         }
     }
 
+    /// Whether the choice can change a network. Only draws by weight go through a sampler, and the
+    /// other mechanisms of a mixture make none.
+    pub(crate) fn matters_to(model: &Model) -> bool {
+        model.kind.mixture().is_none_or(|mixture| {
+            mixture.self_aging().next().is_some() || mixture.kernels().next().is_some()
+        })
+    }
+
     /// The sampler itself. `auto` looks at nothing but the job, so a seed means the same everywhere.
     pub(super) fn resolve(self, model: &Model, nodes: u64, graph: bool) -> Result<Self> {
         if let Some(obstacle) = self.obstacle(model) {

@@ -1,15 +1,28 @@
 //! A command's options, as names with text, and their reading into checked values.
 
+mod idle;
 mod table;
+#[cfg(test)]
+mod tests;
 mod work;
 
 use clap::ValueEnum;
+pub(crate) use idle::Idle;
 use itertools::Itertools;
 pub(crate) use table::{COMMANDS, Command, Form, Setting, Subject};
 pub(crate) use work::{ModelJob, Work};
 
 use crate::number::{given_twice, out_of_range};
-use crate::{Backend, Count, Error, Monitor, Reading, Result, TailRange};
+use crate::{Count, Error, Monitor, Reading, Result, TailRange};
+
+/// Whether this value of an option is the path of a file to read.
+pub(crate) fn is_input_file(option: &str, value: &str) -> bool {
+    match option {
+        "start" | "mechanisms" => true,
+        "fitness" | "capacity" => crate::model::drawn::names_a_file(value),
+        _ => false,
+    }
+}
 
 pub(crate) struct Options {
     pub command: &'static Command,
@@ -60,9 +73,8 @@ impl Options {
             strsim::jaro_winkler(&typed, known) + f64::from(u8::from(known.starts_with(&typed)))
         };
         let close = known.iter().copied().filter(|known| likeness(known) > 0.85).collect_vec();
-        let advice = match (&close[..], &known[..]) {
-            (_, []) => "it takes none".into(),
-            ([], _) => format!("it takes {}", known.join(", ")),
+        let advice = match close[..] {
+            [] => format!("it takes {}", known.join(", ")),
             _ => format!("did you mean {}?", close.join(" or ")),
         };
         Err(Error::Parameter(format!(
@@ -127,18 +139,23 @@ impl Options {
         })
     }
 
-    /// Checks the options that the command takes and does not use.
-    pub fn check_idle(&self, monitor: &dyn Monitor) -> Result<()> {
-        let is_idle = |name| {
-            self.command.settings().any(|setting| setting.name == name && setting.help.is_empty())
-        };
-        if is_idle("seed") && self.count(Count::SEED)?.is_some() {
+    /// The names that `--models` lists.
+    pub fn models(&self) -> Vec<String> {
+        self.all("models").flat_map(|list| list.split(',')).map(|name| name.trim().into()).collect()
+    }
+
+    /// The files to read that the options and the model's parameters name.
+    pub fn input_files(&self) -> impl Iterator<Item = &str> {
+        let given = self.given.iter().map(|(name, value)| (*name, value.as_str()));
+        let parameters = self.parameters.iter().map(|(name, value)| (&**name, &**value));
+        let all = given.chain(parameters);
+        all.filter_map(|(name, value)| is_input_file(name, value).then_some(value))
+    }
+
+    /// Checks a seed that the command takes and does not use, and tells the user so.
+    pub fn note_unused_seed(&self, monitor: &dyn Monitor) -> Result<()> {
+        if self.command.hides("seed") && self.count(Count::SEED)?.is_some() {
             monitor.note("nothing is random in this job, so every seed gives this result");
-        }
-        if is_idle("backend") && self.choice("backend")? == Some(Backend::Gpu) {
-            return Err(Error::Parameter(
-                "--backend must be auto or cpu here: this job runs on the CPU".into(),
-            ));
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ pub(crate) enum Subject {
 pub(crate) struct Setting {
     pub name: &'static str,
     pub form: Form,
-    /// Empty for one that is taken only so that a script can pass it to every command.
+    /// Empty for an option that the command has no use for, which help then leaves out.
     pub help: &'static str,
     pub heading: Option<&'static str>,
 }
@@ -86,7 +86,9 @@ const START: Setting = input(
     "Grow from the graph in this file, whose nodes count towards --nodes",
 );
 const PLOT: Setting = output("plot", FILES, "Save a figure, as .svg or .png");
-const IDLE_SEED: Setting = setting("seed", NUMBER, "");
+/// Every command accepts a seed, so that a script can pass one to all of them.
+const UNUSED_SEED: Setting = setting("seed", NUMBER, "");
+/// This is listed only so that its refusal can say why.
 const CPU_ONLY: Setting = backend("backend", "");
 const STUDY_FOLDER: Setting = output("output", Form::One("DIR"), "The study's folder");
 
@@ -230,7 +232,7 @@ pub(crate) static COMMANDS: &[Command] = &[
                     Form::Choice(choices::<Method>),
                     "Which theory [default: continuum]",
                 ),
-                IDLE_SEED,
+                UNUSED_SEED,
                 START,
             ],
             COMMON,
@@ -256,7 +258,7 @@ pub(crate) static COMMANDS: &[Command] = &[
                     FILES,
                     "Save each node's degree, triangles, clustering, vertex entropy and community, as .csv or .graphml",
                 ),
-                IDLE_SEED,
+                UNUSED_SEED,
                 CPU_ONLY,
             ],
             COMMON,
@@ -359,6 +361,7 @@ pub(crate) static COMMANDS: &[Command] = &[
                 NUMBER,
                 "Threads to use, or with --slurm the CPUs of a task [default: all, or 1]",
             ),
+            setting("seed", NUMBER, "Seed to use in place of the study's own"),
             STUDY_FOLDER,
             PLOT,
         ]],
@@ -367,7 +370,7 @@ pub(crate) static COMMANDS: &[Command] = &[
         name: "merge",
         about: "Join the shards of a study",
         subject: Subject::Files("SHARD", "The folders of all its shards"),
-        groups: &[&[STUDY_FOLDER, PLOT, THREADS]],
+        groups: &[&[STUDY_FOLDER, PLOT, THREADS, UNUSED_SEED]],
     },
     Command {
         name: "plot",
@@ -388,18 +391,25 @@ pub(crate) static COMMANDS: &[Command] = &[
                 Form::Many("TEXT"),
                 "A name for each result, in turn [default: what they differ in]",
             ),
+            THREADS,
+            UNUSED_SEED,
         ]],
     },
     Command {
         name: "devices",
         about: "Show the adapters and SIMD level found, and what auto picks",
         subject: Subject::Nothing,
-        groups: &[],
+        groups: &[&[THREADS, UNUSED_SEED]],
     },
 ];
 
 impl Command {
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
         self.groups.iter().copied().flatten()
+    }
+
+    /// Whether the command knows this option and has no use for it.
+    pub fn hides(&self, option: &str) -> bool {
+        self.settings().any(|setting| setting.name == option && setting.help.is_empty())
     }
 }

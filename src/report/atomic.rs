@@ -1,30 +1,41 @@
 //! A file that appears whole or not at all.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::file_id::real_path;
 use crate::{Error, Monitor, Result};
 
-/// A path whose folder takes files.
+/// A path at which a file can be written.
 #[derive(Clone, Debug)]
 pub(crate) struct AtomicPath(PathBuf);
 
 impl AtomicPath {
     pub fn new(path: &Path) -> Result<Self> {
-        // Renaming onto a symbolic link would replace the link, and leave its target stale.
-        let resolved = if path.is_symlink() { path.canonicalize().ok() } else { None };
-        let path = Self(resolved.unwrap_or_else(|| path.into()));
-        path.probe().map_err(|error| path.failure(error))?;
-        Ok(path)
+        Self::checked(path).map_err(Error::unwritable(path))
     }
 
-    fn probe(&self) -> io::Result<()> {
-        if self.0.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
+    fn checked(path: &Path) -> io::Result<Self> {
+        // Renaming onto a file ignores its permissions, so they are checked here.
+        match path.metadata() {
+            Ok(file) if !file.is_file() => {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            // The superuser could open it all the same.
+            Ok(file) if file.permissions().readonly() => {
+                return Err(io::Error::other("it is read-only"));
+            }
+            Ok(_) => drop(File::options().write(true).open(path)?),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
         }
-        AtomicWriteFile::open(&self.0)?.discard()
+        // Renaming onto a symbolic link would replace the link instead of its target.
+        let target = if path.is_symlink() { real_path(path)? } else { path.into() };
+        AtomicWriteFile::open(&target)?.discard()?;
+        Ok(Self(target))
     }
 
     /// On failure or interruption, any earlier file of that name is untouched.
@@ -41,12 +52,12 @@ impl AtomicPath {
             file.file.commit()
         };
         write().map_err(|error| {
-            if monitor.interrupted() { Error::Interrupted } else { self.failure(error) }
+            if monitor.interrupted() {
+                Error::Interrupted
+            } else {
+                Error::unwritable(&self.0)(error)
+            }
         })
-    }
-
-    fn failure(&self, source: io::Error) -> Error {
-        Error::unwritable(&self.0)(source)
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) mod columns;
 pub(crate) mod csv;
 mod destination;
 pub(crate) mod figure;
+pub(crate) mod file_id;
 mod fit;
 pub(crate) mod heat_map;
 mod nodes;

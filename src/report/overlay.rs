@@ -1,7 +1,7 @@
 //! Several distributions on one pair of axes, such as those of saved results.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::json;
@@ -10,7 +10,9 @@ use super::axes::{GREY, palette};
 use super::figure::{self, Key};
 use super::saved::{Facts, Saved};
 use super::series::{Description, Series};
+use super::text::printable;
 use super::{Drawable, Figure, Format, Report, csv};
+use crate::record::absolute_input;
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
@@ -23,6 +25,8 @@ pub struct Overlay {
     pub(crate) colours: Vec<String>,
     pub(crate) rows: Vec<String>,
     pub(crate) curves: Vec<Curve>,
+    /// The files that it was read from, which saving it must not replace.
+    pub(crate) input_files: Vec<PathBuf>,
 }
 
 pub(crate) struct Curve {
@@ -43,7 +47,9 @@ impl Overlay {
                 Saved::of_json(&path.display().to_string(), &crate::input::text(path, MOST_BYTES)?)
             }
         };
-        Self::new(paths.iter().map(|path| read(path.as_ref())).try_collect()?, labels)
+        let overlay =
+            Self::new(paths.iter().map(|path| read(path.as_ref())).try_collect()?, labels)?;
+        Ok(Self { input_files: paths.iter().map(absolute_input).collect(), ..overlay })
     }
 
     /// The same from the files' text.
@@ -106,6 +112,7 @@ impl Overlay {
             colours,
             rows: vec![String::new()],
             curves: curves.collect(),
+            input_files: Vec::new(),
         })
     }
 
@@ -157,9 +164,12 @@ fn joined(parts: [&str; 2], between: &str) -> String {
 impl Report for Overlay {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         const COLUMNS: [&str; 4] = ["pk", "pk_stderr", "ccdf", "ccdf_stderr"];
-        let mut labels = self.curves.iter().map(|curve| self.label(curve));
+        let labels = self.curves.iter().map(|curve| self.label(curve));
         match format {
-            Format::Table => writeln!(out, "{}\n  {}", self.title, labels.join("\n  ")),
+            Format::Table => {
+                let labels = labels.map(|label| printable(&label)).join("\n  ");
+                writeln!(out, "{}\n  {labels}", printable(&self.title))
+            }
             Format::Json => super::json(
                 &json!({"format_version": FORMAT_VERSION, "title": self.title, "curves": labels.collect_vec()}),
                 out,

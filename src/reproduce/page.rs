@@ -9,6 +9,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{Check, Exhibit, MSP_N, Reproduction};
 use crate::report::atomic::AtomicPath;
 use crate::report::columns::{align, row};
+use crate::report::text::printable;
 use crate::report::{Format, Report, csv, json, table};
 use crate::{Error, Monitor, Record, Result};
 
@@ -24,7 +25,7 @@ pub struct PageFolder {
 impl PageFolder {
     /// Makes the folder if need be. A page in it is replaced only if it is an earlier one of these.
     pub fn new(folder: impl AsRef<Path>) -> Result<Self> {
-        let (folder, path) = (folder.as_ref(), folder.as_ref().join("index.html"));
+        let (folder, path) = (folder.as_ref(), Self::page_in(folder.as_ref()));
         std::fs::create_dir_all(folder).map_err(Error::unwritable(folder))?;
         if std::fs::read(&path)
             .is_ok_and(|page| memchr::memmem::find(&page, TITLE.as_bytes()).is_none())
@@ -34,6 +35,10 @@ impl PageFolder {
             )));
         }
         Ok(Self { page: AtomicPath::new(&path)?, path })
+    }
+
+    pub(crate) fn page_in(folder: &Path) -> PathBuf {
+        folder.join("index.html")
     }
 
     /// Writes `index.html`, and says where.
@@ -82,7 +87,7 @@ fn page(Record { run, result, .. }: &Record<Reproduction>) -> Markup {
                 h1 { (TITLE) }
                 p { "Of " (all) " published values and claims, " (agreeing) " agree with ours. The rule beside each is our own. "
                     "Our copy of MSP-N lacks its equations and figures, so we follow its text, and derive the formulas from its algorithm." }
-                p { "Made by netgrow " (run.version) " with " code { (run.command_line()) } }
+                p { "Made by netgrow " (run.version) " with " code { (printable(&run.command_line())) } }
                 @for exhibits in papers() {
                     p { strong { (exhibits[0].paper) } }
                     ul { @for exhibit in exhibits {
@@ -114,7 +119,7 @@ fn section(exhibit: &Exhibit) -> Markup {
     html! {
         section id=(anchor(exhibit)) {
             h3 { (exhibit.name) ": " (exhibit.title) }
-            p { (exhibit.method) }
+            p { (printable(&exhibit.method)) }
             @if let Some(figure) = &exhibit.figure { (PreEscaped(figure.inline_svg(&anchor(exhibit)))) }
             @if !exhibit.checks.is_empty() {
                 (grid(["Quantity", "Published", "Ours", "Agrees if", "Verdict"], exhibit.checks.iter().map(cells)))
