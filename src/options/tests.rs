@@ -138,7 +138,7 @@ fn example_values(command: &str, option: &str) -> &'static [&'static str] {
         (_, "header") => &["yes", "no"],
         (_, "models") => &["ba", "powerlaw,ba"],
         (_, "data") => &["@/data"],
-        (_, "shard") => &["0/1"],
+        (_, "shard") => &["1/3", "0/1"],
         (_, "title" | "label") => &["text"],
         (_, "m" | "power" | "offset" | "decay" | "alpha" | "b" | "birth-degree") => &["3"],
         (_, "beta" | "epsilon" | "birth-interval") => &["0.5"],
