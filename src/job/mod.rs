@@ -71,6 +71,16 @@ impl Job {
     /// Checks all that can be checked without the input.
     pub fn new(Request { command, subjects, options, data, program }: Request) -> Result<Self> {
         let options = Options::new(&command, options)?;
+        let takes_data = match options.command.subject {
+            Subject::Model => options.text("start").is_none(),
+            Subject::Nothing => false,
+            Subject::File(..) | Subject::Files(..) => subjects.is_empty() && command != "merge",
+        };
+        if data.is_some() && !takes_data {
+            return Err(Error::Parameter(format!(
+                "{command} would ignore the data that it is given in memory"
+            )));
+        }
         let on_model = match (options.command.subject, &subjects[..]) {
             (Subject::Model, [model]) => Some(ModelJob::new(model, &options)?),
             (Subject::Nothing, []) | (Subject::File(..), [_]) | (Subject::Files(..), [_, ..]) => {
@@ -86,6 +96,7 @@ impl Job {
         };
         let threads = options.count(Threads::COUNT)?;
         let pool = Threads::new(if options.flag("slurm")? { None } else { threads })?;
+        pool.0.install(|| options.refuse_idle(on_model.as_ref(), &crate::Silent))?;
         let (files, per_node) =
             (File::all(&options, &subjects)?, options.text("per-node").is_some());
         Ok(Self { options, subjects, on_model, data, program, files, pool, per_node })
@@ -114,7 +125,7 @@ impl Job {
     }
 
     fn work(&self, monitor: &dyn Monitor) -> Result<Outcome> {
-        self.options.check_idle(monitor)?;
+        self.options.note_unused_seed(monitor)?;
         if let Some(ModelJob { model, growth, work }) = self.on_model.clone() {
             let (model, nodes) = (&self.started(model, monitor)?, growth.nodes);
             return Ok(match work {
@@ -225,12 +236,18 @@ impl Job {
         self.options.text("output").map(Path::new).ok_or_else(missing)
     }
 
-    fn study(&self) -> Result<Study> {
-        match (self.subjects.first(), &self.data) {
+    fn study(&self, monitor: &dyn Monitor) -> Result<Study> {
+        let mut study = match (self.subjects.first(), &self.data) {
             (Some(path), _) => Study::read(path),
             (None, Some(Data::Json(texts))) => Study::of_json(&texts.concat()),
             _ => Err(Error::Parameter("sweep needs a study".into())),
+        }?;
+        files::check_study_inputs(&self.options, &study)?;
+        study.refuse_idle(self.folder().ok(), monitor)?;
+        if let Some(seed) = self.options.count(Count::SEED)? {
+            study.replace_seed(seed, monitor);
         }
+        Ok(study)
     }
 
     fn shard(&self) -> Result<Option<Shard>> {
@@ -238,7 +255,7 @@ impl Job {
     }
 
     fn sweep(&self, monitor: &dyn Monitor) -> Result<Outcome> {
-        let (study, shard, options) = (self.study()?, self.shard()?, &self.options);
+        let (study, shard, options) = (self.study(monitor)?, self.shard()?, &self.options);
         let shards = options.count(Shard::COUNT)?;
         match (options.flag("dry-run")?, options.flag("slurm")?, self.subjects.first()) {
             (_, false, _) if shards.is_some() => {
@@ -256,6 +273,7 @@ impl Job {
                     folder: self.folder()?,
                     shards,
                     cpus,
+                    seed: options.count(Count::SEED)?,
                 };
                 slurm.write(&study, monitor).map(Outcome::Forecast)
             }
@@ -273,11 +291,7 @@ fn fitting(options: &Options) -> Result<Fitting> {
         .filter_map(|name| Some((name.into(), options.text(name)?.into())));
     let fitting = Fitting {
         given: given.collect(),
-        models: options
-            .all("models")
-            .flat_map(|list| list.split(','))
-            .map(|name| name.trim().into())
-            .collect(),
+        models: options.models(),
         bootstrap: options.count(Count::BOOTSTRAP)?.unwrap_or(Fitting::default().bootstrap),
         range: options.tail()?,
         replicas: options.count(Count::FIT_REPLICAS)?,

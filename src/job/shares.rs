@@ -82,6 +82,6 @@ impl Job {
                 "an executor goes with neither --dry-run nor --slurm".into(),
             ));
         }
-        Sweep::open(self.study()?, self.folder()?, self.shard()?, monitor)
+        Sweep::open(self.study(monitor)?, self.folder()?, self.shard()?, monitor)
     }
 }

@@ -132,6 +132,7 @@ impl Figures {
                 .collect(),
             rows: rows.iter().map(|row| label(&plan.grid, row[0], &sheet.down, true)).collect(),
             curves,
+            input_files: Vec::new(),
         });
         Self { curves: overlay, heat_map: GapMap::new(plan, studied) }
     }

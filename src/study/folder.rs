@@ -25,6 +25,26 @@ pub(super) const HEAT_MAP: &str = "gap.svg";
 /// The results come last, so that a folder which has them is finished.
 const OUTPUTS: [&str; 4] = [CURVES, HEAT_MAP, SUMMARY, RESULTS];
 
+/// Whether a study has begun in this folder.
+pub(crate) fn holds_study(folder: &Path) -> bool {
+    folder.join(PLAN).is_file() && folder.join(PARTS).is_dir()
+}
+
+/// The files with fixed names that a study in this folder may write.
+pub(crate) fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let scripts = ["slurm/array.sh", "slurm/merge.sh", "slurm/submit.sh"];
+    let names = [PLAN, LOCK].into_iter().chain(OUTPUTS).chain(scripts);
+    names.map(|name| folder.join(name)).chain(OUTPUTS.map(|name| folder.join("earlier").join(name)))
+}
+
+/// The folder of the stored study that this file belongs to. The path must hold no symbolic link.
+pub(crate) fn owner_of(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).take(2).find(|folder| {
+        holds_study(folder)
+            && (file.starts_with(folder.join(PARTS)) || own_files(folder).any(|own| own == file))
+    })
+}
+
 pub(super) struct Folder {
     pub path: PathBuf,
     /// The system lets go of it when the process ends, however that happens.

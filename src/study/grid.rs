@@ -9,14 +9,13 @@ use serde_json::{Map, Value};
 
 use super::points::Starts;
 use crate::number::{out_of_range, parse_real};
-use crate::options::Options;
+use crate::options::{Options, is_input_file};
+use crate::record::absolute_input;
 use crate::report::saved::shown;
-use crate::{Error, Result, input};
+use crate::{Error, Monitor, Result, input};
 
 const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
 const MOST_POINTS: usize = 1_000_000;
-/// Options whose value may name a file.
-const PATHS: [&str; 4] = ["start", "mechanisms", "fitness", "capacity"];
 
 /// One command over a grid of its options. `docs/studies.md` describes the file.
 #[derive(Serialize, Deserialize)]
@@ -34,6 +33,9 @@ pub struct Study {
     pub(super) kept_samplers: BTreeMap<usize, String>,
     /// The folder that its paths are relative to.
     base: PathBuf,
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub(super) file: Option<PathBuf>,
     #[serde(skip)]
     pub(super) starts: Starts,
 }
@@ -110,7 +112,21 @@ impl Study {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let study = Self::new(input::Toml::read(path)?.parse()?, path.parent().unwrap_or(path));
+        let study = study.map(|study| Self { file: Some(absolute_input(path)), ..study });
         study.map_err(|error| Error::Parameter(format!("{}: {error}", path.display())))
+    }
+
+    /// Gives it the seed of `sweep --seed`, with a note if the study has a seed of its own.
+    pub(crate) fn replace_seed(&mut self, seed: u64, monitor: &dyn Monitor) {
+        if self.grid.0.iter().any(|axis| axis.name == "seed") {
+            return monitor.note("the grid gives each point its seed, so --seed changes nothing");
+        }
+        for (_, own) in self.fixed.extract_if(.., |(name, _)| name == "seed") {
+            if crate::number::parse_whole(&own) != Some(seed) {
+                monitor.note(&format!("--seed {seed} replaces the study's seed, {own}"));
+            }
+        }
+        self.fixed.push(("seed".into(), seed.to_string()));
     }
 
     /// From a JSON object with the same keys. Its paths are relative to the working folder.
@@ -155,6 +171,7 @@ impl Study {
             drawn_seed,
             kept_samplers: BTreeMap::new(),
             base,
+            file: None,
             starts: Starts::default(),
         };
         let options = study.options(0)?;
@@ -235,12 +252,8 @@ impl Study {
                 (axis.name.clone(), value)
             });
         }
-        for (name, value) in pairs.iter_mut().filter(|(name, _)| PATHS.contains(&name.as_str())) {
-            if ["start", "mechanisms"].contains(&name.as_str())
-                || crate::model::drawn::names_a_file(value)
-            {
-                *value = self.base.join(&value).display().to_string();
-            }
+        for (_, path) in pairs.iter_mut().filter(|(name, value)| is_input_file(name, value)) {
+            *path = self.base.join(&path).display().to_string();
         }
         if let Some(sampler) = self.kept_samplers.get(&point) {
             pairs.retain(|(name, _)| name != "sampler");

@@ -7,6 +7,8 @@ mod figures;
 mod folder;
 mod forecast;
 mod grid;
+mod idle;
+mod input_files;
 mod merge;
 mod pieces;
 mod plan;
@@ -19,6 +21,7 @@ mod summary;
 mod sweep;
 mod tasks;
 
+pub(crate) use folder::{holds_study, own_files, owner_of};
 pub use forecast::Forecast;
 pub use grid::Study;
 pub use merge::merge;

@@ -22,6 +22,8 @@ pub(crate) struct Slurm<'a> {
     pub folder: &'a Path,
     pub shards: Option<u64>,
     pub cpus: u64,
+    /// The seed that replaces the study's own.
+    pub seed: Option<u64>,
 }
 
 impl Slurm<'_> {
@@ -63,11 +65,12 @@ impl Slurm<'_> {
         let minutes = |seconds: f64| (10.0 + MARGIN * seconds / 60.0).ceil();
         let mebibytes = |bytes: u64| 256 + (MARGIN * bytes as f64) as u64 / (1 << 20);
         let last = shards - 1;
+        let seed = self.seed.map_or_default(|seed| format!(" --seed {seed}"));
         let array = format!(
             "#!/bin/sh\n#SBATCH --job-name=netgrow\n#SBATCH --array=0-{last}\n#SBATCH --cpus-per-task={cpus}\n#SBATCH --time={}\n#SBATCH --mem={}M\n{}\
              #SBATCH --output=shard-%a.log\n\
              exec {program} sweep {study} -o {root}/shards/\"$SLURM_ARRAY_TASK_ID\" \\\n    \
-             --shard \"$SLURM_ARRAY_TASK_ID\"/{shards} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
+             --shard \"$SLURM_ARRAY_TASK_ID\"/{shards}{seed} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
             minutes(longest / 1e9 / cpus as f64),
             mebibytes(plan.bytes(cpus)),
             if plan.gpu { "#SBATCH --gpus-per-node=1\n" } else { "" },

@@ -31,6 +31,8 @@ pub struct Studied {
     /// By this run, as against read from the folder.
     pub(super) replicas_grown: u64,
     timing: Timing,
+    /// The files that the study read, which saving its summary must not replace.
+    pub(crate) input_files: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -70,6 +72,7 @@ impl Studied {
             failures,
             replicas_grown,
             timing,
+            input_files: Vec::new(),
         }
     }
 

@@ -183,6 +183,7 @@ impl Sweep {
     #[doc(hidden)]
     pub fn finish(mut self, monitor: &dyn Monitor) -> Result<Studied> {
         self.save()?;
+        let input_files = self.study.input_files()?;
         let Self { plan, lacking, store: Store { folder, pieces: mut all, start, .. }, .. } = self;
         let mut pieces = Pieces::default();
         if all
@@ -201,6 +202,7 @@ impl Sweep {
             .sum();
         let mut studied = results::write(plan, pieces, &folder, monitor)?;
         studied.replicas_grown = grown;
+        studied.input_files = input_files;
         Ok(studied.timed(start))
     }
 }
