@@ -41,6 +41,11 @@ pub enum Error {
         /// The links that the newcomer brings.
         needed: u64,
     },
+    /// Nearly all proposals of the `classes` sampler fail, so that it would take very long.
+    #[error(
+        "the classes sampler stalls on this weight, which changes too sharply among the hubs' degrees; use --sampler fenwick, on the CPU"
+    )]
+    SamplerStalls,
     /// There is no GPU adapter, or it failed.
     #[error("{0}")]
     Gpu(String),
@@ -76,7 +81,10 @@ pub enum Error {
 impl Error {
     /// Whether the call itself is at fault, as against its input or the machine.
     pub(crate) fn is_wrong_call(&self) -> bool {
-        matches!(self, Self::Parameter(_) | Self::Undefined(_) | Self::Memory { .. })
+        matches!(
+            self,
+            Self::Parameter(_) | Self::Undefined(_) | Self::Memory { .. } | Self::SamplerStalls
+        )
     }
 
     pub(crate) fn unwritable(path: &std::path::Path) -> impl Fn(std::io::Error) -> Self + Copy {

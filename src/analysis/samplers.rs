@@ -101,21 +101,23 @@ pub fn samplers(
         let mut reference: Option<Heat> = None;
         for &sampler in &serving {
             let name = sampler.name();
-            let ensemble = match ensemble(nodes, sampler) {
-                Ok(ensemble) => ensemble,
+            let timed = ensemble(nodes, sampler).and_then(|ensemble| {
+                monitor.begin(name, nodes * replicas);
+                // Numbers of their own keep two samplers from drawing alike.
+                let first = sampler as u64 * Count::REPLICAS.most;
+                match Heat::run(&ensemble, first, replicas, monitor) {
+                    Err(Error::SamplerStalls) => Err(Error::SamplerStalls),
+                    other => Ok(other),
+                }
+            });
+            let heat = match timed {
+                Ok(heat) => heat?,
                 Err(refusal) => {
-                    race.unserved.push(Unserved {
-                        name,
-                        nodes: Some(nodes),
-                        reason: refusal.to_string(),
-                    });
+                    let reason = refusal.to_string();
+                    race.unserved.push(Unserved { name, nodes: Some(nodes), reason });
                     continue;
                 }
             };
-            monitor.begin(name, nodes * replicas);
-            // Numbers of their own keep two samplers from drawing alike.
-            let heat =
-                Heat::run(&ensemble, sampler as u64 * Count::REPLICAS.most, replicas, monitor)?;
             let (cost, bytes) = (heat.ns_per_edge, heat.bytes as u64);
             let p_value =
                 reference.as_ref().map(|fenwick| fenwick.features.p_value(&heat.features, seed));

@@ -56,5 +56,9 @@ fn the_classes_give_up_when_they_stall() {
     let model = model("custom --m 2 --weight k^6*max(0,1000-k)");
     let by_classes = Growth { sampler: SamplerChoice::Classes, ..growth(3000, 1) };
     let ended = netgrow::ensemble(&model, &by_classes, &Silent);
-    assert_matches!(ended, Err(Error::Parameter(why)) if why.contains("--sampler fenwick"));
+    assert_matches!(ended, Err(Error::SamplerStalls));
+    let timed = netgrow::samplers(&model, &[3000], 1, Some(1), &Silent).unwrap().result;
+    assert!(
+        timed.unserved.iter().any(|one| one.name == "classes" && one.reason.contains("stalls"))
+    );
 }

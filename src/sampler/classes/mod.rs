@@ -229,13 +229,7 @@ impl<W: Weight> DegreeClasses<W> {
 
     /// Fails once misses have taken a second or so, and a hundred times as long as a tree would have.
     fn check_progress(&self) -> Result<()> {
-        (self.wasted < 100_000_000 + 500 * self.sums.degrees).ok_or_else(|| {
-            Error::Parameter(
-                "the classes sampler stalls on this weight, which changes too sharply among the \
-                 hubs' degrees; use --sampler fenwick, on the CPU"
-                    .into(),
-            )
-        })
+        (self.wasted < 100_000_000 + 500 * self.sums.degrees).ok_or(Error::SamplerStalls)
     }
 
     #[inline(always)]
