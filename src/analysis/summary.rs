@@ -25,7 +25,6 @@ pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
         );
     }
     all.extend(rate(run, validation));
-    all.extend(lost_links(validation));
     all.extend(claim(run, validation));
     all.extend(validation.missing.iter().map(|why| {
         let is_name = run.model.is_some_and(|model| why.starts_with(model));
@@ -111,17 +110,6 @@ fn rate(run: &Run, validation: &Validation) -> Option<String> {
         "The {equation} rate equation is at a distance of {} from exact growth{verdict}.",
         significant(ks, 2)
     ))
-}
-
-fn lost_links(Validation { rate, exact, .. }: &Validation) -> Option<String> {
-    let (mean, edges) = (rate.as_ref()?.mean_degree, exact.edges?);
-    let noise = NOISE_MULTIPLE * edges.stderr.unwrap_or(f64::INFINITY) / edges.mean;
-    (mean < exact.mean_degree * (0.995 - noise)).then(|| {
-        format!(
-            "Its mean degree is only {}, since it drops the links that a hub cannot take twice; trust exact growth.",
-            significant(mean, 4)
-        )
-    })
 }
 
 fn claim(run: &Run, validation: &Validation) -> Option<String> {

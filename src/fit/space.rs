@@ -135,7 +135,12 @@ impl Space<'_> {
 /// Parameters at which growth cannot go on are no fit, and no failure of the job.
 pub(super) fn unless_stalled<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(Error::TooFewTargets { .. } | Error::Parameter(_) | Error::Undefined(_)) => Ok(None),
+        Err(
+            Error::TooFewTargets { .. }
+            | Error::SamplerStalls
+            | Error::Parameter(_)
+            | Error::Undefined(_),
+        ) => Ok(None),
         other => other.map(Some),
     }
 }
