@@ -82,6 +82,11 @@ impl<'a> Lines<'a> {
         Ok(&self.buffer[self.next..])
     }
 
+    /// Whether the stream ends within what has been buffered.
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted
+    }
+
     /// The whole lines of the head, to be read without passing them here.
     pub fn preview(&mut self) -> Result<Lines<'_>> {
         self.head()?;

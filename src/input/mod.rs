@@ -4,8 +4,9 @@ mod declared;
 mod edges;
 mod format;
 mod gml;
-mod graphml;
 mod lines;
+mod lists;
+mod matrix;
 mod metis;
 mod mtx;
 mod naming;
@@ -15,7 +16,9 @@ mod sample;
 mod settings;
 mod source;
 mod table;
+mod unsupported;
 mod values;
+mod xml;
 
 use std::io::Read;
 use std::path::Path;
@@ -25,7 +28,7 @@ use lines::Lines;
 pub use sample::{Sample, Values};
 pub(crate) use settings::Toml;
 pub use table::Delimiter;
-use table::Table;
+use table::{Preview, Table};
 
 use crate::graph::Origin;
 use crate::{Error, Monitor, Network, Result, measure};
@@ -105,12 +108,12 @@ impl Reading {
         let name = name_of(path);
         let text = source::decode(bytes).map_err(|error| unreadable(path, &error))?;
         let mut lines = Lines::new(&name, text, monitor);
-        let mut format = format::detect(self.input_format, path, &mut lines)?;
+        let mut format = format::detect(path, &mut lines, self)?;
         if format == Some(Mtx) && mtx::lacks_size_line(&mut lines)? {
             format = Some(Edges);
         }
         let mut network = match format {
-            Some(format @ (Mtx | Gml | Graphml | Pajek | Metis | Npy))
+            Some(format @ (Mtx | Gml | Graphml | Gexf | Pajek | Metis | Npy))
                 if self.describes_table() =>
             {
                 return Err(Error::Parameter(format!(
@@ -118,23 +121,37 @@ impl Reading {
                     format.name()
                 )));
             }
+            Some(format @ (Adjlist | Matrix | Sif)) if self.columns.is_some() => {
+                let format = format.name();
+                return Err(Error::Parameter(format!("--columns has no meaning for {format}")));
+            }
+            Some(format @ (Adjlist | Sif)) => lists::read(lines, format, self)?,
             Some(Mtx) => mtx::read(lines)?,
             Some(Gml) => gml::read(lines)?,
-            Some(Graphml) => graphml::read(lines)?,
+            Some(Graphml | Gexf) => xml::read(lines)?,
             Some(Pajek) => pajek::read(lines)?,
             Some(Metis) => metis::read(lines)?,
             Some(Npy) => npy::read(lines)?,
-            None | Some(Edges | Values | Histogram) => {
-                let table = Table::open(lines, self)?;
-                let kind = match format {
-                    None if values_too => values::kind_of(&table)?,
-                    _ => format.unwrap_or(Edges),
-                };
-                format = Some(kind);
-                if kind != Edges {
-                    return self.values(table, kind, path);
+            None | Some(Edges | Matrix | Values | Histogram) => {
+                let preview = Preview::new(&mut lines, self)?;
+                let known = format == Some(Matrix);
+                let may_be_matrix = known || format.is_none() && self.columns.is_none();
+                let shape = may_be_matrix.then(|| matrix::shape(&preview, self, known)).flatten();
+                if known || shape.is_some() {
+                    format = Some(Matrix);
+                    matrix::read(lines, &preview, shape)?
+                } else {
+                    let table = Table::open(lines, preview, self)?;
+                    let kind = match format {
+                        None if values_too => values::kind_of(&table)?,
+                        _ => format.unwrap_or(Edges),
+                    };
+                    if kind != Edges {
+                        return self.values(table, kind, path);
+                    }
+                    format = Some(Edges);
+                    edges::read(table)?
                 }
-                edges::read(table)?
             }
         };
         network.origin = format.map(|format| self.origin(path, format));
@@ -227,8 +244,9 @@ pub(crate) fn reals(
     let (name, reading) = (name_of(path), Reading::default());
     let text = source::decode(open(path)?).map_err(|error| unreadable(path, &error))?;
     let mut lines = Lines::new(&name, text, &crate::Silent);
-    format::detect(Some(InputFormat::Values), path, &mut lines)?;
-    values::reals(Table::open(lines, &reading)?, what, allows, most)
+    format::check_readable(&mut lines)?;
+    let preview = Preview::new(&mut lines, &reading)?;
+    values::reals(Table::open(lines, preview, &reading)?, what, allows, most)
 }
 
 fn name_of(path: &Path) -> String {

@@ -22,7 +22,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     };
     let (edges, nodes) = arrays().map_err(|error| lines.error_at(None, unreadable(&error)))?;
     let nodes = nodes.map(|nodes| declared::node_count(&lines, Some(nodes.to_string().as_bytes())));
-    Ok(edges::assemble(naming, edges, nodes.transpose()?))
+    Ok(edges::assemble(naming, edges, &[], nodes.transpose()?.map(|nodes| 0..nodes)))
 }
 
 fn edge_keys(bytes: &mut impl Read, naming: &mut Naming) -> io::Result<Vec<[u32; 2]>> {
@@ -52,8 +52,10 @@ fn edge_keys(bytes: &mut impl Read, naming: &mut Naming) -> io::Result<Vec<[u32;
 struct Array {
     shape: Vec<u64>,
     by_column: bool,
-    /// Whether a number has 64 bits, and not 32.
-    wide: bool,
+    /// The bytes of a number.
+    size: usize,
+    signed: bool,
+    big_endian: bool,
 }
 
 impl Array {
@@ -71,26 +73,46 @@ impl Array {
         let kind = between("'descr':'", '\'').unwrap_or_default();
         let shape = between("'shape':(", ')')
             .and_then(|shape| shape.split_terminator(',').map(|size| size.parse().ok()).collect());
-        let Some(shape) = shape.filter(|_| ["<i4", "<i8", "<u4", "<u8"].contains(&kind)) else {
+        let (Some(shape), &[order, sign @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')]) =
+            (shape, kind.as_bytes())
+        else {
             let kind = shown(kind.as_bytes());
-            return Err(io::Error::other(format!(
-                "its type is {kind}, and nodes are integers of 32 or 64 bits"
-            )));
+            return Err(io::Error::other(format!("its type is {kind}, and nodes are integers")));
         };
         Ok(Self {
             shape,
             by_column: header.contains("'fortran_order':True"),
-            wide: kind.ends_with('8'),
+            size: usize::from(size - b'0'),
+            signed: sign == b'i',
+            big_endian: order == b'>',
         })
     }
 
-    /// An unsigned number past the sign bit turns negative, which keeps labels apart all the same.
     #[inline]
-    fn next(&self, bytes: &mut impl Read) -> io::Result<i64> {
-        let (mut wide, mut narrow) = ([0; 8], [0; 4]);
-        match self.wide {
-            true => bytes.read_exact(&mut wide).map(|()| i64::from_le_bytes(wide)),
-            false => bytes.read_exact(&mut narrow).map(|()| i32::from_le_bytes(narrow).into()),
-        }
+    fn next(&self, bytes: &mut impl Read) -> io::Result<i128> {
+        // The number's bytes go to the high end, so that a shift extends its sign.
+        let high = match self.size {
+            1 => self.high_bytes::<1>(bytes),
+            2 => self.high_bytes::<2>(bytes),
+            4 => self.high_bytes::<4>(bytes),
+            _ => self.high_bytes::<8>(bytes),
+        }?;
+        let unused = 64 - 8 * self.size;
+        Ok(if self.signed {
+            (high.cast_signed() >> unused).into()
+        } else {
+            (high >> unused).into()
+        })
+    }
+
+    #[inline(always)]
+    fn high_bytes<const N: usize>(&self, bytes: &mut impl Read) -> io::Result<u64> {
+        let mut word = [0; 8];
+        bytes.read_exact(&mut word[..N])?;
+        Ok(if self.big_endian {
+            u64::from_be_bytes(word)
+        } else {
+            u64::from_le_bytes(word) << (64 - 8 * N)
+        })
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::declared::{node_count, node_from_one};
-use super::lines::{LONG_LINE, Lines, shown};
+use super::lines::{LONG_LINE, Lines, shown, whole};
 use crate::graph::Labels;
 use crate::{Network, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
-    /// Before the vertices.
-    Preamble,
+    /// A title or a description, which says nothing of the graph.
+    Text,
     Vertices,
     /// `*Edges` and `*Arcs`.
     Pairs,
@@ -19,7 +19,9 @@ enum Section {
     /// With the entries read so far.
     Matrix(u64),
     /// A partition or vector of a project file, which has a `*Vertices` line of its own.
-    Other,
+    Property {
+        sized: bool,
+    },
 }
 
 #[derive(Default)]
@@ -27,13 +29,15 @@ struct Parts {
     nodes: Option<u32>,
     /// The nodes of the first kind in a two-mode network, or 0.
     first_mode: u32,
+    /// Whether the vertices are numbered from 0, as some programs write them.
+    from_zero: bool,
     labels: BTreeMap<u32, Vec<u8>>,
     edges: Vec<[u32; 2]>,
 }
 
 pub(super) fn read(mut lines: Lines) -> Result<Network> {
     lines.limit = LONG_LINE;
-    let (mut parts, mut section) = (Parts::default(), Section::Preamble);
+    let (mut parts, mut section) = (Parts::default(), Section::Text);
     while lines.advance_to_content(b'%')? {
         match lines.line().trim_ascii_start()[0] {
             b'#' => {}
@@ -48,7 +52,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     let nodes = parts.nodes.ok_or_else(|| lines.error_at(None, "there is no *Vertices line"))?;
     let mut labels = Labels::default();
     for node in 0..nodes {
-        labels.push(&parts.labels.remove(&node).unwrap_or_else(|| (node + 1).to_string().into()));
+        labels.push(&parts.labels.remove(&node).unwrap_or_else(|| parts.number(node)));
     }
     Ok(Network::new(labels, parts.edges))
 }
@@ -58,9 +62,15 @@ impl Parts {
         let mut words = lines.words();
         let name = words.next().unwrap_or_default().to_ascii_lowercase();
         Ok(match (&name[1..], self.nodes) {
-            (b"network", None) => Section::Preamble,
-            (b"partition" | b"vector" | b"permutation" | b"cluster", _) => Section::Other,
-            (b"vertices", _) if before == Section::Other => Section::Other,
+            (b"network", None) | (b"description" | b"date" | b"title" | b"comment", _) => {
+                Section::Text
+            }
+            (b"partition" | b"vector" | b"permutation" | b"cluster" | b"hierarchy", _) => {
+                Section::Property { sized: false }
+            }
+            (b"vertices", _) if before == (Section::Property { sized: false }) => {
+                Section::Property { sized: true }
+            }
             (b"vertices", None) => {
                 let nodes = *self.nodes.insert(node_count(lines, words.next())?);
                 self.first_mode =
@@ -70,8 +80,8 @@ impl Parts {
             (b"network" | b"vertices", Some(_)) => {
                 return Err(lines.error("a second network starts here; keep one in the file"));
             }
-            (b"edges" | b"arcs", Some(_)) => Section::Pairs,
-            (b"edgeslist" | b"arcslist", Some(_)) => Section::Lists,
+            (b"edges" | b"arcs" | b"links", Some(_)) => Section::Pairs,
+            (b"edgeslist" | b"arcslist" | b"edgelist" | b"arclist", Some(_)) => Section::Lists,
             (b"matrix", Some(_)) => Section::Matrix(0),
             (_, None) => {
                 return Err(lines.error(format!("{} comes before *Vertices", shown(&name))));
@@ -96,26 +106,57 @@ impl Parts {
         }
     }
 
+    /// The number that the file gives a node.
+    fn number(&self, node: u32) -> Vec<u8> {
+        (node + u32::from(!self.from_zero)).to_string().into()
+    }
+
+    #[inline]
+    fn node(&self, lines: &Lines, word: Option<&[u8]>) -> Result<u32> {
+        let nodes = self.nodes.unwrap_or(0);
+        if !self.from_zero {
+            return node_from_one(lines, word, nodes);
+        }
+        let node = word.and_then(whole).filter(|&node| node < nodes.into());
+        node.map(|node| node as u32).ok_or_else(|| {
+            let word = shown(word.unwrap_or_default());
+            lines.error(format!("{word} is not the number of one of the {nodes} nodes, from 0"))
+        })
+    }
+
     fn add_line(&mut self, section: &mut Section, lines: &Lines) -> Result<()> {
         let mut words = lines.words();
-        let nodes = self.nodes.unwrap_or(0);
-        let node = |word| node_from_one(lines, word, nodes);
         match section {
-            Section::Preamble => return Err(lines.error("a Pajek file starts with *Vertices")),
-            Section::Other => {}
+            Section::Text if self.nodes.is_some() => {
+                return Err(lines.error("this line is in no section of vertices or edges"));
+            }
+            Section::Text | Section::Property { .. } => {}
             Section::Vertices => {
-                let vertex = node(words.next())?;
-                let label =
-                    label(lines)?.map_or_else(|| (vertex + 1).to_string().into(), Vec::from);
+                let number = words.next();
+                self.from_zero |= self.labels.is_empty() && number == Some(b"0");
+                let vertex = self.node(lines, number)?;
+                let label = label(lines)?.map_or_else(|| self.number(vertex), Vec::from);
                 if self.labels.insert(vertex, label).is_some() {
-                    return Err(lines.error(format!("vertex {} is listed twice", vertex + 1)));
+                    let number = shown(&self.number(vertex));
+                    return Err(lines.error(format!("vertex {number} is listed twice")));
                 }
             }
-            Section::Pairs => self.edges.push([node(words.next())?, node(words.next())?]),
-            Section::Lists => {
-                let first = node(words.next())?;
+            Section::Pairs | Section::Lists => {
+                // In a network of several relations, a line may start with one's number, as `2:`.
+                let start = words.next();
+                let start = if start.is_some_and(|word| word.ends_with(b":")) {
+                    words.next()
+                } else {
+                    start
+                };
+                let first = self.node(lines, start)?;
+                if *section == Section::Pairs {
+                    self.edges.push([first, self.node(lines, words.next())?]);
+                    return Ok(());
+                }
                 for word in words {
-                    self.edges.push([first, node(Some(word))?]);
+                    // A minus sign gives the line a negative weight.
+                    self.edges.push([first, self.node(lines, Some(word.trim_prefix(b"-")))?]);
                 }
             }
             Section::Matrix(entries) => {

@@ -1,11 +1,11 @@
 //! From a path to text: opens it, and undoes gzip and UTF-16.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 /// Containers that people download or save, by their first bytes.
 const CONTAINERS: [(&[u8], &str); 6] = [
@@ -33,9 +33,37 @@ pub(super) fn decode<'a>(mut bytes: impl Read + 'a) -> io::Result<impl Read + 'a
     bytes.by_ref().take(2).read_to_end(&mut magic)?;
     let gzip = magic == [0x1f, 0x8b];
     let bytes = io::Cursor::new(magic).chain(bytes);
-    let bytes: Box<dyn Read> =
-        if gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let bytes: Box<dyn Read> = if gzip { Box::new(Gzip::new(bytes)) } else { Box::new(bytes) };
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+/// The members of a gzip file, one after another. `MultiGzDecoder` takes the zeros that tapes and
+/// some downloads add after a member for a broken header.
+struct Gzip<R>(Option<GzDecoder<BufReader<R>>>);
+
+impl<R: Read> Gzip<R> {
+    fn new(bytes: R) -> Self {
+        Self(Some(GzDecoder::new(BufReader::with_capacity(1 << 15, bytes))))
+    }
+}
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let read = member.read(out)?;
+            if read > 0 || out.is_empty() {
+                return Ok(read);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 =
+                self.0.take().filter(|_| has_more).map(|done| GzDecoder::new(done.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 /// What to do with a file that starts like this, if it holds our formats and is not one of them.

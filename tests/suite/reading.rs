@@ -84,7 +84,7 @@ fn numbered_edge_lists_in_every_habit_are_the_same_graph() {
 
 #[test]
 fn labels_are_text() {
-    assert_reads("007 7\n7 7.0\n", "007-7 7-7.0");
+    assert_reads("007 7\n7 \"7.0\"\n", "007-7 7-7.0");
     assert_reads("1 2\n2 02\n02 3\n3 1\n1 4\n4 5\n5 6\n", "1-2 2-02 02-3 3-1 1-4 4-5 5-6");
     assert_reads("a#1 b\nb c\nc a#1\n", "a#1-b b-c c-a#1");
     assert_reads("0 5000000000\n5000000000 7\n", "0-5000000000 5000000000-7");
@@ -92,6 +92,7 @@ fn labels_are_text() {
     assert_reads("a b\nc d\n", "a-b c-d");
     assert_reads("a b\nb 1\n", "a-b b-1");
     assert_reads("node1 node2\nnode3 node4\nnode4 node5\n", "node1-node2 node3-node4 node4-node5");
+    assert_reads("a -> b\nb -> c\n", "a-b b-c");
     assert_reads("u v\nv w\n", "u-v v-w");
     assert_reads("NA,nan\nnan,null\n", "NA-nan nan-null");
     assert_reads("0 1 5\n1 2 3\n2 0 1\n", "0-1 1-2 2-0");
@@ -165,9 +166,6 @@ fn what_is_broken_or_ambiguous_is_refused_with_its_line() {
         (&format!("{numbers}1e+05,4\n"), 9, "node 100000 in another spelling"),
         (&numbers.replace('\n', ".0\n"), 1, "node 2 in another spelling"),
         ("(1, 2)\n(2, 3)\n", 1, "bracket"),
-        ("a -> b\nb -> c\n", 1, "--columns 1,3"),
-        ("0 1 1\n1 0 1\n1 1 0\n", 1, "adjacency matrix"),
-        ("% bip unweighted\n1 1\n1 2\n", 1, "two-mode"),
         ("4\n7\n9\n", 1, "one column"),
         ("1 2\n2\x003\n", 2, "NUL"),
         ("# Nodes: 99999999999 Edges: 1\n1 2\n", 1, "limit"),

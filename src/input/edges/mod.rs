@@ -1,31 +1,49 @@
 //! An edge list: a table with two labels in each row.
 
+mod columns;
+mod declarations;
 mod doubts;
+mod profile;
 
-use super::declared::node_count;
+use std::ops::Range;
+
+use declarations::Declarations;
+
 use super::lines::{shown, whole};
 use super::naming::Naming;
-use super::table::{Delimiter, Table, names};
+use super::table::{Delimiter, Table};
 use crate::graph::Labels;
 use crate::{Network, Result};
 
+/// A coincidence among this many rows is rare enough to act on.
+const MANY_ROWS: usize = 8;
+
 pub(super) fn read(mut table: Table) -> Result<Network> {
-    let columns = columns(&table)?;
-    doubts::about_first_rows(&table, columns)?;
+    let declared = Declarations::new(&table);
+    let columns = match table.asked_columns("two different columns, as in 3,5")? {
+        Some(columns) => columns,
+        None if declared.konect && table.layout.header.is_none() => [0, 1],
+        None => {
+            doubts::about_table(&table)?;
+            let columns = columns::choose(&mut table)?;
+            doubts::about_first_rows(&table, columns)?;
+            columns
+        }
+    };
     let (mut naming, mut edges) = (Naming::default(), Vec::new());
     let two_columns = columns == [0, 1] && table.layout.width == 2;
-    let numbered = doubts::numbered(&table, columns);
+    let numbering = doubts::Numbering::new(&table, columns);
     while table.advance()? {
         table.check_width(columns)?;
         let mut key = |end: usize| -> Result<u32> {
             let (label, known) = (label(&table, columns[end])?, naming.text_count());
             let key = naming.key(label);
             if naming.text_count() > known {
-                doubts::about_odd_label(&table, columns[end], numbered[end])?;
+                numbering.check_label(&table, columns, end)?;
             }
             Ok(key)
         };
-        if numbered == [false; 2] {
+        if numbering.numbered == [false; 2] {
             naming.add_edge([label(&table, columns[0])?, label(&table, columns[1])?], &mut edges);
         } else {
             edges.push([key(0)?, key(1)?]);
@@ -36,36 +54,18 @@ pub(super) fn read(mut table: Table) -> Result<Network> {
         }
     }
     naming.settle(&mut edges);
-    let declared = declared_nodes(&table, edges.len())?;
-    if edges.is_empty() && declared.is_none() {
+    doubts::about_comments(&table, columns, &naming)?;
+    let nodes = declared.nodes(&table, edges.len())?;
+    if edges.is_empty() && nodes.is_none() {
         return Err(table.rows.lines.error_at(None, "there is a header, and no edge"));
     }
     doubts::about_all_rows(&table, columns, &naming, &edges)?;
-    Ok(assemble(naming, edges, declared))
-}
-
-fn columns(table: &Table) -> Result<[usize; 2]> {
-    if let Some(columns) = table.asked_columns("two different columns, as in 3,5")? {
-        return Ok(columns);
+    if declared.two_mode {
+        table.rows.lines.note("it is two-mode, so each column has nodes of its own, and only those with an edge are counted");
+        return Ok(two_mode(naming, edges));
     }
-    let (layout, lines) = (&table.layout, &table.rows.lines);
-    let header =
-        layout.header.as_ref().filter(|row| row.width + layout.header_shift <= layout.width);
-    if let Some(cells) = header.and_then(names::edge_columns) {
-        return Ok(cells.map(|cell| layout.under(cell)));
-    }
-    let first = layout.first_column;
-    if layout.body.iter().all(|row| row.filled == first + 1) && !layout.body.is_empty() {
-        let cause = "there is one column, and an edge list has two; see --delimiter, or use fit for a list of values";
-        return Err(lines.error_at(Some(layout.body[0].line), cause));
-    }
-    if layout.width > 2 {
-        let (a, b, width) = (first + 1, first + 2, layout.width);
-        lines.note(&format!(
-            "edges are read from columns {a} and {b} of {width}; --columns picks others"
-        ));
-    }
-    Ok([first, first + 1])
+    let first = u32::from(declared.konect);
+    Ok(assemble(naming, edges, &[], nodes.map(|nodes| first..first + nodes)))
 }
 
 #[inline(always)]
@@ -131,39 +131,45 @@ fn short_number(bytes: &[u8; 8]) -> Option<(u32, usize)> {
     Some(((fours.wrapping_mul(10_000) + (fours >> 32)) as u32, length))
 }
 
-/// The N of a comment `# Nodes: N Edges: E`, as SNAP and `grow` write it, if E is still right.
-fn declared_nodes(table: &Table, rows: usize) -> Result<Option<u32>> {
-    let lines = &table.rows.lines;
-    for (line, remark) in &table.remarks {
-        let words =
-            remark[1..].split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        match words.take(5).collect::<Vec<_>>()[..] {
-            [b"Nodes", nodes, b"Edges", edges] if whole(edges) == Some(rows as u64) => {
-                return node_count(lines, Some(nodes)).map(Some).map_err(|error| error.on_line(*line));
-            }
-            [b"Nodes", _, b"Edges", edges] => lines.note(&format!(
-                "line {line} declares {} edges and the file has {rows}, so only the nodes in its rows are counted",
-                String::from_utf8_lossy(edges)
-            )),
-            [b"bip", ..] if remark[0] == b'%' => {
-                let cause = "this is a two-mode network whose columns number different nodes alike; give the two sets different labels";
-                return Err(lines.error_at(Some(*line), cause));
-            }
-            _ => {}
+/// The network of some edges and `lone` nodes, both as keys. Declared nodes that no edge has get the
+/// numbers that are missing, or else no label.
+pub(super) fn assemble(
+    naming: Naming,
+    mut edges: Vec<[u32; 2]>,
+    lone: &[u32],
+    declared: Option<Range<u32>>,
+) -> Network {
+    let nodes = declared.as_ref().map_or(0, Range::len);
+    if let Some(numbers) = declared
+        && edges.as_flattened().iter().all(|key| numbers.contains(key))
+    {
+        if numbers.start > 0 {
+            edges.as_flattened_mut().iter_mut().for_each(|key| *key -= numbers.start);
         }
+        return Network::new(Labels::of_numbers(numbers.collect()), edges);
     }
-    Ok(None)
+    // As loops, the lone nodes are numbered together with the others.
+    let listed = edges.len();
+    edges.extend(lone.iter().map(|&key| [key; 2]));
+    let mut labels = naming.finish(edges.as_flattened_mut());
+    edges.truncate(listed);
+    (labels.len()..nodes).for_each(|_| labels.push(b""));
+    Network::new(labels, edges)
 }
 
-/// Declared nodes that no edge has get the numbers that are missing, or else no label.
-pub(super) fn assemble(naming: Naming, mut edges: Vec<[u32; 2]>, declared: Option<u32>) -> Network {
-    let keys = edges.as_flattened_mut();
-    let nodes = declared.unwrap_or(0);
-    if declared.is_some() && keys.iter().all(|&key| key < nodes) {
-        return Network::new(Labels::of_numbers((0..nodes).collect()), edges);
+/// The network in which one label stands for different nodes in the two columns.
+fn two_mode(naming: Naming, mut edges: Vec<[u32; 2]>) -> Network {
+    let shared = naming.finish(edges.as_flattened_mut());
+    let mut labels = Labels::default();
+    for (end, side) in ["left ", "right "].into_iter().enumerate() {
+        let mut nodes = vec![None; shared.len()];
+        edges.iter().for_each(|edge| nodes[edge[end] as usize] = Some(0));
+        for (label, node) in nodes.iter_mut().enumerate().filter(|(_, node)| node.is_some()) {
+            *node = Some(labels.len() as u32);
+            labels.push(&[side.as_bytes(), &shared.get(label)].concat());
+        }
+        edges.iter_mut().for_each(|edge| edge[end] = nodes[edge[end] as usize].unwrap_or(0));
     }
-    let mut labels = naming.finish(keys);
-    (labels.len()..nodes as usize).for_each(|_| labels.push(b""));
     Network::new(labels, edges)
 }
 

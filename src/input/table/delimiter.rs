@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::names::edge_columns;
-use super::preview::{self, Row, later, most, usual_width};
+use super::preview::{self, MOST_ROWS, Row, later, most, usual_width};
 use super::rows::Delimiter::{self, *};
 use crate::Result;
 use crate::input::lines::Lines;
@@ -19,13 +19,13 @@ pub(super) fn announced(lines: &mut Lines) -> Result<Option<Delimiter>> {
 }
 
 pub(super) fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
-    let by_space = preview::rows(lines, Space, comments)?;
+    let by_space = preview::rows(lines, Space, comments, MOST_ROWS)?;
     let mut tried = Vec::new();
     for delimiter in [Tab, Semicolon, Comma, Pipe] {
         if !lines.head()?.contains(&delimiter.byte()) {
             continue;
         }
-        let rows = preview::rows(lines, delimiter, comments)?;
+        let rows = preview::rows(lines, delimiter, comments, MOST_ROWS)?;
         let named =
             rows.iter().take(super::layout::MOST_TITLES).any(|row| edge_columns(row).is_some());
         if named && delimiter != Tab {
@@ -48,6 +48,7 @@ pub(super) fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
         .filter(|one| one.0 >= best - 0.1)
         .map(|(_, delimiter, rows)| (delimiter, rows))
         .collect_vec();
+    let is_numbers = |row: &Row| row.width > 2 && row.cells().skip(1).all(preview::is_number);
     match &fitting[..] {
         [] => Ok(Space),
         // A tab beside a comma, as in "1,\t2", only pads.
@@ -56,6 +57,8 @@ pub(super) fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
         {
             Ok(*other)
         }
+        // The commas are decimal ones.
+        [(Semicolon, rows), ..] if later(rows).iter().all(is_numbers) => Ok(Semicolon),
         [(Tab, rows), ..] => Ok(if tabs_only_pad(rows, &by_space) { Space } else { Tab }),
         _ => among_marks(&fitting, &by_space, lines),
     }

@@ -10,9 +10,12 @@ use crate::{Reading, Result};
 /// The header is among this many first rows.
 pub(super) const MOST_TITLES: usize = 30;
 
+#[derive(Default)]
 pub(in crate::input) struct Layout {
     pub titles: Vec<Row>,
     pub header: Option<Row>,
+    /// A comment just above the rows that has a word for each column, without its mark.
+    pub commented_header: Option<Row>,
     /// The first rows of data.
     pub body: Vec<Row>,
     /// The cells of a row that has none missing.
@@ -31,32 +34,19 @@ impl Layout {
         let width = body.first().map_or(0, |row| row.width);
         let empty = |&column: &usize| body.iter().all(|row| row.cell(column).is_empty());
         let first_column = (0..width).take_while(empty).count();
-        let mut layout = Self { titles: rows, header, body, width, first_column, header_shift: 0 };
+        let mut layout =
+            Self { titles: rows, header, body, width, first_column, ..Self::default() };
         let usual = usual_width(&layout.body);
         if let Some(header) = &layout.header {
             let short = header.width + 1 == usual;
-            if short && layout.has_row_names(header, reading, lines)? {
-                layout.header_shift = 1;
-            }
+            layout.header_shift =
+                usize::from(short && layout.has_row_names(header, reading, lines)?);
             let indexed = names::names_index(header.cell(first_column)) && usual > first_column + 1;
             layout.first_column += usize::from(layout.header_shift == 1 || indexed && !short);
             // A header with spaces in its names is split into more cells than it has.
             layout.width = usual;
-        } else if reading.columns.is_none() && layout.has_bare_index(lines)? {
-            layout.first_column += 1;
         }
         Ok(layout)
-    }
-
-    fn first_cells(&self) -> impl Iterator<Item = &[u8]> {
-        self.body.iter().map(|row| row.cell(self.first_column))
-    }
-
-    /// Whether the first column counts the rows, from 0 or 1.
-    fn counts_rows(&self) -> bool {
-        [0, 1]
-            .into_iter()
-            .any(|first| self.first_cells().zip(first..).all(|(cell, n)| whole(cell) == Some(n)))
     }
 
     /// Under a header that is one short, either the first column or the last has no name.
@@ -67,13 +57,15 @@ impl Layout {
                 || is_number(last)
                     && (!is_number(before) || whole(before).is_some() && whole(last).is_none())
         });
-        if !self.first_cells().all_unique() || last_is_weight && header.width == 2 {
+        let first_cells = || self.body.iter().map(|row| row.cell(self.first_column));
+        if !first_cells().all_unique() || last_is_weight && header.width == 2 {
             return Ok(false);
         }
-        let by_number = reading.columns.as_ref().is_some_and(|columns| {
-            columns.split(',').all(|column| whole(column.trim().as_bytes()).is_some())
-        });
-        if by_number || self.counts_rows() || self.body.iter().all(|row| row.first_quoted) {
+        let by_number = reading.columns.is_some() && asked_names(reading).next().is_none();
+        let counts_from =
+            |first| first_cells().zip(first..).all(|(cell, n)| whole(cell) == Some(n));
+        let is_quoted = self.body.iter().all(|row| row.quoted & 1 == 1);
+        if by_number || counts_from(0) || counts_from(1) || is_quoted {
             return Ok(true);
         }
         Err(lines.error_at(Some(header.line), format!(
@@ -82,31 +74,36 @@ impl Layout {
         )))
     }
 
-    /// With no header, an index shows only in that it counts the rows. So does the first column of
-    /// a weighted path or tree.
-    fn has_bare_index(&self, lines: &Lines) -> Result<bool> {
-        let (rows, first) = (&self.body, self.first_column);
-        if self.width < first + 3 || rows.len() < 3 || !self.counts_rows() {
-            return Ok(false);
-        }
-        let column = |offset: usize| rows.iter().map(move |row| row.cell(first + offset));
-        if !column(1).chain(column(2)).any(is_number) {
-            return Ok(true);
-        }
-        let is_path = column(1).zip(column(0).skip(1)).all(|(end, next)| end == next);
-        let third_is_like_second =
-            column(1).chain(column(2)).map(|cell| whole(cell).is_some()).all_equal();
-        if is_path || !third_is_like_second || column(2).all_equal() {
-            return Ok(false);
-        }
-        let cause = "the first column counts the rows, so it may be an index; say which to read with --columns 1,2 or 2,3";
-        Err(lines.error_at(Some(rows[0].line), cause))
+    /// The row that names the columns.
+    pub fn names(&self) -> Option<&Row> {
+        self.header.as_ref().or(self.commented_header.as_ref())
     }
 
-    /// The column under one of the header's cells.
-    pub fn under(&self, cell: usize) -> usize {
-        cell + self.header_shift
+    pub fn name_of(&self, column: usize) -> Option<&[u8]> {
+        Some(self.aligned_names()?.cell(column.checked_sub(self.header_shift)?))
     }
+
+    /// Names with spaces in them are split into more cells than there are columns.
+    fn aligned_names(&self) -> Option<&Row> {
+        self.names().filter(|row| row.width + self.header_shift <= self.width)
+    }
+
+    /// The column with the earliest of these names.
+    pub fn column_named(&self, names: &[&str]) -> Option<usize> {
+        Some(column_named(self.names()?, names)? + self.header_shift)
+    }
+
+    pub fn named_ends(&self) -> Option<[usize; 2]> {
+        let row = self.aligned_names()?;
+        let cells = edge_columns(row).or_else(|| names::paired_columns(row))?;
+        Some(cells.map(|cell| cell + self.header_shift))
+    }
+}
+
+/// The columns that `--columns` gives by name.
+fn asked_names(reading: &Reading) -> impl Iterator<Item = String> {
+    let asked = reading.columns.iter().flat_map(|columns| columns.split(','));
+    asked.map(|name| names::plain(name.as_bytes())).filter(|name| whole(name.as_bytes()).is_none())
 }
 
 /// How many rows are titles, and whether a header follows them.
@@ -118,14 +115,7 @@ fn top(rows: &[Row], reading: &Reading) -> (usize, bool) {
     let above_data =
         near_top.iter().take_while(|row| !row.first_two().all(is_number) || row.width == 0).count();
     let named = near_top[..above_data].iter().position(|row| {
-        let asked = reading
-            .columns
-            .iter()
-            .flat_map(|columns| columns.split(','))
-            .map(|name| names::plain(name.as_bytes()));
-        let is_asked = asked
-            .filter(|name| whole(name.as_bytes()).is_none())
-            .any(|name| column_named(row, &[&name]).is_some());
+        let is_asked = asked_names(reading).any(|name| column_named(row, &[&name]).is_some());
         let is_histogram = column_named(row, &VALUES).is_some()
             && column_named(row, &COUNTS).is_some()
             && (rows.len() == 1 || later(rows).iter().any(|row| row.first_two().all(is_number)));
@@ -146,16 +136,15 @@ fn top(rows: &[Row], reading: &Reading) -> (usize, bool) {
     }
 }
 
+/// Whether some of the cells are not empty, and all of those pass a test.
+fn all_filled<'a>(cells: impl Iterator<Item = &'a [u8]>, test: fn(&[u8]) -> bool) -> bool {
+    cells.filter(|cell| !cell.is_empty()).map(test).dedup().eq([true])
+}
+
 /// With no well-known names, a header shows in that it is unlike the rows below it.
 fn unnamed_top(rows: &[Row], titles: usize, width: usize) -> (usize, bool) {
-    let is_number_column = |column: &usize| {
-        let mut cells = later(rows)
-            .iter()
-            .map(|row| row.cell(*column))
-            .filter(|cell| !cell.is_empty())
-            .peekable();
-        cells.peek().is_some() && cells.all(is_number)
-    };
+    let is_number_column =
+        |&column: &usize| all_filled(later(rows).iter().map(|row| row.cell(column)), is_number);
     let numbers = (0..width.min(64)).filter(is_number_column).collect_vec();
     let recurs = |index: usize| {
         let others = || rows[index + 1..].iter().flat_map(|row| row.cells().take(3));
@@ -167,26 +156,18 @@ fn unnamed_top(rows: &[Row], titles: usize, width: usize) -> (usize, bool) {
             && row.filled > 1
             && rows[index + 1..].iter().all(|row| !row.cell(0).is_empty());
         let shift = usize::from(row.width + 1 == width && numbers.first() == Some(&0));
-        let mut above_numbers = numbers
-            .iter()
-            .filter_map(|column| column.checked_sub(shift))
-            .map(|column| row.cell(column))
-            .filter(|cell| !cell.is_empty())
-            .peekable();
-        let by_type = above_numbers.peek().is_some()
-            && above_numbers.all(could_be_name)
-            && !row.first_two().any(is_number);
-        let by_type = by_type || shift == 1 && row.first_two().all(could_be_name);
+        let above = numbers.iter().filter_map(|column| Some(row.cell(column.checked_sub(shift)?)));
+        let by_type = all_filled(above, could_be_name) && !row.first_two().any(is_number)
+            || shift == 1 && row.first_two().all(could_be_name);
         let like_names = |row: &Row| {
-            row.first_two().collect_tuple().is_some_and(|(a, b)| names::read_like_names(a, b))
+            let (a, b) = row.first_two().collect_tuple()?;
+            names::read_like_names(a, b).then_some(0).or(names::paired_columns(row).map(|[a, _]| a))
         };
-        let is_data_too = |cell: &[u8]| {
-            names::plain(cell).trim_end_matches(char::is_numeric)
-                == names::plain(row.cell(0)).trim_end_matches(char::is_numeric)
-        };
-        let by_words = like_names(row)
-            && !like_names(next)
-            && !rows[index + 1..].iter().any(|row| is_data_too(row.cell(0)));
+        let stem = |cell: &[u8]| names::plain(cell).trim_end_matches(char::is_numeric).to_owned();
+        let by_words = like_names(row).is_some_and(|column| {
+            let is_data_too = |other: &Row| stem(other.cell(column)) == stem(row.cell(column));
+            like_names(next).is_none() && !rows[index + 1..].iter().any(is_data_too)
+        });
         is_indexed || (by_type || by_words) && !recurs(index)
     };
     // Between spaces, a title has several cells too. It is told from a row by their number.

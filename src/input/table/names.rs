@@ -26,11 +26,14 @@ const HEADER_WORDS: [&str; 14] = [
     "node", "vertex", "id", "name", "label", "head", "tail", "start", "end", "parent", "child",
     "first", "second", "column",
 ];
+/// Words for a node that a header tells apart by 1 and 2 or by A and B.
+const NODE_WORDS: &str = "node vertex id protein gene symbol interactor participant user person";
+const ATTRIBUTES: &str = "weight time timestamp date datetime year score rating layer \
+                          type interaction interactiontype relation";
 const INDEX: [&str; 6] = ["unnamed0", "index", "level0", "rownames", "rowid", "row"];
 pub(in crate::input) const VALUES: [&str; 6] = ["degree", "k", "value", "x", "size", "deg"];
 pub(in crate::input) const COUNTS: [&str; 8] =
     ["count", "counts", "frequency", "freq", "n", "nk", "nodes", "number"];
-
 pub(in crate::input) const SHARES: [&str; 11] =
     ["pk", "p", "prob", "probability", "pdf", "pmf", "cdf", "ccdf", "density", "fraction", "share"];
 
@@ -50,6 +53,24 @@ pub(in crate::input) fn edge_columns(row: &Row) -> Option<[usize; 2]> {
         };
         ENDS.iter().find_map(|&(first, second)| Some([find(first)?, find(second)?]))
     })
+}
+
+/// The first columns with names such as `node1, node2` or `Interactor A, Interactor B`. Unlike
+/// source and target, these could be labels too.
+pub(in crate::input) fn paired_columns(row: &Row) -> Option<[usize; 2]> {
+    let names: Vec<_> = row.cells().map(plain).collect();
+    let place = |name: String| names.iter().position(|other| *other == name);
+    names.iter().enumerate().find_map(|(first, name)| {
+        let stem = name.strip_suffix(['1', 'a'])?;
+        let [b, c] = if name.ends_with('1') { ['2', '3'] } else { ['b', 'c'] };
+        let is_node = NODE_WORDS.split(' ').any(|word| stem.ends_with(word));
+        let second = place(format!("{stem}{b}"))?;
+        (is_node && place(format!("{stem}{c}")).is_none()).then_some([first, second])
+    })
+}
+
+pub(in crate::input) fn names_attribute(cell: &[u8]) -> bool {
+    ATTRIBUTES.split(' ').any(|name| name == plain(cell))
 }
 
 pub(in crate::input) fn column_named(row: &Row, names: &[&str]) -> Option<usize> {
@@ -80,9 +101,9 @@ pub(in crate::input) fn read_like_names(first: &[u8], second: &[u8]) -> bool {
 
 /// Whether a cell is how some program writes a value that it does not have.
 pub(in crate::input) fn is_missing(cell: &[u8]) -> bool {
-    is_spreadsheet_error(cell)
-        || cell == b"\\N"
-        || ["", "na", "nan", "null", "none", "inf"].contains(&&*plain(cell))
+    let is_word = || ["", "na", "nan", "null", "none", "inf"].contains(&&*plain(cell));
+    let has_digit = cell.iter().any(u8::is_ascii_digit);
+    is_spreadsheet_error(cell) || cell == b"\\N" || !has_digit && is_word()
 }
 
 /// `#N/A`, `#REF!`, `#NAME?` and their like, at the start of a text.

@@ -2,26 +2,60 @@
 
 use itertools::Itertools;
 
+use super::delimiter;
 use super::rows::{Delimiter, Rows, is_comment};
-use crate::Result;
 use crate::input::lines::Lines;
+use crate::{Reading, Result};
 
-const MOST_ROWS: usize = 1000;
+pub(super) const MOST_ROWS: usize = 1000;
 /// Cells past these are counted, but not kept.
 const MOST_CELLS: usize = 256;
 
+pub(in crate::input) struct Preview {
+    pub delimiter: Delimiter,
+    pub comments: bool,
+    pub rows: Vec<Row>,
+    pub is_whole_file: bool,
+}
+
+impl Preview {
+    pub fn new(lines: &mut Lines, reading: &Reading) -> Result<Self> {
+        let given = reading.delimiter.or(delimiter::announced(lines)?);
+        let delimiter = given.map_or_else(|| delimiter::detect(lines, !reading.no_comments), Ok)?;
+        Self::with(lines, delimiter, reading)
+    }
+
+    pub fn with(lines: &mut Lines, delimiter: Delimiter, reading: &Reading) -> Result<Self> {
+        let comments = !reading.no_comments;
+        let rows = rows(lines, delimiter, comments, MOST_ROWS)?;
+        if rows.is_empty() {
+            let cause = "the file starts with only comments and blank lines; if labels start with # or %, pass --no-comments";
+            return Err(lines.error_at(None, cause));
+        }
+        let is_whole_file = lines.is_exhausted() && rows.len() < MOST_ROWS;
+        Ok(Self { delimiter, comments, rows, is_whole_file })
+    }
+}
+
+#[derive(Default)]
 pub(in crate::input) struct Row {
     pub line: u64,
     cells: Vec<Vec<u8>>,
     /// With and without the empty cells at the end. Both are 0 if the row cannot be split.
     pub width: usize,
     pub filled: usize,
-    pub first_quoted: bool,
-    /// The cells that are in no quotes, by their index.
-    bare: Vec<bool>,
+    /// A bit for each of the first 64 cells that was in quotes.
+    pub quoted: u64,
 }
 
 impl Row {
+    /// A copy of the row that has just been split.
+    pub(super) fn of(rows: &Rows) -> Self {
+        let (line, width, filled) = (rows.lines.number, rows.width(), rows.filled());
+        let cells = (0..width.min(MOST_CELLS)).map(|column| rows.cell(column).to_vec()).collect();
+        Self { line, cells, width, filled, quoted: rows.quoted }
+    }
+
     pub fn cell(&self, column: usize) -> &[u8] {
         self.cells.get(column).map_or(&[], |cell| cell)
     }
@@ -37,9 +71,7 @@ impl Row {
 
     /// Whether one of the first two cells holds this byte outside quotes.
     pub fn starts_with_bare(&self, byte: u8) -> bool {
-        std::iter::zip(&self.cells, &self.bare)
-            .take(2)
-            .any(|(cell, &bare)| bare && cell.contains(&byte))
+        (0..2).any(|column| self.quoted >> column & 1 == 0 && self.cell(column).contains(&byte))
     }
 
     pub fn starts_with_two_numbers(&self) -> bool {
@@ -48,33 +80,28 @@ impl Row {
 }
 
 /// Any finite number, with a decimal point or comma.
+pub(in crate::input) fn real(cell: &[u8]) -> Option<f64> {
+    str::from_utf8(cell).ok()?.replacen(',', ".", 1).parse().ok().filter(|x: &f64| x.is_finite())
+}
+
 pub(in crate::input) fn is_number(cell: &[u8]) -> bool {
-    str::from_utf8(cell)
-        .is_ok_and(|text| text.replacen(',', ".", 1).parse().is_ok_and(f64::is_finite))
+    real(cell).is_some()
 }
 
 /// The first rows that are neither blank nor comments.
-pub(super) fn rows(lines: &mut Lines, delimiter: Delimiter, comments: bool) -> Result<Vec<Row>> {
-    let (mut rows, mut found) = (Rows::new(lines.preview()?, delimiter), Vec::new());
-    while found.len() < MOST_ROWS && rows.lines.advance()? {
-        if comments && is_comment(rows.lines.line()) {
-            continue;
-        }
-        // The delimiter is on trial. If it is the right one, reading the row for real reports this.
-        let split = rows.split().is_ok();
-        let (width, filled) = if split { (rows.width(), rows.filled()) } else { (0, 0) };
-        // A spreadsheet puts a comment in quotes if it holds the delimiter.
-        let quoted_comment = comments && filled == 1 && rows.cell(0).starts_with(b"# ");
-        if !split || filled > 0 && !quoted_comment {
-            let kept = 0..width.min(MOST_CELLS);
-            found.push(Row {
-                line: rows.lines.number,
-                cells: kept.clone().map(|column| rows.cell(column).to_vec()).collect(),
-                width,
-                filled,
-                first_quoted: rows.is_quoted(0),
-                bare: kept.map(|column| !rows.is_quoted(column)).collect(),
-            });
+pub(super) fn rows(
+    lines: &mut Lines,
+    by: Delimiter,
+    comments: bool,
+    most: usize,
+) -> Result<Vec<Row>> {
+    let (mut rows, mut found) = (Rows::new(lines.preview()?, by), Vec::new());
+    while found.len() < most && rows.lines.advance()? {
+        match (!comments || !is_comment(rows.lines.line())).then(|| rows.split()) {
+            // The delimiter is on trial. If it is right, reading the row for real reports this.
+            Some(Err(_)) => found.push(Row { line: rows.lines.number, ..Row::default() }),
+            Some(Ok(())) if rows.has_data(comments) => found.push(Row::of(&rows)),
+            _ => {}
         }
     }
     Ok(found)
@@ -90,7 +117,7 @@ pub(super) fn most(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
 }
 
 /// The commonest width of the later rows. A tie goes to the last of them.
-pub(super) fn usual_width(rows: &[Row]) -> usize {
+pub(in crate::input) fn usual_width(rows: &[Row]) -> usize {
     let counts = later(rows).iter().counts_by(|row| row.width);
     later(rows).iter().map(|row| row.width).max_by_key(|width| counts[width]).unwrap_or(0)
 }

@@ -51,7 +51,7 @@ pub(in crate::input) struct Rows<'a> {
     /// Places in the line, without quotes or padding.
     cells: Vec<Range<usize>>,
     /// A bit for each of the first 64 cells that was in quotes.
-    quoted: u64,
+    pub(super) quoted: u64,
 }
 
 /// Whether a line is a comment, by its start.
@@ -84,6 +84,32 @@ impl<'a> Rows<'a> {
 
     pub fn is_quoted(&self, column: usize) -> bool {
         column < 64 && self.quoted >> column & 1 == 1
+    }
+
+    /// Whether the row is neither blank nor a comment that a spreadsheet has put in quotes.
+    #[inline]
+    pub fn has_data(&self, comments: bool) -> bool {
+        let filled = self.filled();
+        filled > 1 || filled == 1 && !(comments && self.cell(0).starts_with(b"# "))
+    }
+
+    /// Moves to the next row with data on the line `first` or later, if there is one.
+    pub fn advance_from(&mut self, first: u64, comments: bool) -> Result<bool> {
+        while self.lines.advance()? {
+            if self.lines.number >= first && !(comments && is_comment(self.lines.line())) {
+                self.split()?;
+                if self.has_data(comments) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The cells of the current line, unless a quote in it is left open and would take more lines.
+    pub(super) fn split_comment(&mut self) -> Option<super::Row> {
+        let is_closed = memchr::memchr_iter(b'"', self.lines.line()).count() % 2 == 0;
+        (is_closed && self.split().is_ok()).then(|| super::Row::of(self))
     }
 
     /// Splits the current line. A quoted cell may take further lines.

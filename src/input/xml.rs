@@ -1,4 +1,5 @@
-//! GraphML. Nested graphs are flattened, and no entity that a document defines is expanded.
+//! GraphML and GEXF, which name their nodes and edges alike. Nested graphs are flattened, and no
+//! entity that a document defines is expanded.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -23,6 +24,7 @@ struct Document {
     /// The depth of the open `data` or `key` element. What it holds belongs to other programs.
     foreign_from: Option<usize>,
     graphs: usize,
+    is_gexf: bool,
 }
 
 fn parse(lines: &mut Lines) -> std::result::Result<Network, Fault> {
@@ -57,7 +59,8 @@ fn parse(lines: &mut Lines) -> std::result::Result<Network, Fault> {
             Event::Eof if document.graphs == 0 => {
                 return Err((
                     line,
-                    "there is no <graph>, so this is not GraphML; see --input-format".into(),
+                    "there is no <graph>, so this is not GraphML or GEXF; see --input-format"
+                        .into(),
                 ));
             }
             Event::Eof => return document.roster.finish(),
@@ -76,9 +79,10 @@ impl Document {
                 return fault(format!("elements nest past the limit of {MOST_DEPTH}"));
             }
             _ if self.foreign_from.is_some() => {}
+            ("gexf", 1) => self.is_gexf = true,
             (root, 1) if root != "graphml" => {
                 return fault(format!(
-                    "the XML is of {}, and only GraphML can be read",
+                    "the XML is of {}, and only GraphML and GEXF can be read",
                     shown(root.as_bytes())
                 ));
             }
@@ -90,7 +94,12 @@ impl Document {
             ("hyperedge", _) => return fault("a hyperedge has no place in a simple graph".into()),
             ("node", _) => {
                 let id = attribute("id")?;
-                self.roster.add_node(id.as_bytes(), id.as_bytes(), line)?;
+                let label = self.is_gexf.then(|| attribute("label").ok()).flatten();
+                self.roster.add_node(
+                    id.as_bytes(),
+                    label.as_ref().unwrap_or(&id).as_bytes(),
+                    line,
+                )?;
             }
             ("edge", _) => {
                 let (source, target) = (attribute("source")?, attribute("target")?);
