@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::InputFormat::{self, Adjlist, Sif};
+use super::InputFormat::{self, Adjlist, Metis, Sif};
 use super::edges::assemble;
 use super::lines::{LONG_LINE, Lines, shown, whole};
 use super::naming::Naming;
@@ -16,7 +16,7 @@ const SEPARATORS: &[u8] = b" ,;|[]'";
 
 /// The first rows, split as a list. Many rows of a list have a single cell, so the delimiter is the
 /// first that occurs at all.
-pub(super) fn preview(lines: &mut Lines, reading: &Reading, sif: bool) -> Result<Preview> {
+fn preview(lines: &mut Lines, reading: &Reading, sif: bool) -> Result<Preview> {
     let (mut head, mut start) = (lines.preview()?, Vec::new());
     while start.len() < 1 << 16 && head.advance()? {
         if reading.no_comments || !is_comment(head.line()) {
@@ -24,7 +24,10 @@ pub(super) fn preview(lines: &mut Lines, reading: &Reading, sif: bool) -> Result
         }
     }
     drop(head);
-    let known: &[_] = if sif { &[Tab] } else { &[Tab, Semicolon, Comma] };
+    // In `1: 2, 3`, the commas only decorate the spaces.
+    let has_colon =
+        start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"));
+    let known: &[_] = if sif || has_colon { &[Tab] } else { &[Tab, Semicolon, Comma] };
     let found = known.iter().copied().find(|delimiter| start.contains(&delimiter.byte()));
     Preview::with(lines, reading.delimiter.or(found).unwrap_or(Space), reading)
 }
@@ -35,10 +38,14 @@ pub(super) fn recognise(
     reading: &Reading,
     by_name: Option<InputFormat>,
 ) -> Result<Option<InputFormat>> {
-    let Preview { rows, .. } = preview(lines, reading, by_name == Some(Sif))?;
+    if by_name.is_some() {
+        lines.limit = LONG_LINE;
+    }
+    let Preview { rows, is_whole_file, .. } = preview(lines, reading, by_name == Some(Sif))?;
     // NetworkX writes the time of day in a comment above its lists.
     let stamp = lines.head()?.split(|&byte| byte == b'\n').nth(1);
-    let by_networkx = stamp.is_some_and(|line| line.starts_with(b"# GMT "));
+    let by_networkx =
+        stamp.is_some_and(|line| line.starts_with(b"# GMT ")) && rows.iter().map(head).all_unique();
     let has_header = |row: &Row| {
         names::edge_columns(row).is_some()
             || names::paired_columns(row).is_some() && row.cells().any(names::names_attribute)
@@ -55,6 +62,9 @@ pub(super) fn recognise(
     }
     if is_like_sif(&rows) {
         return Ok(Some(Sif));
+    }
+    if !reading.describes_table() && is_like_metis(&rows, is_whole_file) {
+        return Ok(Some(Metis));
     }
     if !is_like_adjacency_list(&rows) {
         return Ok(None);
@@ -89,32 +99,43 @@ fn is_like_sif(rows: &[Row]) -> bool {
         && (targets(3).next().is_none() || targets(3).any(|cell| sources.contains(cell)))
 }
 
+/// Whether the first row gives the numbers of nodes and edges, and the others fit them as lists of
+/// neighbours that do not start with their node.
+fn is_like_metis(rows: &[Row], is_whole_file: bool) -> bool {
+    let numbers = |row: &Row| row.cells().map(whole).collect::<Option<Vec<_>>>();
+    let (Some(header), lists) = (numbers(&rows[0]), &rows[1..]) else { return false };
+    let ([nodes, edges] | [nodes, edges, 0 | 1]) = header[..] else { return false };
+    let words = 2 * u128::from(edges) * (1 + u128::from(header.get(2) == Some(&1)));
+    let listed = lists.iter().map(|row| row.filled as u128).sum::<u128>();
+    let is_ragged = lists.iter().map(|row| row.filled).unique().count() > 2;
+    lists.len() as u64 <= nodes
+        && lists.iter().all(|row| numbers(row).is_some_and(|list| !list.contains(&0)))
+        && if is_whole_file { listed == words } else { listed <= words && is_ragged }
+}
+
 /// Whether each row starts with a node of its own, and the neighbours are such nodes.
 fn is_like_adjacency_list(rows: &[Row]) -> bool {
     let heads: HashSet<_> = rows.iter().map(head).collect();
     let neighbours = |skipped| {
         let cells = rows.iter().flat_map(move |row| row.cells().skip(skipped));
-        cells.filter(|cell| !cell.is_empty())
+        cells.map(|cell| cell.trim_suffix(b",")).filter(|cell| !cell.is_empty())
     };
     let is_numbered = whole(head(&rows[rows.len() - 1])).is_some();
-    let mostly_heads = |skipped| {
-        let (known, all) =
-            (neighbours(skipped).filter(|cell| heads.contains(cell)), neighbours(skipped));
-        4 * known.count() >= 3 * all.count()
+    let share_of_heads = |skipped| {
+        let known = neighbours(skipped).filter(|cell| heads.contains(cell)).count();
+        known as f64 / neighbours(skipped).count().max(1) as f64
     };
-    // A METIS file starts with its number of rows.
-    let is_metis = whole(rows[0].cell(0)) == Some(rows.len() as u64 - 1) && rows[0].filled > 1;
     // In a long list, most neighbours have their rows further down.
     let is_long = rows.len() >= 100
         && rows[rows.len() / 2..].iter().map(|row| row.filled).unique().count() > 2
-        && neighbours(2).any(|cell| heads.contains(cell));
+        && (share_of_heads(2) >= 0.05
+            || is_numbered && rows.iter().map(|row| whole(head(row))).is_sorted());
     heads.len() == rows.len()
-        && !is_metis
         && heads.iter().copied().chain(neighbours(1)).all(|cell| match is_numbered {
             true => whole(cell).is_some(),
             false => !is_number(cell) && !cell.starts_with(b"{"),
         })
-        && (is_long || mostly_heads(1) && mostly_heads(2))
+        && (is_long || share_of_heads(1).min(share_of_heads(2)) >= 0.75)
 }
 
 fn head(row: &Row) -> &[u8] {
@@ -137,7 +158,8 @@ pub(super) fn has_lists_in_cells(rows: &[Row], [node, neighbours]: [usize; 2]) -
     let heads: HashSet<_> = rows.iter().map(|row| row.cell(node)).collect();
     let is_numbered = rows.last().is_some_and(|row| whole(row.cell(node)).is_some());
     let cells = rows.iter().map(|row| row.cell(neighbours));
-    let several = cells.filter(|cell| pieces(cell).count() > 1).collect_vec();
+    let several =
+        cells.filter(|cell| pieces(cell).count() > 1 && !cell.contains(&b'\n')).collect_vec();
     let is_list = |cell: &[u8]| {
         let known = pieces(cell).filter(|piece| heads.contains(piece)).count();
         is_numbered && pieces(cell).all(|piece| whole(piece).is_some())
@@ -147,22 +169,27 @@ pub(super) fn has_lists_in_cells(rows: &[Row], [node, neighbours]: [usize; 2]) -
 }
 
 pub(super) fn read(mut lines: Lines, format: InputFormat, reading: &Reading) -> Result<Network> {
+    lines.limit = LONG_LINE;
     let preview = preview(&mut lines, reading, format == Sif)?;
-    let names_list = |row: &Row| {
-        let name = names::plain(row.cell(1));
-        format == Adjlist && ["neighbo", "adjacen"].iter().any(|start| name.starts_with(start))
-            || names::edge_columns(row).is_some()
-    };
-    let has_header = reading.header.unwrap_or(preview.rows.first().is_some_and(names_list));
+    let has_header = reading.header.unwrap_or_else(|| starts_with_header(&preview.rows));
+    if has_header {
+        lines.note(&format!("line {} is taken as the header", preview.rows[0].line));
+    }
     let body = preview.rows.get(usize::from(has_header)..).unwrap_or_default();
-    let in_cells = format == Adjlist
-        && body.iter().all(|row| row.filled <= 2)
-        && has_lists_in_cells(body, [0, 1]);
+    let has_colons = format == Adjlist && body.iter().all(|row| row.cell(0).ends_with(b":"));
+    let in_cells = has_colons
+        || format == Adjlist
+            && body.iter().all(|row| row.filled <= 2)
+            && has_lists_in_cells(body, [0, 1]);
+    if in_cells && let Some(row) = body.iter().find(|row| has_spaced_label(row)) {
+        let cause =
+            "a label in this list has a space in it; put each neighbour in a cell of its own";
+        return Err(lines.error_at(Some(row.line), cause));
+    }
     if reading.delimiter.is_none() && !in_cells {
         check_delimiter(&lines, body, preview.delimiter)?;
     }
     lines.note(if format == Sif { "it is read as SIF" } else { "it is read as an adjacency list" });
-    lines.limit = LONG_LINE;
 
     let mut list = List {
         rows: Rows::new(lines, preview.delimiter),
@@ -173,7 +200,6 @@ pub(super) fn read(mut lines: Lines, format: InputFormat, reading: &Reading) -> 
         heads: Vec::new(),
     };
     let (first, multiline) = (body.first().map_or(u64::MAX, |row| row.line), is_multiline(body));
-    let has_colons = format == Adjlist && body.iter().all(|row| row.cell(0).ends_with(b":"));
     while list.rows.advance_from(first, list.comments)? {
         let label = list.rows.cell(0);
         let label = if has_colons { label.trim_suffix(b":") } else { label };
@@ -197,6 +223,28 @@ pub(super) fn read(mut lines: Lines, format: InputFormat, reading: &Reading) -> 
         return Err(list.rows.lines.error_at(None, "no row has a neighbour; see --delimiter"));
     }
     Ok(assemble(list.naming, list.edges, &list.heads, None))
+}
+
+/// Whether the first row names the columns: its words are no nodes, and they are the usual names or
+/// stand above numbers.
+fn starts_with_header(rows: &[Row]) -> bool {
+    let (first, rest) = (&rows[0], &rows[1..]);
+    let labels = || rest.iter().flat_map(Row::cells).flat_map(pieces);
+    let is_numbered = |row: &Row| whole(head(row)).is_some();
+    let is_usual =
+        ["node", "vertex", "id", "name", "source", "user"].contains(&&*names::plain(head(first)));
+    first.filled > 1
+        && !rest.is_empty()
+        && (is_usual || !is_numbered(first) && rest.iter().all(is_numbered))
+        && !labels().any(|label| first.cells().any(|cell| cell == label))
+        || names::edge_columns(first).is_some()
+}
+
+/// Whether a list that is separated by commas or the like has an item of several words.
+fn has_spaced_label(row: &Row) -> bool {
+    let list = row.cells().skip(1).collect_vec().join(&b' ');
+    let items = list.split(|byte| b",;|".contains(byte)).collect_vec();
+    items.len() > 1 && items.iter().any(|item| pieces(item).count() > 1)
 }
 
 /// Fails if spaces could be the delimiter as well as the comma or semicolon that was found, or if a

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::lines::{LONG_LINE, Lines, shown};
-use super::table::names::plain;
+use super::table::names::{edge_columns, plain};
 use super::table::{Preview, Row, Rows, real, usual_width};
 use crate::graph::Labels;
 use crate::{Network, Reading, Result};
@@ -25,11 +25,11 @@ pub(super) fn shape(preview: &Preview, reading: &Reading, known: bool) -> Option
     let width = usual_width(&preview.rows);
     let titles = preview.rows.iter().take_while(|row| is_title(row, width)).count();
     let rows = &preview.rows[titles..];
-    let top = rows.first()?;
+    let top = rows.first().filter(|row| known || edge_columns(row).is_none())?;
+    let filled = rows.iter().map(|row| row.filled).max().filter(|filled| filled + 1 >= width)?;
     let fits = |&(has_header, has_row_labels): &(bool, bool)| {
         let (body, skipped) = (&rows[usize::from(has_header)..], usize::from(has_row_labels));
         // Some programs end every row with the delimiter.
-        let filled = rows.iter().map(|row| row.filled).max()?;
         let is_padded = filled + 1 == width && body.len() + skipped != width;
         let nodes = (width - usize::from(is_padded)).checked_sub(skipped)?;
         let is_square = body.len() == nodes || !preview.is_whole_file && body.len() < nodes;
@@ -63,7 +63,7 @@ pub(super) fn shape(preview: &Preview, reading: &Reading, known: bool) -> Option
             nodes,
         })
     };
-    [(true, true), (false, false), (true, false), (false, true)].iter().find_map(fits)
+    [(true, true), (true, false), (false, true), (false, false)].iter().find_map(fits)
 }
 
 fn is_title(row: &Row, width: usize) -> bool {

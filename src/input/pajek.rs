@@ -62,9 +62,7 @@ impl Parts {
         let mut words = lines.words();
         let name = words.next().unwrap_or_default().to_ascii_lowercase();
         Ok(match (&name[1..], self.nodes) {
-            (b"network", None) | (b"description" | b"date" | b"title" | b"comment", _) => {
-                Section::Text
-            }
+            (b"description" | b"date" | b"title" | b"comment", _) => Section::Text,
             (b"partition" | b"vector" | b"permutation" | b"cluster" | b"hierarchy", _) => {
                 Section::Property { sized: false }
             }
@@ -83,6 +81,13 @@ impl Parts {
             (b"edges" | b"arcs" | b"links", Some(_)) => Section::Pairs,
             (b"edgeslist" | b"arcslist" | b"edgelist" | b"arclist", Some(_)) => Section::Lists,
             (b"matrix", Some(_)) => Section::Matrix(0),
+            (other, None)
+                if !["edge", "arc", "matrix"]
+                    .iter()
+                    .any(|start| other.starts_with(start.as_bytes())) =>
+            {
+                Section::Text
+            }
             (_, None) => {
                 return Err(lines.error(format!("{} comes before *Vertices", shown(&name))));
             }

@@ -84,7 +84,7 @@ fn is_tgf(lines: &[&str]) -> bool {
     let Some(mark) = lines.iter().position(|line| line.starts_with('#')) else { return false };
     let ids = || lines[..mark].iter().map(|line| first_word(line));
     let is_edge = |line: &&str| {
-        line.split_whitespace().take(2).filter(|end| ids().contains(end)).count() == 2
+        line.split_whitespace().take(2).filter(|end| ids().any(|id| id == *end)).count() == 2
     };
     lines[mark] == "#" && mark > 0 && ids().all_unique() && lines.get(mark + 1).is_none_or(is_edge)
 }

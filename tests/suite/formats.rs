@@ -111,6 +111,8 @@ fn named_columns_are_the_edge() {
             "#BioGRID Interaction ID\tEntrez Gene Interactor A\tEntrez Gene Interactor B\tThroughput\n",
             "90{i}\t50{a}\t50{b}\tLow Throughput",
         ),
+        ("t i j\n", "{weight} {a} {b}"),
+        ("id,from_user,to_user\n", "{i},{a},{b}"),
         ("# time source target\n", "{weight} {a} {b}"),
         ("year,person,friend\n", "{weight},{a},{b}"),
         ("Source,Target,Degree,Count\n", "{a},{b},{weight},1"),
@@ -207,6 +209,7 @@ fn following_the_advice_gives_the_right_graph() {
         ("1 2 3\n2 3\n3 4\n4 1\n", "", "--input-format adjlist", [4, 5, 2]),
         ("1 2 3\n2 3\n3 4\n4 1\n", "adjlist or edges", "--input-format edges", [4, 4, 0]),
         ("a b c d e\nb f\ng h i\n", "", "--input-format adjlist", [9, 7, 0]),
+        (&format!("node\tfriends\n{in_cells}"), "", "--input-format adjlist", GRAPH),
         (in_cells, "", "--input-format adjlist", GRAPH),
         ("a\t[b, c]\nb\t[c, d]\nc\t[d]\n", "", "--input-format adjlist", [4, 5, 2]),
         ("a pp b c\nb pp c d\nd pp e f\n", "", "--input-format sif", [6, 6, 1]),
@@ -214,7 +217,8 @@ fn following_the_advice_gives_the_right_graph() {
         (coffee, "", "--no-comments", [4, 4, 1]),
         ("source,target\n# 1 Fan,dee\nann,bob\n", "", "--no-comments", [4, 2, 0]),
         ("#rust,bob\nann,bob\n", "", "--no-comments", [3, 2, 0]),
-        ("4 6\n2 3 4\n1 3 4\n1 2 4\n1 2 3\n", "", "--input-format metis", [4, 6, 4]),
+        (&table("", "1 {a} {b} 1"), "--columns", "--columns 2,3", GRAPH),
+        (&table("", "{a} 2 {b}"), "--columns", "--columns 1,3", GRAPH),
         (&table("6 6 8\n", "{a} {b}"), "", "--header yes", GRAPH),
         (&table("6 6 8\n", "{a} {b} 1"), "", "--header yes", GRAPH),
         (&table("", "{i} {a} {b}"), "--columns", "--columns 2,3", GRAPH),
@@ -270,6 +274,7 @@ fn adjacency_lists_are_read_under_any_name() {
         "1 2 3\n2 3 6\n3 4 5\n4 5\n5 6\n6\n",
         "a,b,c\nb,c,f\nc,d,e\nd,e\ne,f\nf\n",
         "1: 2 3\n2: 1 3 6\n3: 1 2 4 5\n4: 3 5\n5: 3 4 6\n6: 2 5\n",
+        "1: 2, 3\n2: 3, 6\n3: 4, 5\n4: 5\n5: 6\n6:\n",
         "#a.py\n# GMT Mon Jan  4 09:00:00 2027\n# \n1 2 3\n2 3 6\n3 4 5\n5 4 6\n",
         multiline,
     ]) {
@@ -299,6 +304,12 @@ fn adjacency_matrices_are_read_with_any_labels() {
     let ring = |a: usize| (0..1200).map(|b| if b == (a + 1) % 1200 { "1" } else { "0" }).join(" ");
     assert_size("-", (0..1200).map(ring).join("\n"), [1200, 1200, 0]);
     assert!(refusal(&(0..1100).map(ring).join("\n")).contains("square"));
+}
+
+#[test]
+fn metis_is_known_by_its_counts() {
+    assert_size("-", "4 6\n2 3 4\n1 3 4\n1 2 4\n1 2 3\n", [4, 6, 4]);
+    assert_size("-", "6 8\n2 3\n1 3 6\n1 2 4 5\n3 5\n3 4 6\n2 5\n", GRAPH);
 }
 
 #[test]

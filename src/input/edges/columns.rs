@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::MANY_ROWS;
 use super::profile::{Column, Kind, Pair};
 use crate::Result;
+use crate::input::lines::shown;
 use crate::input::table::{Delimiter, Table, usual_width};
 
 /// A sorted file shows few nodes in its first rows, so many are compared.
@@ -37,7 +38,7 @@ pub(super) fn choose(table: &mut Table) -> Result<[usize; 2]> {
     let has_names = !spaced || table.layout.header.is_some();
     let column =
         |index| Column::new(&rows, index, table.layout.name_of(index).filter(|_| has_names));
-    let columns = (first..width.min(MOST_COLUMNS)).map(column).collect_vec();
+    let columns = (first..width).take(MOST_COLUMNS).map(column).collect_vec();
     let Some(pair) = by_values(&columns, spaced) else {
         return Err(lines.error_at(Some(line), refusal(&columns, spaced)));
     };
@@ -106,7 +107,11 @@ fn is_sure(pair: &Pair, one_set: &[Pair], candidates: &[&Column], spaced: bool) 
     });
     // What stands before the edge is a time, an id or a category, and not a further set of nodes.
     let is_passed_over = |column: &&Column| {
-        (column.is_sorted() || column.never_repeats() || column.distinct() < pair.distinct())
+        let is_relation = column.index > a && column.kind == Kind::Text;
+        (is_relation
+            || column.is_sorted()
+            || column.never_repeats()
+            || column.distinct() < pair.distinct())
             && 2 * pair.holds(column) < column.distinct()
     };
     let (before, after): (Vec<&Column>, Vec<_>) = candidates
@@ -118,7 +123,8 @@ fn is_sure(pair: &Pair, one_set: &[Pair], candidates: &[&Column], spaced: bool) 
     let may_be_split = spaced && b > a + 1 && texts.count() > 1;
     let is_evident =
         pair.is_text() || pair.rows() >= MANY_ROWS && pair.loops == 0 && pair.jaccard() >= 0.5;
-    is_evident && !has_rival && !may_be_split && before.iter().all(is_passed_over)
+    let follows_edge = before.array_windows().any(|[x, y]| Pair::new(x, y).containment() >= 0.25);
+    is_evident && !has_rival && !may_be_split && !follows_edge && before.iter().all(is_passed_over)
 }
 
 /// Whether the first two candidates can be the edge, with the others as its weights or times.
@@ -134,7 +140,9 @@ fn rest_are_attributes(leading: &Pair, rest: &[&Column]) -> bool {
         || like_nodes.len() > 2
         || like_nodes.len() == 2 && (rows < 3 || 4 * leading.loops > rows)
         || rows == 1 && rest.len() > 2;
-    if is_list || rest.first().is_some_and(|third| may_head_rows(leading, third)) {
+    let may_be_end =
+        |third: &&Column| may_head_rows(leading, third) || makes_simpler(leading, third);
+    if is_list || rest.first().is_some_and(may_be_end) {
         return false;
     }
     if leading.shared > 0 || leading.is_one_set() {
@@ -143,11 +151,11 @@ fn rest_are_attributes(leading: &Pair, rest: &[&Column]) -> bool {
 
     // The two columns hold different sets, as in a two-mode network.
     let is_one_to_one = first.never_repeats() && second.never_repeats() && rows >= MANY_ROWS;
-    let is_time_first = first.is_unix_time() && !second.is_unix_time() && !rest.is_empty();
+    let is_time_first = first.is_time() && !second.is_time() && !rest.is_empty();
     let is_weight_or_time = |column: &&Column| {
         column.kind == Kind::Whole
             && (first.kind == second.kind
-                || column.is_unix_time()
+                || column.is_time()
                 || column.distinct() <= second.distinct())
     };
     second.index == first.index + 1
@@ -163,7 +171,7 @@ fn may_head_rows(leading: &Pair, third: &Column) -> bool {
     if !first.never_repeats()
         || [second.kind, third.kind] != [Kind::Whole; 2]
         || third.distinct() == 1
-        || third.is_unix_time()
+        || third.is_time()
     {
         return false;
     }
@@ -171,6 +179,27 @@ fn may_head_rows(leading: &Pair, third: &Column) -> bool {
         && 2 * third.distinct() >= second.distinct()
         && leading.ends.iter().all(|end| Pair::new(end, third).loops == 0);
     rows >= 3 && first.counts_rows() && !leading.is_path() || rows >= 5 && holds_neighbours
+}
+
+/// Whether the third column, in place of one of the first two, gives a graph with no loops and fewer
+/// repeated edges. A layer or a step of time that is read as a node causes many of both.
+fn makes_simpler(leading: &Pair, third: &Column) -> bool {
+    let least_varied = leading.ends.iter().map(|end| end.distinct()).min().unwrap_or(0);
+    if leading.rows() < MANY_ROWS
+        || third.kind != Kind::Whole
+        || third.is_sorted()
+        || third.distinct() < least_varied
+    {
+        return false;
+    }
+    let distinct_rows = leading.distinct_rows();
+    let is_simpler = |pair: &Pair| match leading.loops > 0 && pair.likeness() >= leading.likeness()
+    {
+        true => pair.distinct_rows() >= distinct_rows,
+        false => 7 * pair.distinct_rows() >= 8 * distinct_rows,
+    };
+    let mut pairs = leading.ends.iter().map(|end| Pair::new(end, third));
+    pairs.any(|pair| pair.loops == 0 && pair.containment() >= 0.25 && is_simpler(&pair))
 }
 
 /// Says why no pair was chosen. It offers only the options that could be right for this table.
@@ -203,8 +232,10 @@ fn refusal(columns: &[Column], spaced: bool) -> String {
     } else {
         "say which with --columns"
     };
-    let alike = pairs.iter().take(3).map(|pair| pair.indices().map(|index| index + 1));
-    let alike = alike.map(|[a, b]| format!("{a} and {b}")).join(", ");
-    let found = if alike.is_empty() { alike } else { format!(" (alike are {alike})") };
-    format!("it is not clear which two columns hold the edge{found}; {advice}")
+    let start = columns
+        .iter()
+        .take(6)
+        .map(|column| format!("{} is {}", column.index + 1, shown(column.cells[0])))
+        .join(", ");
+    format!("it is not clear which two columns hold the edge ({start}); {advice}")
 }

@@ -75,7 +75,7 @@ pub(super) fn about_table(table: &Table) -> Result<()> {
     } else if body.iter().all(|row| is_open(row.cell(layout.first_column))) {
         "a bracket opens in the first label and does not close there; remove the brackets, or put quotes around each label"
     } else if is_size && first.filled > 1 && body[1].filled > 1 {
-        "this row could be an edge, or the size of the network; pass --header yes or no, or for METIS --input-format metis"
+        "this row could be an edge, or the size of the network; pass --header yes or no"
     } else {
         return Ok(());
     };
@@ -87,10 +87,7 @@ fn is_distribution(table: &Table) -> bool {
     let (layout, first) = (&table.layout, table.layout.first_column);
     let is_named = layout.column_named(&names::VALUES) == Some(first)
         && layout.column_named(&names::SHARES).is_some();
-    let share = |row: &Row| {
-        real(row.cell(first + 1))
-            .filter(|x| (0.0..=1.0).contains(x) && !row.cell(first + 1).contains(&b','))
-    };
+    let share = |row: &Row| real(row.cell(first + 1)).filter(|x| (0.0..=1.0).contains(x));
     is_named
         || layout.body.iter().all(|row| whole(row.cell(first)).is_some() && share(row).is_some())
             && layout.body.iter().filter_map(share).any(|share| share.fract() > 0.0)

@@ -67,11 +67,11 @@ impl<'a> Column<'a> {
         [0, 1].into_iter().any(|first| self.numbers.iter().copied().eq(first..first + rows))
     }
 
-    /// Whether these could be seconds or milliseconds since 1970, from 1990 to 2040.
-    pub fn is_unix_time(&self) -> bool {
-        let seconds = 630_000_000..2_210_000_000;
-        let is_time = |time: &u64| seconds.contains(time) || seconds.contains(&(time / 1000));
-        self.kind == Kind::Whole && self.numbers.iter().all(is_time)
+    /// Whether these could be years, or Unix times from 1990 to 2040 in seconds or milliseconds.
+    pub fn is_time(&self) -> bool {
+        let spans = [1900..2040, 630_000_000..2_210_000_000, 630_000_000_000..2_210_000_000_000];
+        self.kind == Kind::Whole
+            && spans.iter().any(|span| self.numbers.iter().all(|time| span.contains(time)))
     }
 
     fn range(&self) -> Option<(u64, u64)> {
@@ -119,6 +119,16 @@ impl<'a> Pair<'a> {
         column.values.iter().filter(|value| is_held(value)).count()
     }
 
+    /// The rows that differ from all earlier ones in these two columns.
+    pub fn distinct_rows(&self) -> usize {
+        std::iter::zip(&self.ends[0].cells, &self.ends[1].cells).collect::<HashSet<_>>().len()
+    }
+
+    /// The share of the less varied column's values that the other has too.
+    pub fn containment(&self) -> f64 {
+        self.shared as f64 / self.ends[0].distinct().min(self.ends[1].distinct()).max(1) as f64
+    }
+
     pub fn is_text(&self) -> bool {
         self.ends.iter().all(|column| column.kind == Kind::Text)
     }
@@ -150,9 +160,8 @@ impl<'a> Pair<'a> {
     /// Whether both columns draw on one set. Numbers coincide by chance, so they need more in
     /// common than text does.
     pub fn is_one_set(&self) -> bool {
-        let fewer = self.ends[0].distinct().min(self.ends[1].distinct());
-        fewer > 1
+        self.ends.iter().all(|column| column.distinct() > 1)
             && !self.is_copy()
-            && if self.is_text() { 10 * self.shared >= fewer } else { self.likeness() >= 0.4 }
+            && if self.is_text() { self.containment() >= 0.1 } else { self.likeness() >= 0.4 }
     }
 }

@@ -108,12 +108,7 @@ fn among_marks(
     {
         return Ok(clear);
     }
-    let (line, rivals) = (
-        fitting[0].1.first().map(|row| row.line),
-        rivals.iter().map(|one| one.name()).join(" or a "),
-    );
-    Err(lines.error_at(
-        line,
-        format!("the columns could be apart by a {rivals}; say which with --delimiter"),
-    ))
+    let rivals = rivals.iter().map(|one| one.name()).join(" or a ");
+    let cause = format!("the columns could be apart by a {rivals}; say which with --delimiter");
+    Err(lines.error_at(fitting[0].1.first().map(|row| row.line), cause))
 }

@@ -95,7 +95,9 @@ impl Layout {
 
     pub fn named_ends(&self) -> Option<[usize; 2]> {
         let row = self.aligned_names()?;
-        let cells = edge_columns(row).or_else(|| names::paired_columns(row))?;
+        let lettered = |a, b| Some([column_named(row, &[a])?, column_named(row, &[b])?]);
+        let named = edge_columns(row).or(names::paired_columns(row));
+        let cells = named.or(lettered("u", "v")).or(lettered("i", "j"))?;
         Some(cells.map(|cell| cell + self.header_shift))
     }
 }
@@ -112,8 +114,8 @@ fn top(rows: &[Row], reading: &Reading) -> (usize, bool) {
     let is_table = later(rows).iter().any(|row| row.filled > 1);
     let near_top = &rows[..rows.len().min(MOST_TITLES)];
     // A row of numbers is data, whatever follows it.
-    let above_data =
-        near_top.iter().take_while(|row| !row.first_two().all(is_number) || row.width == 0).count();
+    let is_data = |row: &Row| row.width > 0 && row.first_two().all(is_number);
+    let above_data = near_top.iter().position(is_data).unwrap_or(near_top.len());
     let named = near_top[..above_data].iter().position(|row| {
         let is_asked = asked_names(reading).any(|name| column_named(row, &[&name]).is_some());
         let is_histogram = column_named(row, &VALUES).is_some()

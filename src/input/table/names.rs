@@ -20,13 +20,13 @@ const ENDS: [(&str, &str); 14] = [
     ("ego", "alter"),
 ];
 /// What may stand beside such a name, as in FromNodeId.
-const BESIDE: [&str; 7] = ["", "id", "node", "nodeid", "name", "label", "vertex"];
+const BESIDE: [&str; 7] = ["", "id", "nodeid", "userid", "name", "label", "address"];
 /// Words of which a header is likely made, whichever end they stand for.
 const HEADER_WORDS: [&str; 14] = [
     "node", "vertex", "id", "name", "label", "head", "tail", "start", "end", "parent", "child",
     "first", "second", "column",
 ];
-/// Words for a node that a header tells apart by 1 and 2 or by A and B.
+/// Words for a node, which a header uses for both ends, as in `gene1` or `from_user`.
 const NODE_WORDS: &str = "node vertex id protein gene symbol interactor participant user person";
 const ATTRIBUTES: &str = "weight time timestamp date datetime year score rating layer \
                           type interaction interactiontype relation";
@@ -45,7 +45,7 @@ pub(in crate::input) fn plain(cell: &[u8]) -> String {
 /// The columns of a row that names the two ends of an edge beyond doubt.
 pub(in crate::input) fn edge_columns(row: &Row) -> Option<[usize; 2]> {
     let names: Vec<_> = row.cells().map(plain).collect();
-    BESIDE.iter().find_map(|beside| {
+    BESIDE.into_iter().chain(NODE_WORDS.split(' ')).find_map(|beside| {
         let find = |end| {
             names.iter().position(|name| {
                 name.strip_suffix(beside).or(name.strip_prefix(beside)) == Some(end)
