@@ -17,6 +17,9 @@ const SEPARATORS: &[u8] = b" ,;|[]'";
 /// The first rows, split as a list. Many rows of a list have a single cell, so the delimiter is the
 /// first that occurs at all.
 fn preview(lines: &mut Lines, reading: &Reading, sif: bool) -> Result<Preview> {
+    if announces_delimiter(lines)? {
+        return Preview::new(lines, reading);
+    }
     let (mut head, mut start) = (lines.preview()?, Vec::new());
     while start.len() < 1 << 16 && head.advance()? {
         if reading.no_comments || !is_comment(head.line()) {
@@ -32,12 +35,20 @@ fn preview(lines: &mut Lines, reading: &Reading, sif: bool) -> Result<Preview> {
     Preview::with(lines, reading.delimiter.or(found).unwrap_or(Space), reading)
 }
 
+/// Excel's first line, such as `sep=;`, is passed when it is read.
+fn announces_delimiter(lines: &mut Lines) -> Result<bool> {
+    Ok(lines.head()?.starts_with(b"sep="))
+}
+
 /// The format of a file whose rows are lists, by its content and by what its name suggests.
 pub(super) fn recognise(
     lines: &mut Lines,
     reading: &Reading,
     by_name: Option<InputFormat>,
 ) -> Result<Option<InputFormat>> {
+    if announces_delimiter(lines)? {
+        return Ok(by_name);
+    }
     if by_name.is_some() {
         lines.limit = LONG_LINE;
     }
@@ -186,6 +197,12 @@ pub(super) fn read(mut lines: Lines, format: InputFormat, reading: &Reading) -> 
             "a label in this list has a space in it; put each neighbour in a cell of its own";
         return Err(lines.error_at(Some(row.line), cause));
     }
+    if let [first, rest @ ..] = body
+        && is_title(first, rest)
+    {
+        let cause = "this line could be a title or a node; put # before it, or quotes around it";
+        return Err(lines.error_at(Some(first.line), cause));
+    }
     if reading.delimiter.is_none() && !in_cells {
         check_delimiter(&lines, body, preview.delimiter)?;
     }
@@ -240,6 +257,12 @@ fn starts_with_header(rows: &[Row]) -> bool {
         || names::edge_columns(first).is_some()
 }
 
+/// Whether a row is a single cell of several words, above rows that start with one word.
+fn is_title(first: &Row, rest: &[Row]) -> bool {
+    let is_phrase = |row: &Row| row.cell(0).contains(&b' ');
+    first.filled == 1 && first.quoted == 0 && is_phrase(first) && !rest.iter().any(is_phrase)
+}
+
 /// Whether a list that is separated by commas or the like has an item of several words.
 fn has_spaced_label(row: &Row) -> bool {
     let list = row.cells().skip(1).collect_vec().join(&b' ');
@@ -251,7 +274,10 @@ fn has_spaced_label(row: &Row) -> bool {
 /// label such as `(0, 1)` was cut in two.
 fn check_delimiter(lines: &Lines, rows: &[Row], delimiter: Delimiter) -> Result<()> {
     let is_cut = |cell: &[u8]| cell.starts_with(b"(") && !cell.contains(&b')');
-    let is_mixed = |row: &Row| matches!(delimiter, Comma | Semicolon) && row.starts_with_bare(b' ');
+    let heads: HashSet<_> = rows.iter().map(head).collect();
+    let is_linked = rows.iter().any(|row| row.cells().skip(1).any(|cell| heads.contains(cell)));
+    let is_in_doubt = matches!(delimiter, Comma | Semicolon) && !is_linked;
+    let is_mixed = |row: &Row| is_in_doubt && row.starts_with_bare(b' ');
     let Some(row) = rows.iter().find(|row| is_cut(row.cell(0)) || is_mixed(row)) else {
         return Ok(());
     };

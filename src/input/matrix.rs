@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::lines::{LONG_LINE, Lines, shown};
+use super::lines::{Lines, shown};
 use super::table::names::{edge_columns, plain};
 use super::table::{Preview, Row, Rows, real, usual_width};
 use crate::graph::Labels;
@@ -92,13 +92,12 @@ fn entry(cell: &[u8]) -> Option<f64> {
     }
 }
 
-pub(super) fn read(mut lines: Lines, preview: &Preview, shape: Option<Shape>) -> Result<Network> {
+pub(super) fn read(lines: Lines, preview: &Preview, shape: Option<Shape>) -> Result<Network> {
     let Some(Shape { line, has_header, has_row_labels, nodes }) = shape else {
         let cause = "an adjacency matrix has a number in each cell, and as many rows as columns";
         return Err(lines.error_at(Some(preview.rows[0].line), cause));
     };
     lines.note("it is read as an adjacency matrix");
-    lines.limit = LONG_LINE;
     let (mut rows, skipped) = (Rows::new(lines, preview.delimiter), usize::from(has_row_labels));
     let (mut names, mut labels, mut edges) = (Vec::new(), Vec::new(), Vec::new());
     while rows.advance_from(line, preview.comments)? {

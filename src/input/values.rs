@@ -18,6 +18,12 @@ const MOST: u64 = Count::NODES.most;
 /// Names for a column that holds each node's degree.
 const DEGREES: [&str; 6] = ["degree", "nodedegree", "totaldegree", "degrees", "deg", "k"];
 
+pub(super) const TOTALS: &str = "this looks like a row of totals; remove it";
+
+pub(super) fn is_total(cell: &[u8]) -> bool {
+    ["total", "totals", "grandtotal", "sum"].contains(&&*plain(cell))
+}
+
 /// The columns of a header such as `degree,count`.
 fn histogram_columns(table: &Table) -> Option<[usize; 2]> {
     // Our own CSV has both `nodes` and `count`, and the earlier name wins.
@@ -161,7 +167,7 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
         [first; 2]
     };
 
-    let (mut counts, mut total) = (BTreeMap::new(), 0);
+    let (mut counts, mut total, mut sum) = (BTreeMap::new(), 0, 0);
     while table.advance()? {
         let lines = &table.rows.lines;
         if kind == Values && picked.is_none() && table.rows.filled() > first + 1 {
@@ -175,6 +181,10 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
                 "the value {value} has a second row, and a histogram has one for each"
             )));
         }
+        if value == sum && picked.is_some() && is_total(table.rows.cell(0)) {
+            return Err(lines.error(TOTALS));
+        }
+        sum = value.saturating_add(sum);
         *counts.entry(value).or_insert(0) += count;
         total += count;
         if total > MOST {

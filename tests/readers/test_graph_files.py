@@ -113,11 +113,17 @@ WRITERS = {
     "nx.gml": nx.write_gml,
     "nx.graphml": nx.write_graphml,
     "nx.net": nx.write_pajek,
+    "nx.gexf": nx.write_gexf,
+    "nx-lists.txt": nx.write_adjlist,
+    "nx-multiline.txt": nx.write_multiline_adjlist,
+    "np-matrix.txt": lambda graph, path: np.savetxt(path, nx.to_numpy_array(graph)),
+    "ig-matrix.txt": lambda graph, path: igraph.Graph.from_networkx(graph).write_adjacency(path),
     "ig.gml": lambda graph, path: igraph.Graph.from_networkx(graph).write_gml(path),
     "ig.graphml": lambda graph, path: igraph.Graph.from_networkx(graph).write_graphml(path),
     "ig.net": lambda graph, path: igraph.Graph.from_networkx(graph).write_pajek(path),
     "sp.mtx": lambda graph, path: scipy.io.mmwrite(path, nx.to_scipy_sparse_array(graph)),
     "np.npy": lambda graph, path: np.save(path, np.asfortranarray(graph.edges)),
+    "np-short.npy": lambda graph, path: np.save(path, np.array(graph.edges, dtype=">u2")),
     "np.txt": lambda graph, path: np.savetxt(path, graph.edges),
 }
 

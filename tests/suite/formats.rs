@@ -122,6 +122,7 @@ fn named_columns_are_the_edge() {
         assert!(matches!(sample(&Reading::default(), &text), Ok(Sample::Network(_))), "{text}");
     }
     assert_size("-", table("person,friend,age1,age2\n", "p{a},p{b},3{weight},4{weight}"), GRAPH);
+    assert_size("-", table("#Person,Club,\n", "p{a},c{b},"), [10, 8, 0]);
     assert_size("-", table("#Person\tClub\n", "p{a}\tc{b}"), [10, 8, 0]);
 }
 
@@ -191,6 +192,7 @@ fn a_table_with_no_clear_edge_is_refused() {
         ("1,1,2,3,30,1,1,3,12\n".into(), "one value"),
         ("1 1 2 3 9\n1 1 3 7 1\n1 2 7 1 1\n2 5 1 1 2\n".into(), "--columns"),
         ("1 0 0 1\n0 1 1 0\n1 1 0 0\n0 0 1 1\n1 0 1 0\n0 1 0 1\n".into(), "incidence"),
+        (",a,b,c\na,0,x,1\nb,1,0,1\nc,1,1,0\n".into(), "adjacency matrix"),
         (matrix(",x,y,z,u,v,w\n", "n{a},", ",", "1"), "two-mode"),
     ] {
         let cause = refusal(&text);
@@ -245,6 +247,20 @@ fn a_gap_or_a_respelled_number_is_no_node_in_a_small_file() {
 }
 
 #[test]
+fn totals_and_titles_are_no_nodes() {
+    for (text, part) in [
+        (table("", "{a},{b}") + "Total,34\n", "totals"),
+        (table("id,node1,node2\n", "{i},{a},{b}") + "Total,21,34\n", "totals"),
+        (degree_table("name,degree\n", "n{i},{a}") + "Total,54\n", "totals"),
+        (table("", "{a},{b}") + "１,6\n", "other digits"),
+        ("Who met whom\na,b,c\nb,c\nc\n".into(), "title"),
+    ] {
+        let cause = sample(&Reading::default(), &text).expect_err(&text).to_string();
+        assert!(cause.contains(part), "{cause}");
+    }
+}
+
+#[test]
 fn plain_comments_among_labels_stay_comments() {
     for comment in ["# checked, and found right", "# n1,n6", "% the rest", "#"] {
         assert_size("-", format!("n1,n2\n{comment}\n{}", table("", "n{a},n{b}")), GRAPH);
@@ -273,6 +289,7 @@ fn adjacency_lists_are_read_under_any_name() {
     for (name, text) in ["a.adjlist", "-"].into_iter().cartesian_product([
         "1 2 3\n2 3 6\n3 4 5\n4 5\n5 6\n6\n",
         "a,b,c\nb,c,f\nc,d,e\nd,e\ne,f\nf\n",
+        "a 1,b,c\nb,c,f\nc,d 1,e\nd 1,e\ne,f\nf\n",
         "1: 2 3\n2: 1 3 6\n3: 1 2 4 5\n4: 3 5\n5: 3 4 6\n6: 2 5\n",
         "1: 2, 3\n2: 3, 6\n3: 4, 5\n4: 5\n5: 6\n6:\n",
         "#a.py\n# GMT Mon Jan  4 09:00:00 2027\n# \n1 2 3\n2 3 6\n3 4 5\n5 4 6\n",

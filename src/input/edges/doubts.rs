@@ -1,5 +1,6 @@
 //! Signs that a table is not the edge list that it was read as.
 
+use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::MANY_ROWS;
@@ -40,6 +41,10 @@ impl Numbering {
             _ if table.rows.is_quoted(column) => return Ok(()),
             Some(number) if self.has_plain => format!("node {number} in another spelling"),
             _ if self.numbered[end] && names::is_missing(cell) => "a missing value".into(),
+            _ if self.numbered[end] && values::is_total(cell) => "a row of totals".into(),
+            _ if self.numbered[end] && is_in_other_digits(cell) => {
+                "a number in other digits".into()
+            }
             _ => return Ok(()),
         };
         let wide = if table.layout.width > 2 {
@@ -58,6 +63,10 @@ fn respelled(cell: &[u8]) -> Option<u64> {
     memchr::memchr2(b'.', b'+', cell).and_then(|_| parse_whole(str::from_utf8(cell).ok()?))
 }
 
+fn is_in_other_digits(cell: &[u8]) -> bool {
+    !cell.is_ascii() && str::from_utf8(cell).is_ok_and(|text| text.chars().all(char::is_numeric))
+}
+
 /// Fails if the table holds something other than edges, whichever columns are read.
 pub(super) fn about_table(table: &Table) -> Result<()> {
     let (layout, body) = (&table.layout, &table.layout.body);
@@ -74,6 +83,10 @@ pub(super) fn about_table(table: &Table) -> Result<()> {
         "this looks like a table of nodes or of degrees, and not like edges; fit reads a column of degrees"
     } else if body.iter().all(|row| is_open(row.cell(layout.first_column))) {
         "a bracket opens in the first label and does not close there; remove the brackets, or put quotes around each label"
+    } else if is_labelled_matrix(table) {
+        "this looks like an adjacency matrix, which has its labels first and a number in every other cell"
+    } else if body.len() == 1 && first.filled > 2 && names::paired_columns(first).is_some() {
+        "there is a header, and no edge"
     } else if is_size && first.filled > 1 && body[1].filled > 1 {
         "this row could be an edge, or the size of the network; pass --header yes or no"
     } else {
@@ -91,6 +104,17 @@ fn is_distribution(table: &Table) -> bool {
     is_named
         || layout.body.iter().all(|row| whole(row.cell(first)).is_some() && share(row).is_some())
             && layout.body.iter().filter_map(share).any(|share| share.fract() > 0.0)
+}
+
+/// Whether one column holds several of the header's names.
+fn is_labelled_matrix(table: &Table) -> bool {
+    let Some(header) = &table.layout.header else { return false };
+    let names: HashSet<_> =
+        header.cells().filter(|name| !name.is_empty() && !is_number(name)).collect();
+    (0..header.cells().count()).any(|column| {
+        let cells = table.layout.body.iter().map(|row| row.cell(column));
+        cells.filter(|cell| names.contains(cell)).unique().count() > 2
+    })
 }
 
 /// Whether the header is that of a histogram, or of a table with a row for each node.
@@ -117,6 +141,12 @@ pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
             columns[1] + 1
         );
         return Err(lines.error_at(Some(body[0].line), cause));
+    }
+    if let [.., before, last] = &body[..]
+        && values::is_total(last.cell(0))
+        && is_number(before.cell(0))
+    {
+        return Err(lines.error_at(Some(last.line), values::TOTALS));
     }
     // R puts every label in quotes, and writes a missing one as NA without them.
     let bare = body

@@ -156,6 +156,7 @@ fn unnamed_top(rows: &[Row], titles: usize, width: usize) -> (usize, bool) {
         let (row, Some(next)) = (&rows[index], rows.get(index + 1)) else { return false };
         let is_indexed = row.cell(0).is_empty()
             && row.filled > 1
+            && (row.cell(1) == b"0" || !row.first_two().all(is_number))
             && rows[index + 1..].iter().all(|row| !row.cell(0).is_empty());
         let shift = usize::from(row.width + 1 == width && numbers.first() == Some(&0));
         let above = numbers.iter().filter_map(|column| Some(row.cell(column.checked_sub(shift)?)));

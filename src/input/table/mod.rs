@@ -45,7 +45,9 @@ impl<'a> Table<'a> {
         }
         let (first, mut preamble) = (layout.body.first().map_or(u64::MAX, |row| row.line), vec![]);
         let mut above = Rows::new(lines.preview()?, preview.delimiter);
-        let is_header = |row: &Row| row.filled == layout.width && !row.cells().any(is_number);
+        let is_header = |row: &Row| {
+            (row.filled..=row.width).contains(&layout.width) && !row.cells().any(is_number)
+        };
         while preview.comments && above.lines.advance()? && above.lines.number < first {
             if is_comment(above.lines.line()) && preamble.len() < MOST_COMMENTS {
                 preamble.push((above.lines.number, above.lines.line().trim_ascii().to_vec()));
