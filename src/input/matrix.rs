@@ -74,11 +74,12 @@ fn is_like_adjacency(entries: &[Vec<f64>], is_binary: bool, nodes: usize) -> boo
     let side = entries.iter().map(Vec::len).min().unwrap_or(0).min(entries.len());
     let no_loops = (0..side).all(|node| entries[node][node] == 0.0);
     let is_symmetric = (0..side).array_combinations().all(|[a, b]| entries[a][b] == entries[b][a]);
-    let (all, zeros) = (entries.iter().flatten(), |entry: &&f64| **entry == 0.0);
-    let is_sparse = 3 * all.clone().filter(zeros).count() >= all.count();
+    let zeros = entries.iter().flatten().filter(|&&entry| entry == 0.0).count();
+    let is_sparse = 3 * zeros >= entries.iter().flatten().count();
     match nodes {
         _ if is_binary => true,
-        ..=4 => no_loops && (is_symmetric || is_sparse && nodes == 4),
+        ..=3 => no_loops && (is_symmetric || zeros > nodes),
+        4 => no_loops,
         _ => no_loops || is_symmetric || is_sparse && side > 8,
     }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::InputFormat::{self, Edges, Histogram as Counted, Values};
 use super::lines::{shown, whole};
-use super::table::names::{COUNTS, VALUES, plain};
+use super::table::names::{COUNTS, SHARES, VALUES, plain};
 use super::table::{Row, Table, is_number};
 use crate::histogram::Histogram;
 use crate::number::{parse_real, parse_whole, short_whole};
@@ -85,7 +85,8 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
             |other: &usize| *other != column && is_number(layout.body[0].cell(*other));
         match (first..layout.width).find(is_other_number) {
             Some(other) if never_repeats(table, column) => {
-                let is_count = layout.body.iter().all(|row| whole(row.cell(other)).is_some());
+                let is_count = layout.column_named(&SHARES) != Some(other)
+                    && layout.body.iter().all(|row| whole(row.cell(other)).is_some());
                 let [column, other] = [column + 1, other + 1];
                 is_count.then(|| format!(
                     "no degree repeats, so this could be a histogram or a list of nodes; pass --input-format histogram --columns {column},{other}, or for a list --columns {column}"

@@ -193,6 +193,7 @@ fn a_table_with_no_clear_edge_is_refused() {
         ("1 1 2 3 9\n1 1 3 7 1\n1 2 7 1 1\n2 5 1 1 2\n".into(), "--columns"),
         ("1 0 0 1\n0 1 1 0\n1 1 0 0\n0 0 1 1\n1 0 1 0\n0 1 0 1\n".into(), "incidence"),
         (",a,b,c\na,0,x,1\nb,1,0,1\nc,1,1,0\n".into(), "adjacency matrix"),
+        (",e1,e2,e3\np1,1,0,1\np2,0,1,1\np3,1,1,0\np4,1,0,0\np5,0,0,1\n".into(), "incidence"),
         (matrix(",x,y,z,u,v,w\n", "n{a},", ",", "1"), "two-mode"),
     ] {
         let cause = refusal(&text);
@@ -216,6 +217,8 @@ fn following_the_advice_gives_the_right_graph() {
         ("a\t[b, c]\nb\t[c, d]\nc\t[d]\n", "", "--input-format adjlist", [4, 5, 2]),
         ("a pp b c\nb pp c d\nd pp e f\n", "", "--input-format sif", [6, 6, 1]),
         (&late_lone_node, "", "--input-format sif", [7, 8, 2]),
+        ("ann\tbob\n% Arabica\tCafe Rio\n", "", "--no-comments", [4, 2, 0]),
+        ("100 1 2\n101 2 3\n102 1 3\n", "--columns", "--columns 2,3", [3, 3, 1]),
         (coffee, "", "--no-comments", [4, 4, 1]),
         ("source,target\n# 1 Fan,dee\nann,bob\n", "", "--no-comments", [4, 2, 0]),
         ("#rust,bob\nann,bob\n", "", "--no-comments", [3, 2, 0]),
@@ -317,6 +320,8 @@ fn adjacency_matrices_are_read_with_any_labels() {
         assert_size("-", text, GRAPH);
     }
     assert_size("-", "0 1 1\n1 0 1\n1 1 0\n", [3, 3, 1]);
+    assert_size("-", "0 2 0\n0 0 3\n1 0 0\n", [3, 3, 1]);
+    assert_size("-", "0 2 3 1\n4 0 3 2\n1 5 0 2\n1 2 3 0\n", [4, 6, 4]);
     assert_size("-", ",c,a,b\na,1,0,0\nb,1,0,0\nc,0,0,0\n", [3, 2, 0]);
     let ring = |a: usize| (0..1200).map(|b| if b == (a + 1) % 1200 { "1" } else { "0" }).join(" ");
     assert_size("-", (0..1200).map(ring).join("\n"), [1200, 1200, 0]);

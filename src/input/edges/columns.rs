@@ -158,7 +158,13 @@ fn rest_are_attributes(leading: &Pair, rest: &[&Column]) -> bool {
                 || column.is_time()
                 || column.distinct() <= second.distinct())
     };
+    // A few rows cannot show whether two columns that overlap are one set.
+    let may_be_end = |column: &&Column| {
+        let pair = Pair::new(second, column);
+        rows < MANY_ROWS && pair.loops == 0 && pair.containment() >= 0.5 && second.distinct() > 1
+    };
     second.index == first.index + 1
+        && !varying.iter().any(may_be_end)
         && !is_one_to_one
         && !is_time_first
         && varying.iter().all(is_weight_or_time)
@@ -206,10 +212,6 @@ fn makes_simpler(leading: &Pair, third: &Column) -> bool {
 fn refusal(columns: &[Column], spaced: bool) -> String {
     let candidates = candidates(columns);
     let pairs = one_set_pairs(&candidates);
-    let is_bit = |cell: &&[u8]| matches!(*cell, b"0" | b"1" | b"0.0" | b"1.0" | b"");
-    if columns.len() > 3 && columns[1..].iter().all(|column| column.cells.iter().all(is_bit)) {
-        return "this looks like an incidence matrix, or an adjacency matrix that is not square; save it as an edge list".into();
-    }
     if columns[0].cells.len() < 3 && columns.len() > 3 {
         return "the rows are few and long; put one edge in each row, or for fit one value".into();
     }

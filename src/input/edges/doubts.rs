@@ -77,12 +77,20 @@ pub(super) fn about_table(table: &Table) -> Result<()> {
         && table.reading.header.is_none()
         && body.len() > 4
         && body[1..].iter().all(|row| row.filled == body[1].filled && row.filled != first.filled);
+    let is_bit = |cell: &[u8]| real(cell).is_some_and(|x| x == 0.0 || x == 1.0);
+    let is_binary = body.len() > 3
+        && body
+            .iter()
+            .all(|row| row.filled > 2 && row.cells().take(row.filled).skip(1).all(is_bit))
+        && body.iter().map(|row| row.cell(2)).unique().count() > 1;
     let cause = if is_distribution(table) {
         "this looks like a distribution, and not like edges; fit takes a graph, a list of degrees, or the columns degree,count"
     } else if table.reading.input_format.is_none() && is_node_table(table) {
         "this looks like a table of nodes or of degrees, and not like edges; fit reads a column of degrees"
     } else if body.iter().all(|row| is_open(row.cell(layout.first_column))) {
         "a bracket opens in the first label and does not close there; remove the brackets, or put quotes around each label"
+    } else if is_binary {
+        "this looks like an incidence matrix, or an adjacency matrix that is not square or has a wrong cell; save it as an edge list"
     } else if is_labelled_matrix(table) {
         "this looks like an adjacency matrix, which has its labels first and a number in every other cell"
     } else if body.len() == 1 && first.filled > 2 && names::paired_columns(first).is_some() {
@@ -170,6 +178,9 @@ pub(super) fn about_comments(table: &Table, columns: [usize; 2], naming: &Naming
     let is_node = |cell: &[u8]| naming.find_text(cell).is_some();
     let among_numbers = !layout.body.is_empty()
         && layout.body.iter().all(|row| columns.iter().all(|&column| is_number(row.cell(column))));
+    let is_phrase = |cell: &[u8]| cell.contains(&b' ');
+    let labels_may_be_phrases = table.rows.delimiter == Delimiter::Tab
+        || layout.body.iter().any(|row| columns.iter().any(|&column| is_phrase(row.cell(column))));
     for comment in &table.row_like_comments {
         let is_above = layout.header.is_none() && comment.line < layout.body[0].line;
         if comment.filled == 1 {
@@ -194,7 +205,8 @@ pub(super) fn about_comments(table: &Table, columns: [usize; 2], naming: &Naming
             false => {
                 // A row that was turned into a comment starts with a node. Prose has several words.
                 let is_disabled = start.get(1..).is_some_and(|rest| is_node(rest.trim_ascii()));
-                let is_prose = is_above || comment.cells().skip(1).any(|cell| cell.contains(&b' '));
+                let is_prose =
+                    is_above || !labels_may_be_phrases && comment.cells().skip(1).any(is_phrase);
                 table.rows.delimiter != Delimiter::Space
                     && !is_disabled
                     && (names_node || !is_prose)
