@@ -108,7 +108,7 @@ impl<'a> Rows<'a> {
 
     /// The cells of the current line, unless a quote in it is left open and would take more lines.
     pub(super) fn split_comment(&mut self) -> Option<super::Row> {
-        let is_closed = memchr::memchr_iter(b'"', self.lines.line()).count() % 2 == 0;
+        let is_closed = memchr::memchr_iter(b'"', self.lines.line()).count().is_multiple_of(2);
         (is_closed && self.split().is_ok()).then(|| super::Row::of(self))
     }
 
