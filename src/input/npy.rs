@@ -10,6 +10,9 @@ use crate::{Network, Result};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
+/// How many edges are read from the stream at once.
+const BLOCK: u64 = 4096;
+
 pub(super) fn read(mut lines: Lines) -> Result<Network> {
     let mut naming = Naming::default();
     let mut arrays = || {
@@ -33,14 +36,17 @@ fn edge_keys(bytes: &mut impl Read, naming: &mut Naming) -> io::Result<Vec<[u32;
             array.shape
         )));
     };
-    let mut key = || -> io::Result<u32> {
-        let number = array.next(bytes)?;
+    let mut key = |word: &[u8]| {
+        let number = array.number(word);
         let key = u64::try_from(number).ok().and_then(Naming::key_of_number);
-        Ok(key.unwrap_or_else(|| naming.key(number.to_string().as_bytes())))
+        key.unwrap_or_else(|| naming.key(number.to_string().as_bytes()))
     };
-    let mut edges = Vec::new();
-    for _ in 0..rows {
-        edges.push([key()?, key()?]);
+    let (mut edges, mut block, size) = (Vec::new(), Vec::new(), array.size);
+    for first in (0..rows).step_by(BLOCK as usize) {
+        block.resize(2 * size * (rows - first).min(BLOCK) as usize, 0);
+        bytes.read_exact(&mut block)?;
+        edges
+            .extend(block.chunks_exact(2 * size).map(|row| [key(&row[..size]), key(&row[size..])]));
     }
     if array.by_column {
         let (firsts, seconds) = edges.as_flattened().split_at(edges.len());
@@ -88,31 +94,23 @@ impl Array {
         })
     }
 
-    #[inline]
     fn next(&self, bytes: &mut impl Read) -> io::Result<i128> {
-        // The number's bytes go to the high end, so that a shift extends its sign.
-        let high = match self.size {
-            1 => self.high_bytes::<1>(bytes),
-            2 => self.high_bytes::<2>(bytes),
-            4 => self.high_bytes::<4>(bytes),
-            _ => self.high_bytes::<8>(bytes),
-        }?;
-        let unused = 64 - 8 * self.size;
-        Ok(if self.signed {
-            (high.cast_signed() >> unused).into()
-        } else {
-            (high >> unused).into()
-        })
+        let word = &mut [0; 8][..self.size];
+        bytes.read_exact(word)?;
+        Ok(self.number(word))
     }
 
     #[inline(always)]
-    fn high_bytes<const N: usize>(&self, bytes: &mut impl Read) -> io::Result<u64> {
-        let mut word = [0; 8];
-        bytes.read_exact(&mut word[..N])?;
-        Ok(if self.big_endian {
-            u64::from_be_bytes(word)
-        } else {
-            u64::from_le_bytes(word) << (64 - 8 * N)
-        })
+    fn number(&self, word: &[u8]) -> i128 {
+        let low = match *word {
+            [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            [a, b] => u16::from_le_bytes([a, b]).into(),
+            _ => word[0].into(),
+        };
+        // The number's bytes go to the high end, so that a shift extends its sign.
+        let unused = 64 - 8 * self.size;
+        let high = if self.big_endian { low.swap_bytes() } else { low << unused };
+        if self.signed { (high.cast_signed() >> unused).into() } else { (high >> unused).into() }
     }
 }

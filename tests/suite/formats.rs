@@ -127,7 +127,8 @@ fn named_columns_are_the_edge() {
 }
 
 /// Rows whose edge is known only by its values.
-const UNNAMED: [&str; 14] = [
+const UNNAMED: [&str; 15] = [
+    "{a} {b} {i}",
     "{a} {b} {weight}",
     "{a} {b} {weight} {time}",
     "{a},{b},0.{weight},friend",

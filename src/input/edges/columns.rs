@@ -93,9 +93,13 @@ fn outdoes(pair: &Pair, leading: &Pair) -> bool {
     }
     // Weights equal a node's number now and then by chance, and the ends of an edge rarely do.
     let is_chance = pair.rows() < MANY_ROWS || leading.loops == 0 && pair.loops > 0;
+    // Times that count up pass through the nodes' numbers.
+    let is_time =
+        pair.ends[1].is_sorted() && leading.loops == 0 && leading.distinct_rows() == leading.rows();
     let fewer_loops = pair.loops == 0 && leading.loops >= MANY_ROWS;
     let margin = if fewer_loops { 1.0 } else { 1.5 };
-    !(leading.shared > 0 && is_chance) && pair.likeness() >= margin * leading.likeness()
+    !(leading.shared > 0 && (is_chance || is_time))
+        && pair.likeness() >= margin * leading.likeness()
 }
 
 /// Whether a pair other than the first two columns is the edge beyond doubt.
