@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from . import _executors, _graphs, _native
+from . import _executors, _inputs, _native
 from ._calls import LOG, PROGRAM, Watcher, as_text
 from ._results import Graph, Result, Stats, Study
 
@@ -28,6 +28,7 @@ Backend: TypeAlias = Literal["auto", "cpu", "gpu"]
 # A whole number, which may be written 1e6.
 Whole: TypeAlias = int | float
 PATHS = (str, os.PathLike)
+ON_MODELS = ("validate", "continuum", "ensemble", "theory", "grow", "samplers")
 
 
 class NotSaved(OSError):
@@ -46,8 +47,9 @@ def _run(
     executor: Executor | None = None,
     per_node: bool = False,
 ) -> _native.Outcome:
-    if (start := options.get("start")) is not None and not isinstance(start, PATHS):
-        data = _network(options.pop("start"))[1]
+    start = options.get("start")
+    if command in ON_MODELS and start is not None and not isinstance(start, PATHS):
+        data = _inputs.read(options.pop("start"), options, values_too=False)[1]
     with closing(Watcher(options.pop("progress", None))) as watcher:
         call = command, [os.fsdecode(subject) for subject in subjects], as_text(options), data
         if executor is None:
@@ -60,13 +62,6 @@ def _run(
     if failure := outcome.failure():
         LOG.error("%s", failure)
     return outcome
-
-
-def _network(graph: Any) -> tuple[Sequence[Any], _Input]:
-    found = _graphs.numbered(graph)
-    if found is None:
-        return (), _graphs.counted(graph)
-    return found.names, (len(found.names), found.ends.tobytes())
 
 
 def validate(
@@ -158,12 +153,13 @@ def stats(
 ) -> Stats:
     """Measures a network.
 
-    It is a path, edges of shape (E, 2), a SciPy sparse matrix, or a graph of netgrow, NetworkX or
-    igraph. `per_node` keeps each node's own values, and if it is a path saves them too.
+    It is a path, edges of shape (E, 2), a table with named columns, a SciPy sparse matrix, or a graph
+    of netgrow, NetworkX or igraph. `per_node` keeps each node's own values, and if it is a path saves
+    them too.
     """
     options.update(measures=measures, per_node=None if isinstance(per_node, bool) else per_node)
     is_file = isinstance(graph, PATHS)
-    names, data = ((), None) if is_file else _network(graph)
+    names, data = ((), None) if is_file else _inputs.read(graph, options, values_too=False)
     outcome = _run("stats", [graph] if is_file else [], options, data, per_node=bool(per_node))
     result = Stats(outcome)
     result.per_node = outcome.per_node()
@@ -180,11 +176,11 @@ def fit(
     seed: int | None = None,
     **options: Any,
 ) -> Result:
-    """Fits and ranks models. The data are what `stats` takes, or a list of whole numbers."""
+    """Fits and ranks models. The data are what `stats` takes, whole numbers, or a histogram."""
     options.update(models=models, bootstrap=bootstrap, seed=seed)
     if isinstance(data, PATHS):
         return Result(_run("fit", [data], options))
-    return Result(_run("fit", [], options, _network(data)[1]))
+    return Result(_run("fit", [], options, _inputs.read(data, options, values_too=True)[1]))
 
 
 def reproduce(

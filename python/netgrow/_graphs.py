@@ -1,67 +1,54 @@
-"""Other libraries' graphs and arrays, as numbered nodes and edges."""
+"""Other libraries' graphs, as numbered nodes and edges."""
 
 from __future__ import annotations
 
 import itertools
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._calls import LOG
+from ._entries import check_present
 from ._results import Graph
 
-
-class Numbered(NamedTuple):
-    """Each node's own name, and both ends of each edge in turn."""
-
-    names: Sequence[Any]
-    ends: NDArray[np.uint32]
+UNNAMED = "a node of the graph has no name"
 
 
-def numbered(graph: Any) -> Numbered | None:
-    """None for a flat list of values. Directions, weights and repeats count as they do in a file."""
-    names: Sequence[Any]
+def numbered(graph: Any) -> tuple[Sequence[Any], NDArray[Any]] | None:
+    """Each node's own name, and both ends of each edge in turn. None if this is no graph."""
     # Only a library that has been imported can have made the graph.
     networkx, igraph, sparse = map(sys.modules.get, ["networkx", "igraph", "scipy.sparse"])
     if isinstance(graph, Graph):
-        names, ends = range(graph.nodes), graph.edges
-    elif networkx and isinstance(graph, networkx.Graph):
-        names = list(graph)
-        numbers = {node: number for number, node in enumerate(names)}
-        ends = np.fromiter(map(numbers.get, itertools.chain.from_iterable(graph.edges())), np.int32)
-    elif igraph and isinstance(graph, igraph.Graph):
+        return range(graph.nodes), graph.edges
+    if networkx and isinstance(graph, networkx.Graph):
+        # A table with an empty cell leaves NaN among a graph's nodes.
+        check_present(graph, UNNAMED)
+        numbers = {node: number for number, node in enumerate(graph)}
+        ends = map(numbers.get, itertools.chain.from_iterable(graph.edges()))
+        return list(graph), np.fromiter(ends, np.int32)
+    if igraph and isinstance(graph, igraph.Graph):
         names = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
-        ends = np.fromiter(itertools.chain.from_iterable(graph.get_edgelist()), np.int32)
-    elif sparse and sparse.issparse(graph):
-        if graph.ndim != 2 or graph.shape[0] != graph.shape[1]:
-            raise ValueError(f"an adjacency matrix must be square, not of shape {graph.shape}")
-        names, ends = range(graph.shape[0]), np.column_stack(graph.nonzero())
-    elif (array := np.asarray(graph)).ndim == 1:
-        return None
-    else:
-        return _of_pairs(array)
-    return Numbered(names, np.ascontiguousarray(ends, np.uint32).ravel())
+        # Names are optional in igraph, where None stands for none.
+        check_present((name for name in names if isinstance(name, float)), UNNAMED)
+        return names, np.fromiter(itertools.chain.from_iterable(graph.get_edgelist()), np.int32)
+    if sparse and sparse.issparse(graph):
+        return range(graph.shape[0]), _edges_of_matrix(graph)
+    return None
 
 
-def _of_pairs(pairs: NDArray[Any]) -> Numbered:
-    if pairs.ndim != 2 or pairs.shape[1] != 2:
+def _edges_of_matrix(matrix: Any) -> NDArray[Any]:
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
+    # The entries that a matrix stores for one place add up to its value there.
+    matrix = matrix.tocsr(copy=True)
+    matrix.sum_duplicates()
+    if not np.isfinite(matrix.data).all():
         raise ValueError(
-            "a graph is a path, edges of shape (E, 2), a SciPy sparse matrix, or a graph of "
-            f"netgrow, NetworkX or igraph; this has the shape {pairs.shape}"
+            "the adjacency matrix holds NaN or infinity, which may or may not be an edge"
         )
-    # Only a missing value differs from itself.
-    if np.any(np.not_equal(pairs, pairs)) or pairs.dtype == object and None in pairs:
-        raise ValueError("an edge lacks one of its nodes")
-    names, ends = np.unique(pairs.ravel(), return_inverse=True)
-    return Numbered(names.tolist(), ends.astype(np.uint32))
-
-
-def counted(values: Any) -> list[tuple[int, int]]:
-    """Each value, with how often it occurs."""
-    distinct, counts = np.unique(np.asarray(values), return_counts=True)
-    for value in distinct.tolist():
-        if not (isinstance(value, (int, float)) and 0 <= value < 2**63 and value == int(value)):
-            raise ValueError(f"values must be whole numbers from 0 on, not {value!r}")
-    return list(zip(map(int, distinct.tolist()), counts.tolist(), strict=True))
+    if zeros := np.count_nonzero(matrix.data == 0):
+        LOG.warning("the matrix stores %d explicit zeros, which count as no edge", zeros)
+    return np.column_stack(matrix.nonzero())

@@ -171,13 +171,21 @@ class Stats(Result):
 class Study(Result):
     """The result of `sweep` or `merge`. `points` is its summary, and `failures` names those that failed."""
 
+    def __init__(self, outcome: Outcome | Rendered) -> None:
+        super().__init__(outcome)
+        # A relative folder would name another study's after a change of the working folder.
+        self._working_folder = Path.cwd()
+
     def to_pandas(self) -> pandas.DataFrame:
         """The folder's results.csv: a row for each point and degree."""
-        return _read_csv(Path(self.folder, "results.csv"))
+        return _read_csv(Path(self._working_folder, self.folder, "results.csv"))
 
     def summary(self) -> pandas.DataFrame:
         """A row for each point."""
         return super().to_pandas()
+
+    def _beyond_json(self) -> dict[str, Any]:
+        return {"_working_folder": self._working_folder}
 
 
 class Graph(Result):
