@@ -62,9 +62,9 @@ pub use graph::{Graph, GraphFormat, Network, Origin};
 pub use growth::{Growth, SamplerChoice, ensemble, ensembles, grow};
 pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
-#[doc(hidden)]
-pub use job::Threads;
 pub use job::{Data, Job, Outcome, Request};
+#[doc(hidden)]
+pub use job::{Shares, Threads};
 pub use measure::Measure;
 pub use model::{Growing, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value};
 pub use monitor::{Monitor, Silent};
@@ -74,5 +74,7 @@ pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailR
 pub use rand;
 pub use record::{FORMAT_VERSION, Record, Run, Timing};
 pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
+#[doc(hidden)]
+pub use study::Copies;
 pub use study::{Forecast, Shard, Studied, Study, Sweep, merge};
 pub use theory::{Method, theory};

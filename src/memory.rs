@@ -1,6 +1,8 @@
 //! Refuses a job that would not fit in memory.
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use sysinfo::{CGroupLimits, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::{Error, Result};
 
@@ -28,29 +30,55 @@ pub(crate) fn require(bytes: f64, job: impl FnOnce() -> String) -> Result<()> {
     copies_that_fit(1, bytes, job).map(drop)
 }
 
-/// Free memory, within the limits that a container, a scheduler or `ulimit -v` sets.
+/// For memory that fills in many small steps, each of which [`require`] would grant unseen. This
+/// counts a step, and now and then fails unless there is room for the steps until the next check.
+pub(crate) fn require_gradually(bytes: usize, job: impl FnOnce() -> String) -> Result<()> {
+    const CHECK_EVERY: usize = 8 << 20;
+    const RESERVE: usize = 64 << 20;
+    static UNCHECKED: AtomicUsize = AtomicUsize::new(0);
+    if UNCHECKED.fetch_add(bytes, Relaxed) + bytes < CHECK_EVERY {
+        return Ok(());
+    }
+    UNCHECKED.store(0, Relaxed);
+    require((bytes + RESERVE) as f64, job)
+}
+
+/// Free memory, within the limits that a container, a scheduler, `ulimit -v` or `ulimit -d` sets.
 fn available_bytes() -> u64 {
-    let Ok(mut system) = System::new() else { return address_space() };
+    let within_rlimits = data_segment_left();
+    let Ok(mut system) = System::new() else { return within_rlimits.min(address_space()) };
     system.refresh_memory();
-    let free = system.available_memory();
-    let Ok(pid) = sysinfo::get_current_pid() else {
-        return free;
-    };
+    let pid = Pid::from_u32(std::process::id());
     let memory_only = ProcessRefreshKind::nothing().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
-    let Some(process) = system.process(pid) else {
-        return free;
-    };
-    // A control group's own figure for free memory counts the page cache as taken.
-    let in_group = process
-        .cgroup_limits()
-        .map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    free.min(in_group).min(address_space().saturating_sub(process.virtual_memory()))
+    let process = system.process(pid);
+    let mapped = process.map_or(0, Process::virtual_memory);
+    // The process's own control group has a limit, and in a container so has the topmost one.
+    let groups = [process.and_then(Process::cgroup_limits), system.cgroup_limits()];
+    // A group's own figure for free memory counts the page cache as taken.
+    let left_in = |group: CGroupLimits| group.total_memory.saturating_sub(group.rss);
+    (groups.into_iter().flatten().map(left_in))
+        .chain([system.available_memory(), address_space().saturating_sub(mapped)])
+        .fold(within_rlimits, u64::min)
 }
 
 fn address_space() -> u64 {
     cfg_select! {
         unix => rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX),
+        _ => u64::MAX,
+    }
+}
+
+/// Linux counts all private writable memory against `ulimit -d`, the threads' stacks included.
+fn data_segment_left() -> u64 {
+    cfg_select! {
+        target_os = "linux" => {
+            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+            let used = status.lines().find_map(|line| line.strip_prefix("VmData:"));
+            let used = used.and_then(|text| text.trim_suffix("kB").trim().parse::<u64>().ok());
+            let limit = rlimit::Resource::DATA.get_soft().unwrap_or(u64::MAX);
+            limit.saturating_sub(used.unwrap_or(0) << 10)
+        }
         _ => u64::MAX,
     }
 }

@@ -47,8 +47,10 @@ class Watcher:
         self.start = time.monotonic()
         self.stage = ("", 0)
         self.bar: tqdm[Any] | None = None
+        self.notes: list[str] = []
 
     def note(self, message: str) -> None:
+        self.notes.append(message)
         LOG.warning("%s", message)
 
     def show(self, stage: str, done: int, total: int) -> None:

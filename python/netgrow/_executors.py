@@ -1,76 +1,107 @@
-"""Hands a job's shares to a concurrent.futures executor."""
+"""Hands a job's tasks to a concurrent.futures executor."""
 
 from __future__ import annotations
 
 import concurrent.futures
-import time
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+import itertools
+import pickle
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._calls import Watcher
+from ._workers import Answer, Task, other_version, perform
 
 if TYPE_CHECKING:
     from ._native import _Call
 
 # Results that have come back are saved once none has come for this long.
 IDLE_SECONDS = 1.0
+# An executor may copy each task as it is submitted, so tasks with large inputs wait their turn.
+MOST_PENDING_BYTES = 2**31
+LEAST_PENDING_TASKS = 16
 
 
-def _grow_share(call: _Call, seed: int, replicas: tuple[int, int]) -> str:
-    return _native.grow_share(call, seed, replicas, Watcher(False))
+def _work(version: str, *task: object) -> Answer:
+    """Workers find this function by its name, which every release must therefore keep."""
+    return perform(version, *task)
 
 
-def _work(task: str) -> str:
-    return _native.work(task, Watcher(False))
+def _content(path: str) -> bytes:
+    if not Path(path).is_file():
+        raise ValueError(f"{path!r} is no regular file, so it cannot be sent to the workers")
+    return Path(path).read_bytes()
+
+
+def _tasks(call: _Call | None, listed: list[tuple[str, list[str]]]) -> list[Task]:
+    """Adds the content of their input files, each of which is read once."""
+    contents = {path: _content(path) for path in {path for _, paths in listed for path in paths}}
+    return [Task(call, text, {path: contents[path] for path in paths}) for text, paths in listed]
+
+
+def _answer(future: Future[Answer]) -> Answer:
+    try:
+        return future.result()
+    except TypeError as error:
+        # The first release checks no version, and fails on the number of arguments.
+        raise other_version("an earlier version") from error
 
 
 def _collect(
-    executor: concurrent.futures.Executor,
-    calls: Iterable[tuple[Any, ...]],
+    executor: Executor,
+    tasks: list[Task],
     watcher: Watcher,
     take: Callable[[str], None],
     idle: Callable[[], None] = lambda: None,
 ) -> None:
     """Gives `take` each result as it comes. On any exception, those not begun are cancelled."""
-    pending: set[concurrent.futures.Future[str]] = set()
+    if not tasks:
+        return
+    largest = max(tasks, key=lambda task: sum(map(len, task.files.values())))
+    most_pending = max(LEAST_PENDING_TASKS, MOST_PENDING_BYTES // len(pickle.dumps(largest)))
+    waiting, finished = iter(tasks), 0
+    pending: set[Future[Answer]] = set()
     try:
-        pending.update(executor.submit(*call) for call in calls)
-        total = len(pending)
-        while pending:
+        while finished < len(tasks):
+            for task in itertools.islice(waiting, most_pending - len(pending)):
+                pending.add(executor.submit(_work, _native.VERSION, *task))
             done, pending = concurrent.futures.wait(pending, IDLE_SECONDS, "FIRST_COMPLETED")
             # A failure must not cost the results that came with it.
             for future in sorted(done, key=lambda future: future.exception() is not None):
-                take(future.result())
+                result, notes = _answer(future)
+                take(result)
+                for note in notes:
+                    if note not in watcher.notes:
+                        watcher.note(note)
             if not done:
                 idle()
-            watcher.show("tasks", total - len(pending), total)
+            finished += len(done)
+            watcher.show("tasks", finished, len(tasks))
     finally:
         for future in pending:
             future.cancel()
 
 
-def ensemble(
-    call: _Call, executor: concurrent.futures.Executor, watcher: Watcher
-) -> _native.Outcome:
-    start = time.monotonic()
-    seed, ranges = _native.cut(call, watcher)
+def ensemble(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
+    shares = _native.Shares(call, watcher)
     command, model, options, graph = call
     # The files to save are this process's.
     remote = command, model, [pair for pair in options if pair[0] not in ("output", "plot")], graph
-    shares: list[str] = []
-    _collect(
-        executor, ((_grow_share, remote, seed, part) for part in ranges), watcher, shares.append
-    )
-    return _native.join_shares(call, seed, shares, time.monotonic() - start, watcher)
+    sums: list[str] = []
+    _collect(executor, _tasks(remote, shares.tasks()), watcher, sums.append)
+    return shares.join(sums, watcher)
 
 
-def sweep(call: _Call, executor: concurrent.futures.Executor, watcher: Watcher) -> _native.Outcome:
+def sweep(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
+    if isinstance(executor, ProcessPoolExecutor):
+        # A pool forks at its first task. Workers forked later would share the folder's lock, and
+        # keep it if this process were killed.
+        executor.submit(int)
     held = _native.Sweep(call, watcher)
     try:
-        _collect(
-            executor, ((_work, task) for task in held.tasks()), watcher, held.accept, held.save
-        )
+        _collect(executor, _tasks(None, held.tasks()), watcher, held.accept, held.save)
         return held.finish(watcher)
     finally:
         held.close()

@@ -5,9 +5,8 @@ mod watching;
 
 use std::ffi::OsString;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
-use netgrow::{Data, Error, Job, Monitor, Request, Threads, Values};
+use netgrow::{Copies, Data, Error, Job, Monitor, Request, Threads, Values};
 use outcome::Outcome;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -35,7 +34,10 @@ enum Input {
 /// A command, its subjects, its options and its input.
 type Call = (String, Vec<String>, Vec<(String, String)>, Option<Input>);
 
-fn job((command, subjects, options, input): Call, program: Vec<String>) -> PyResult<Job> {
+/// A task for a worker, and the paths of the files that it reads.
+type Task = (String, Vec<String>);
+
+fn request((command, subjects, options, input): Call, program: Vec<String>) -> PyResult<Request> {
     let data = match input {
         None => None,
         Some(Input::Network(nodes, ends)) => {
@@ -46,7 +48,11 @@ fn job((command, subjects, options, input): Call, program: Vec<String>) -> PyRes
             Some(Data::Values(Values::of_counts(counts).map_err(raised)?))
         }
     };
-    Job::new(Request { command, subjects, options, data, program }).map_err(raised)
+    Ok(Request { command, subjects, options, data, program })
+}
+
+fn job(call: Call, program: Vec<String>) -> PyResult<Job> {
+    Job::new(request(call, program)?).map_err(raised)
 }
 
 fn saved(job: &Job, outcome: netgrow::Outcome, monitor: &dyn Monitor) -> netgrow::Result<Outcome> {
@@ -68,47 +74,51 @@ fn run(
     })
 }
 
-#[pyfunction]
-fn cut(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<(u64, Vec<(u64, u64)>)> {
-    let job = job(call, Vec::new())?;
-    let (seed, ranges) = watched(&job.threads(), watcher, |monitor| job.cut(monitor))?;
-    Ok((seed, ranges.into_iter().map(|range| (range.start, range.end)).collect()))
-}
-
+/// Does a task of [`Shares`] in a worker.
 #[pyfunction]
 fn grow_share(
     call: Call,
-    seed: u64,
-    replicas: (u64, u64),
+    task: &str,
+    copies: Copies,
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    let job = job(call, Vec::new())?;
-    watched(&job.threads(), watcher, |monitor| {
-        job.grow_share(seed, replicas.0..replicas.1, monitor)
+    let job = Job::for_worker(request(call, Vec::new())?, &copies).map_err(raised)?;
+    watched(&job.threads(), watcher, |monitor| job.grow_share(task, monitor))
+}
+
+/// Does a task of [`Sweep`] in a worker.
+#[pyfunction]
+fn work(task: &str, copies: Copies, watcher: &Bound<'_, PyAny>) -> PyResult<String> {
+    watched(&Threads::single().map_err(raised)?, watcher, |monitor| {
+        netgrow::Sweep::work(task, copies, monitor)
     })
 }
 
-#[pyfunction]
-fn join_shares(
-    call: Call,
-    seed: u64,
-    shares: Vec<String>,
-    seconds: f64,
-    watcher: &Bound<'_, PyAny>,
-) -> PyResult<Outcome> {
-    let (job, now) = (job(call, Vec::new())?, Instant::now());
-    let start = now.checked_sub(Duration::from_secs_f64(seconds)).unwrap_or(now);
-    watched(&job.threads(), watcher, |monitor| {
-        job.join_shares(seed, &shares, start, monitor)
-            .and_then(|outcome| saved(&job, outcome, monitor))
-    })
+/// An ensemble, held while an executor does its tasks.
+#[pyclass(frozen, module = "netgrow._native")]
+struct Shares {
+    job: Job,
+    shares: netgrow::Shares,
 }
 
-#[pyfunction]
-fn work(task: &str, watcher: &Bound<'_, PyAny>) -> PyResult<String> {
-    watched(&Threads::new(None).map_err(raised)?, watcher, |monitor| {
-        netgrow::Sweep::work(task, monitor)
-    })
+#[pymethods]
+impl Shares {
+    #[new]
+    fn new(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let job = job(call, Vec::new())?;
+        let shares = watched(&job.threads(), watcher, |monitor| job.shares(monitor))?;
+        Ok(Self { job, shares })
+    }
+
+    fn tasks(&self, py: Python<'_>) -> Vec<Task> {
+        py.detach(|| self.shares.tasks())
+    }
+
+    fn join(&self, sums: Vec<String>, watcher: &Bound<'_, PyAny>) -> PyResult<Outcome> {
+        watched(&self.job.threads(), watcher, |monitor| {
+            saved(&self.job, self.shares.join(&sums, monitor)?, monitor)
+        })
+    }
 }
 
 /// A study's folder, held while an executor does its tasks.
@@ -137,8 +147,9 @@ impl Sweep {
         Ok(Self { job, open: Some(open).into() })
     }
 
-    fn tasks(&self, py: Python<'_>) -> Vec<String> {
-        self.with(py, |open| open.iter().flat_map(netgrow::Sweep::tasks).collect())
+    fn tasks(&self, py: Python<'_>) -> PyResult<Vec<Task>> {
+        self.with(py, |open| open.as_ref().map_or(Ok(Vec::new()), netgrow::Sweep::tasks))
+            .map_err(raised)
     }
 
     fn accept(&self, py: Python<'_>, result: &str) -> PyResult<()> {
@@ -173,7 +184,7 @@ fn command_line(py: Python<'_>, arguments: Vec<OsString>, program: Vec<String>) 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Outcome, Sweep, command_line, cut, grow_share, join_shares, run, work};
+    use super::{Outcome, Shares, Sweep, command_line, grow_share, run, work};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

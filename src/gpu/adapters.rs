@@ -46,6 +46,9 @@ pub fn adapters() -> Vec<Adapter> {
 }
 
 pub(super) fn ranked() -> Vec<(Adapter, wgpu::Adapter)> {
+    if super::fork::check().is_err() {
+        return Vec::new();
+    }
     let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     let backends = descriptor.backends;
     let mut found =

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use wgpu::BufferUsages as Usage;
 
 use super::adapters::{Adapter, ranked};
+use super::fork;
 use crate::{Error, Result};
 
 /// Long enough to hide the round trip, and far under the watchdog of a display driver.
@@ -31,6 +32,7 @@ impl Gpu {
     /// The process's device, opened on first use and again after a failure.
     pub fn shared() -> Result<Arc<Self>> {
         static SHARED: Mutex<Option<Arc<Gpu>>> = Mutex::new(None);
+        fork::check()?;
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
         match &*shared {
             Some(gpu) if gpu.check().is_ok() => Ok(gpu.clone()),
@@ -43,6 +45,7 @@ impl Gpu {
         let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
             Error::Gpu("no GPU adapter was found; install a driver, or use --backend cpu".into())
         })?;
+        fork::record_opening();
         let descriptor = wgpu::DeviceDescriptor {
             required_features: handle.features() & wgpu::Features::SHADER_INT64,
             required_limits: handle.limits(),

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod device;
+mod fork;
 mod settings;
 #[cfg(test)]
 pub(crate) mod tests;

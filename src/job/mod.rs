@@ -10,6 +10,7 @@ use std::path::Path;
 use files::File;
 pub use outcome::Outcome;
 pub use pool::Threads;
+pub use shares::Shares;
 
 use crate::options::{ModelJob, Options, Subject, Work};
 use crate::report::Overlay;
@@ -69,7 +70,15 @@ pub struct Job {
 
 impl Job {
     /// Checks all that can be checked without the input.
-    pub fn new(Request { command, subjects, options, data, program }: Request) -> Result<Self> {
+    pub fn new(request: Request) -> Result<Self> {
+        Self::with_pool(request, Threads::new)
+    }
+
+    /// `pool` is given the number of threads that the options ask for.
+    fn with_pool(
+        Request { command, subjects, options, data, program }: Request,
+        pool: fn(Option<u64>) -> Result<Threads>,
+    ) -> Result<Self> {
         let options = Options::new(&command, options)?;
         let on_model = match (options.command.subject, &subjects[..]) {
             (Subject::Model, [model]) => Some(ModelJob::new(model, &options)?),
@@ -85,7 +94,7 @@ impl Job {
             }
         };
         let threads = options.count(Threads::COUNT)?;
-        let pool = Threads::new(if options.flag("slurm")? { None } else { threads })?;
+        let pool = pool(if options.flag("slurm")? { None } else { threads })?;
         let (files, per_node) =
             (File::all(&options, &subjects)?, options.text("per-node").is_some());
         Ok(Self { options, subjects, on_model, data, program, files, pool, per_node })

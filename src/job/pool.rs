@@ -26,14 +26,23 @@ impl Threads {
             Some(((process, _), pool)) if process != key.0 => std::mem::forget(pool),
             _ => {}
         }
+        Ok(last.insert((key, Self::start(threads.unwrap_or(0))?)).1.clone())
+    }
+
+    /// One thread that no other job shares, so that an executor's threads each get their own.
+    pub fn single() -> Result<Self> {
+        Self::start(1)
+    }
+
+    /// With 0, there is a thread for each core.
+    fn start(threads: u64) -> Result<Self> {
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.unwrap_or(0) as usize)
+            .num_threads(threads as usize)
             .stack_size(8 << 20)
             .build();
-        let pool = pool.map_err(|error| {
+        pool.map(|pool| Self(Arc::new(pool))).map_err(|error| {
             Error::Parameter(format!("cannot start the threads ({error}); lower --threads"))
-        })?;
-        Ok(last.insert((key, Self(Arc::new(pool)))).1.clone())
+        })
     }
 
     /// Runs `work` on these threads and `meanwhile` on the calling one, and waits for both.

@@ -3,73 +3,112 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use super::{Job, Outcome};
-use crate::growth::{Ensemble, Harvest, seed_or_fresh};
+use serde::{Deserialize, Serialize};
+
+use super::{Job, Outcome, Request, Threads};
+use crate::growth::{Ensemble, Harvest, StreamKey, seed_or_fresh};
+use crate::model::Start;
 use crate::options::{ModelJob, Work};
+use crate::study::Copies;
+use crate::study::inputs::{self, use_copies};
 use crate::{Error, Monitor, Result, Sweep, Timing};
+
+/// An ensemble whose replicas other processes grow.
+pub struct Shares {
+    ensemble: Ensemble,
+    fingerprint: Fingerprint,
+    paths: Vec<String>,
+    start: Instant,
+}
+
+/// Hashes of the model and of its start graph. They count files by their content.
+type Fingerprint = (u128, Option<u64>);
+
+#[derive(Serialize, Deserialize)]
+struct Share {
+    seed: u64,
+    replicas: Range<u64>,
+    fingerprint: Fingerprint,
+}
+
+impl Shares {
+    /// The texts for [`Job::grow_share`], each with the paths of the files that it reads.
+    pub fn tasks(&self) -> Vec<(String, Vec<String>)> {
+        /// Enough work to repay its journey, and enough shares to even out a cluster's workers.
+        const LEAST_SECONDS: f64 = 0.02;
+        const MOST_SHARES: u64 = 4096;
+        let (seed, all) = (self.ensemble.seed, self.ensemble.numbers.end);
+        let size = ((LEAST_SECONDS / self.ensemble.seconds_per_replica()) as u64)
+            .clamp(1, all.div_ceil(2))
+            .max(all.div_ceil(MOST_SHARES));
+        let task = |first: u64| {
+            let replicas = first..all.min(first + size);
+            let share = Share { seed, replicas, fingerprint: self.fingerprint };
+            (serde_json::to_string(&share).expect("a share is plain data"), self.paths.clone())
+        };
+        (0..all).step_by(size as usize).map(task).collect()
+    }
+
+    /// The result, from what [`Job::grow_share`] returned for all the tasks.
+    pub fn join(&self, sums: &[String], monitor: &dyn Monitor) -> Result<Outcome> {
+        let harvests: Option<Vec<Harvest>> =
+            sums.iter().map(|sum| serde_json::from_str(sum).ok()).collect();
+        let whole = harvests
+            .and_then(|all| all.into_iter().reduce(Harvest::merge))
+            .filter(|all| all.replicas() == self.ensemble.numbers.end);
+        let whole = whole.ok_or_else(|| {
+            Error::Study("the workers' shares do not make up the ensemble".into())
+        })?;
+        let timing = Timing::of_growth(self.start);
+        Ok(Outcome::Distribution(self.ensemble.record(&whole, timing, monitor)))
+    }
+}
 
 #[doc(hidden)]
 impl Job {
-    fn ensemble(&self, seed: Option<u64>, monitor: &dyn Monitor) -> Result<Ensemble> {
+    /// The job as a worker does it: on one thread, and with copies of its input files.
+    pub fn for_worker(mut request: Request, copies: &Copies) -> Result<Self> {
+        use_copies(&mut request.options, copies);
+        Self::with_pool(request, |_| Threads::single())
+    }
+
+    fn ensemble(
+        &self,
+        seed: Option<u64>,
+        monitor: &dyn Monitor,
+    ) -> Result<(Ensemble, Fingerprint)> {
         let Some(ModelJob { model, mut growth, work: Work::Ensemble }) = self.on_model.clone()
         else {
             return Err(Error::Parameter("only ensemble and sweep take an executor".into()));
         };
         let model = self.started(model, monitor)?;
         model.check_for_growth()?;
-        growth.seed = Some(seed_or_fresh(seed.or(growth.seed)));
-        Ensemble::unadmitted(&model, &growth)
+        let seed = seed_or_fresh(seed.or(growth.seed));
+        growth.seed = Some(seed);
+        let start = match &model.start {
+            Start::Given(network) => Some(inputs::digest(network)),
+            _ => None,
+        };
+        Ok((Ensemble::unadmitted(&model, &growth)?, (StreamKey::new(&model, seed).0, start)))
     }
 
-    /// For `ensemble`: its seed, and its replicas in ranges.
-    pub fn cut(&self, monitor: &dyn Monitor) -> Result<(u64, Vec<Range<u64>>)> {
-        /// Enough work to repay its journey, and enough shares to even out a cluster's workers.
-        const LEAST_SECONDS: f64 = 0.02;
-        const MOST_SHARES: u64 = 4096;
-        let ensemble = self.ensemble(None, monitor)?;
-        let replicas = ensemble.numbers.end;
-        let size = ((LEAST_SECONDS / ensemble.seconds_per_replica()) as u64)
-            .clamp(1, replicas.div_ceil(2))
-            .max(replicas.div_ceil(MOST_SHARES));
-        Ok((
-            ensemble.seed,
-            (0..replicas)
-                .step_by(size as usize)
-                .map(|first| first..replicas.min(first + size))
-                .collect(),
-        ))
+    /// For `ensemble`: reads its input and settles its seed, so that others can grow its replicas.
+    pub fn shares(&self, monitor: &dyn Monitor) -> Result<Shares> {
+        let start = Instant::now();
+        self.options.check_idle(monitor)?;
+        let (ensemble, fingerprint) = self.ensemble(None, monitor)?;
+        Ok(Shares { ensemble, fingerprint, paths: inputs::paths(&self.options), start })
     }
 
-    /// Grows one of those ranges on one thread, and returns its sums.
-    pub fn grow_share(
-        &self,
-        seed: u64,
-        replicas: Range<u64>,
-        monitor: &dyn Monitor,
-    ) -> Result<String> {
-        let harvest =
-            self.ensemble(Some(seed), monitor)?.share(replicas, false)?.grow(None, monitor)?;
+    /// Grows the replicas of one of [`Shares::tasks`], and returns their sums.
+    pub fn grow_share(&self, task: &str, monitor: &dyn Monitor) -> Result<String> {
+        let share: Share = serde_json::from_str(task).map_err(crate::study::other_version)?;
+        let (ensemble, fingerprint) = self.ensemble(Some(share.seed), monitor)?;
+        if fingerprint != share.fingerprint {
+            return Err(Error::Study("an input file changed while the job was reading it".into()));
+        }
+        let harvest = ensemble.share(share.replicas, false)?.grow(None, monitor)?;
         Ok(serde_json::to_string(&harvest).expect("sums are plain data"))
-    }
-
-    /// The result, from the sums of all the ranges. Its time counts from `start`.
-    pub fn join_shares(
-        &self,
-        seed: u64,
-        shares: &[String],
-        start: Instant,
-        monitor: &dyn Monitor,
-    ) -> Result<Outcome> {
-        let ensemble = self.ensemble(Some(seed), monitor)?;
-        let harvests: Option<Vec<Harvest>> =
-            shares.iter().map(|share| serde_json::from_str(share).ok()).collect();
-        let whole = harvests
-            .and_then(|all| all.into_iter().reduce(Harvest::merge))
-            .filter(|all| all.replicas() == ensemble.numbers.end);
-        let whole = whole.ok_or_else(|| {
-            Error::Study("the workers' shares do not make up the ensemble".into())
-        })?;
-        Ok(Outcome::Distribution(ensemble.record(&whole, Timing::of_growth(start), monitor)))
     }
 
     /// For `sweep`: opens its folder, so that others can do its tasks.

@@ -4,18 +4,20 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::STORED_VERSION;
+use super::integrity::{matches_checksum, with_checksum};
 use super::pieces::{Piece, Pieces};
 use super::plan::Plan;
 use crate::report::atomic::AtomicPath;
-use crate::{Error, Monitor, Result, Silent};
+use crate::{Error, Monitor, Result, Silent, memory};
 
-const PLAN: &str = "study.json";
+pub(super) const PLAN: &str = "study.json";
 const PARTS: &str = "parts";
 const LOCK: &str = "lock";
 pub(super) const RESULTS: &str = "results.csv";
@@ -28,7 +30,18 @@ const OUTPUTS: [&str; 4] = [CURVES, HEAT_MAP, SUMMARY, RESULTS];
 pub(super) struct Folder {
     pub path: PathBuf,
     /// The system lets go of it when the process ends, however that happens.
-    _lock: Option<File>,
+    lock: Option<File>,
+    /// The process that took the lock.
+    holder: u32,
+}
+
+/// Processes that were forked meanwhile share the lock, so closing the file would not release it.
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if let Some(lock) = self.lock.as_ref().filter(|_| self.holder == std::process::id()) {
+            let _ = lock.unlock();
+        }
+    }
 }
 
 impl Folder {
@@ -71,21 +84,27 @@ impl Folder {
             )),
             Ok(()) => {}
         }
-        Ok(Self { path: path.into(), _lock: lock })
+        Ok(Self { path: path.into(), lock, holder: std::process::id() })
     }
 
     pub fn plan(&self) -> Result<Option<Plan>> {
         let path = self.path.join(PLAN);
-        match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => stored(&path, &read.map_err(|error| damaged(&path, error))?).map(Some),
-        }
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| damaged(&path, error))?,
+        };
+        let (plan, Header { checksum, .. }) = stored::<Plan>(&path, &bytes)?;
+        plan.check_consistent().map_err(|flaw| damaged(&path, flaw))?;
+        Ok(Some(Plan { is_edited: checksum.is_some() && !matches_checksum(&bytes), ..plan }))
     }
 
     /// Makes this the folder's plan, unless it holds another study. Results of an earlier plan go into
     /// `earlier/`, so that they cannot pass for this one's.
     pub fn adopt(&self, plan: &Plan, stored: Option<&Plan>) -> Result<()> {
         if let Some(other) = stored.and_then(|stored| plan.conflict(stored)) {
+            if stored.is_some_and(|stored| stored.is_edited) {
+                return Err(damaged(&self.path.join(PLAN), "it has been edited; undo that"));
+            }
             return Err(Error::Parameter(format!(
                 "{:?} holds {other}; give -o another folder",
                 self.path
@@ -98,7 +117,8 @@ impl Folder {
                     .and_then(|()| fs::rename(self.path.join(name), earlier.join(name)))
                     .map_err(Error::unwritable(&earlier))?;
             }
-            self.write(PLAN, &Silent, |out| crate::report::json(plan, out))?;
+            let json = serde_json::to_vec(plan).expect("a plan is plain data");
+            self.write(PLAN, &Silent, |out| out.write_all(&with_checksum(&json)))?;
         }
         fs::create_dir_all(self.path.join(PARTS)).map_err(Error::unwritable(&self.path))
     }
@@ -115,9 +135,15 @@ impl Folder {
     /// Stores pieces that are JSON already. The file is named by its hash, which shows any damage.
     pub fn save(&self, pieces: &[Vec<u8>]) -> Result<PathBuf> {
         let head = format!("{{\"format_version\":{STORED_VERSION},\"pieces\":[\n");
-        let bytes = [head.as_bytes(), &pieces.join(&b",\n"[..]), b"\n]}\n"].concat();
-        let name = format!("{PARTS}/{:016x}.json", xxh3_64(&bytes));
-        self.write(&name, &Silent, |out| out.write_all(&bytes)).map(|()| self.path.join(name))
+        let chunks = || {
+            let body = Itertools::intersperse(pieces.iter().map(Vec::as_slice), b",\n");
+            [head.as_bytes()].into_iter().chain(body).chain([&b"\n]}\n"[..]])
+        };
+        let mut hash = Xxh3::new();
+        chunks().for_each(|chunk| hash.update(chunk));
+        let name = format!("{PARTS}/{:016x}.json", hash.digest());
+        self.write(&name, &Silent, |out| chunks().try_for_each(|chunk| out.write_all(chunk)))?;
+        Ok(self.path.join(name))
     }
 
     pub fn parts(&self) -> Vec<PathBuf> {
@@ -135,7 +161,8 @@ impl Folder {
         let read = |path: PathBuf| {
             let bytes = fs::read(&path).map_err(|error| damaged(&path, error))?;
             if hash_in(&path) == Some(xxh3_64(&bytes)) {
-                return stored::<Part>(&path, &bytes).map(|part| part.pieces);
+                memory::require_gradually(bytes.len(), || "reading the rest of the study".into())?;
+                return stored::<Part>(&path, &bytes).map(|(part, _)| part.pieces);
             }
             monitor.note(&format!("{path:?} is cut short or changed, and counts as missing"));
             Ok(Vec::new())
@@ -161,17 +188,18 @@ fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Study(format!("{path:?} cannot be read as part of a study: {cause}"))
 }
 
-fn stored<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format_version: u32,
+/// What is read of a stored file before its format is known.
+#[derive(Deserialize)]
+struct Header {
+    format_version: u32,
+    checksum: Option<IgnoredAny>,
+}
+
+fn stored<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T, Header)> {
+    let header: Header = serde_json::from_slice(bytes).map_err(|error| damaged(path, error))?;
+    if header.format_version != STORED_VERSION {
+        let cause = format!("its format {} needs a newer netgrow", header.format_version);
+        return Err(damaged(path, cause));
     }
-    match serde_json::from_slice(bytes).map_err(|error| damaged(path, error))? {
-        Versioned { format_version: STORED_VERSION } => {
-            serde_json::from_slice(bytes).map_err(|error| damaged(path, error))
-        }
-        Versioned { format_version } => {
-            Err(damaged(path, format!("its format {format_version} needs a newer netgrow")))
-        }
-    }
+    Ok((serde_json::from_slice(bytes).map_err(|error| damaged(path, error))?, header))
 }

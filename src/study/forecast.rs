@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::footprint::{Footprint, ResultSize};
 use super::plan::Plan;
+use super::shard::Unit;
 use super::studied::heading;
 use super::{Shard, Study};
 use crate::monitor::Quiet;
@@ -18,9 +20,8 @@ use crate::report::{Format, Report, csv};
 use crate::theory::{Continuum, RateEquation};
 use crate::{Error, FORMAT_VERSION, Method, Monitor, Result};
 
-/// What a process takes with nothing to do, and a point's results in memory.
-const BASE_BYTES: u64 = 16 << 20;
-const BYTES_PER_POINT: u64 = 16 << 10;
+/// Listing a row of theory, saving it and writing it out. The plan's costs leave that out.
+const SECONDS_PER_ROW: f64 = 5e-7;
 
 /// A study's estimated time and memory, and the points that cannot run.
 #[derive(Serialize)]
@@ -28,10 +29,15 @@ pub struct Forecast {
     format_version: u32,
     run: Value,
     /// On one thread of a CPU.
-    pub(super) thread_seconds: f64,
+    thread_seconds: f64,
+    /// Of all processes together.
     threads: u64,
-    seconds: f64,
-    bytes: u64,
+    /// The time of the slowest process, and the memory of the largest.
+    pub(super) seconds: f64,
+    pub(super) bytes: u64,
+    /// The memory of a merge of all processes' work.
+    #[serde(skip)]
+    pub(super) merge_bytes: u64,
     invalid: Vec<String>,
     /// The points that pass the quick checks, and whose continuum or equation turns out not to exist.
     will_fail: Vec<String>,
@@ -42,65 +48,86 @@ pub struct Forecast {
     refusal: Option<String>,
 }
 
-impl Plan {
-    pub fn bytes(&self, threads: u64) -> u64 {
-        let network = self.points.iter().map(|point| point.bytes).max().unwrap_or(0);
-        network
-            .saturating_mul(threads)
-            .saturating_add(BASE_BYTES + BYTES_PER_POINT * self.points.len() as u64)
-    }
-
-    pub fn forecast(&self, threads: u64) -> Forecast {
-        let thread_seconds =
-            self.own_units().iter().map(|unit| self.cost(unit) as f64).sum::<f64>() / 1e9;
-        Forecast {
-            format_version: FORMAT_VERSION,
-            run: self.run(),
-            thread_seconds,
-            threads,
-            seconds: thread_seconds / threads as f64,
-            bytes: self.bytes(threads),
-            invalid: self.invalid().collect(),
-            will_fail: Vec::new(),
-            submit: None,
-            refusal: None,
-        }
-    }
-}
-
 impl Study {
     /// For the whole study or one shard, on the current rayon pool. It reads and writes no folder.
     pub fn forecast(&self, shard: Option<Shard>, monitor: &dyn Monitor) -> Result<Forecast> {
-        let quiet = &Quiet::new(monitor);
-        let mut plan = self.plan(shard, quiet)?;
+        let mut plan = self.plan(shard, &Quiet::new(monitor))?;
         let refusal = plan.check(self.skip_invalid, shard.is_some()).err();
-        plan.seed = plan.seed.filter(|_| !plan.seed_is_drawn);
-        let flaw = |(index, _)| {
-            let ModelJob { model, growth, work } =
-                self.point(index, quiet).ok().filter(|_| !monitor.interrupted())?.job;
-            let error = match work {
-                Work::Theory(Method::Rate) => crate::theory(&model, 1, Method::Rate, quiet).err(),
-                Work::Theory(Method::Finite) => RateEquation::new(&model, growth.nodes, None).err(),
-                Work::Theory(_) | Work::Continuum(_) if !model.has_random_continuum() => {
-                    Continuum::new(&model, growth.nodes).err()
-                }
-                _ => None,
-            };
-            Some(format!("{}: {}", plan.grid.name(index), error?))
-        };
-        let will_fail = plan.valid().collect_vec().into_par_iter().filter_map(flaw).collect();
-        monitor.tick(0)?;
         let refusal =
             refusal.map(|error| error.to_string().split(":\n").next().unwrap_or_default().into());
-        Ok(Forecast { will_fail, refusal, ..plan.forecast(rayon::current_num_threads() as u64) })
+        plan.seed = plan.seed.filter(|_| !plan.seed_is_drawn);
+        let threads = rayon::current_num_threads() as u64;
+        Ok(Forecast {
+            refusal,
+            ..self.forecast_of(&plan, vec![plan.own_units()], threads, monitor)?
+        })
+    }
+
+    /// For processes that each do one list of units, on this many threads.
+    pub(super) fn forecast_of(
+        &self,
+        plan: &Plan,
+        processes: Vec<Vec<Unit>>,
+        threads: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Forecast> {
+        let quiet = &Quiet::new(monitor);
+        let preview = |index: usize| {
+            monitor.tick(0)?;
+            if plan.points[index].invalid.is_some() {
+                return Ok((ResultSize::default(), None));
+            }
+            let (size, failure) = preview(&self.point(index, quiet)?.job, quiet);
+            Ok((size, failure.map(|error| format!("{}: {error}", plan.grid.name(index)))))
+        };
+        let (sizes, failures): (Vec<_>, Vec<_>) =
+            (0..plan.points.len()).into_par_iter().map(preview).collect::<Result<_>>()?;
+        monitor.tick(0)?;
+
+        let footprint = Footprint { plan, sizes, start_bytes: self.starts.bytes() };
+        let workers = plan.workers(threads);
+        let processes = processes.into_iter().map(|units| plan.tasks(units, workers)).collect_vec();
+        let most = |of: &dyn Fn(&[Vec<Unit>]) -> f64| {
+            processes.iter().map(|tasks| of(tasks)).fold(0.0, f64::max)
+        };
+        let listing = |tasks: &[Vec<Unit>]| SECONDS_PER_ROW * footprint.rows(tasks);
+        let on_one_thread = |tasks: &Vec<Vec<Unit>>| {
+            tasks.iter().map(|task| plan.seconds(task)).sum::<f64>() + listing(tasks)
+        };
+        Ok(Forecast {
+            format_version: FORMAT_VERSION,
+            run: plan.run(),
+            thread_seconds: processes.iter().map(on_one_thread).sum(),
+            threads: threads * processes.len() as u64,
+            seconds: most(&|tasks| plan.wall_seconds(tasks, threads) + listing(tasks)),
+            bytes: most(&|tasks| footprint.of_sweep(tasks, threads)) as u64,
+            merge_bytes: footprint.of_results(processes.iter().flatten().flatten(), 1) as u64,
+            invalid: plan.invalid().collect(),
+            will_fail: failures.into_iter().flatten().collect(),
+            submit: None,
+            refusal: None,
+        })
     }
 }
 
-impl Forecast {
-    pub(super) fn spread_over(self, processes: u64) -> Self {
-        Self { threads: self.threads * processes, seconds: self.seconds / processes as f64, ..self }
-    }
+/// Solves the quick part of a point's theory. That gives the size of its results, and shows whether it
+/// will fail for want of a continuum or an equation.
+fn preview(job: &ModelJob, monitor: &dyn Monitor) -> (ResultSize, Option<Error>) {
+    let ModelJob { model, growth, work } = job;
+    let continuum = Continuum::new(model, growth.nodes);
+    let mut size = ResultSize::new(job, continuum.as_ref().ok());
+    let failure = match work {
+        Work::Theory(Method::Rate) => crate::theory(model, growth.nodes, Method::Rate, monitor)
+            .map(|record| size.theory_rows = record.result.degree.len() as f64)
+            .err(),
+        Work::Theory(Method::Finite) => RateEquation::new(model, growth.nodes, None).err(),
+        Work::Theory(_) | Work::Continuum(_) if !model.has_random_continuum() => continuum.err(),
+        _ => None,
+    };
+    (size, failure)
+}
 
+impl Forecast {
     /// Why the study would be refused, if it would.
     pub fn failure(&self) -> Option<Error> {
         self.refusal.clone().map(Error::Parameter)

@@ -7,16 +7,15 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::inputs::{Copies, is_path, use_copies};
 use super::points::Starts;
 use crate::number::{out_of_range, parse_real};
 use crate::options::Options;
 use crate::report::saved::shown;
 use crate::{Error, Result, input};
 
-const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
+pub(super) const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
 const MOST_POINTS: usize = 1_000_000;
-/// Options whose value may name a file.
-const PATHS: [&str; 4] = ["start", "mechanisms", "fitness", "capacity"];
 
 /// One command over a grid of its options. `docs/studies.md` describes the file.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +35,9 @@ pub struct Study {
     base: PathBuf,
     #[serde(skip)]
     pub(super) starts: Starts,
+    /// In a worker, the copies of its input files that came with the task.
+    #[serde(skip)]
+    pub(super) copies: Copies,
 }
 
 /// The last axis varies fastest.
@@ -97,7 +99,7 @@ impl Grid {
     }
 }
 
-fn text(name: &str, value: &Value) -> Result<String> {
+pub(super) fn text(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
@@ -156,6 +158,7 @@ impl Study {
             kept_samplers: BTreeMap::new(),
             base,
             starts: Starts::default(),
+            copies: Copies::new(),
         };
         let options = study.options(0)?;
         let refuse = |why: String| Err(Error::Parameter(why));
@@ -235,13 +238,10 @@ impl Study {
                 (axis.name.clone(), value)
             });
         }
-        for (name, value) in pairs.iter_mut().filter(|(name, _)| PATHS.contains(&name.as_str())) {
-            if ["start", "mechanisms"].contains(&name.as_str())
-                || crate::model::drawn::names_a_file(value)
-            {
-                *value = self.base.join(&value).display().to_string();
-            }
+        for (_, path) in pairs.iter_mut().filter(|(name, value)| is_path(name, value)) {
+            *path = self.base.join(&path).display().to_string();
         }
+        use_copies(&mut pairs, &self.copies);
         if let Some(sampler) = self.kept_samplers.get(&point) {
             pairs.retain(|(name, _)| name != "sampler");
             pairs.push(("sampler".into(), sampler.clone()));

@@ -7,15 +7,12 @@ use std::time::Instant;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::folder::Folder;
+use super::folder::{Folder, PLAN};
 use super::pieces::Pieces;
 use super::plan::Plan;
 use super::sweep::as_json;
 use super::{Studied, results, some_of};
 use crate::{Error, Monitor, Result};
-
-/// The pieces of this many points go into one file.
-const POINTS_IN_PART: usize = 1024;
 
 /// Writes into `output` the finished study that the folders of all its shards make up. If any is
 /// missing, repeated, cut short or from another study, the error names them all and nothing is written.
@@ -25,12 +22,8 @@ pub fn merge(
     monitor: &dyn Monitor,
 ) -> Result<Studied> {
     let (start, mut faults) = (Instant::now(), Vec::new());
-    let mut open = |path: &Path| {
-        let none = || Error::Study(format!("{path:?} holds no study"));
-        let plan =
-            Folder::to_read(path, monitor).and_then(|folder| folder.plan()?.ok_or_else(none));
-        plan.map_err(|error| faults.push(error.to_string())).ok()
-    };
+    let mut open =
+        |path| plan_of(path, monitor).map_err(|error| faults.push(error.to_string())).ok();
     // Shards of one study have one plan, so only one of each kind is kept.
     let mut studies: Vec<(Plan, Vec<(&Path, u64)>)> = Vec::new();
     for (path, plan) in shards.iter().filter_map(|path| Some((path.as_ref(), open(path.as_ref())?)))
@@ -52,6 +45,9 @@ pub fn merge(
             )
         }));
         faults.extend(gather(plan, members, &mut pieces, monitor)?);
+        if !plan.describes(&pieces) {
+            faults.push(format!("{:?} does not describe the stored work", members[0].0.join(PLAN)));
+        }
     }
     if !faults.is_empty() || studies.is_empty() {
         return Err(Error::Study(format!(
@@ -64,8 +60,8 @@ pub fn merge(
     let folder = Folder::to_write(output.as_ref(), monitor)?;
     folder.adopt(&plan, folder.plan()?.as_ref())?;
     let mut superseded = folder.parts();
-    for points in plan.points.chunks(POINTS_IN_PART) {
-        let json: Vec<_> = points
+    for batch in pieces.batches(&plan.points) {
+        let json: Vec<_> = plan.points[batch]
             .par_iter()
             .flat_map_iter(|point| pieces.of(point.key).iter().map(as_json))
             .collect();
@@ -75,6 +71,18 @@ pub fn merge(
     // Those that stay would only be passed over.
     superseded.iter().for_each(|part| drop(std::fs::remove_file(part)));
     Ok(results::write(plan, pieces, &folder, monitor)?.timed(start))
+}
+
+/// A merge has no study file to hold a shard's plan against, so it takes only one that is unchanged.
+fn plan_of(shard: &Path, monitor: &dyn Monitor) -> Result<Plan> {
+    match Folder::to_read(shard, monitor)?.plan()? {
+        None => Err(Error::Study(format!("{shard:?} holds no study"))),
+        Some(Plan { is_edited: true, .. }) => Err(Error::Study(format!(
+            "{:?} has been edited or damaged; undo that, or run the shard's sweep again",
+            shard.join(PLAN)
+        ))),
+        Some(plan) => Ok(plan),
+    }
 }
 
 /// Takes each shard's own pieces, and returns what is wrong with the set.

@@ -5,8 +5,11 @@
 
 mod figures;
 mod folder;
+mod footprint;
 mod forecast;
 mod grid;
+pub(crate) mod inputs;
+mod integrity;
 mod merge;
 mod pieces;
 mod plan;
@@ -21,11 +24,13 @@ mod tasks;
 
 pub use forecast::Forecast;
 pub use grid::Study;
+pub use inputs::Copies;
 pub use merge::merge;
 pub use shard::Shard;
 pub(crate) use slurm::Slurm;
 pub use studied::Studied;
 pub use sweep::Sweep;
+pub(crate) use sweep::other_version;
 
 /// The version of `study.json` and of the files in `parts/`.
 const STORED_VERSION: u32 = 1;

@@ -7,9 +7,14 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::plan::Planned;
 use super::shard::Unit;
 use crate::analysis::Theories;
 use crate::growth::Harvest;
+
+/// A batch of points ends once it has this many rows of theory, or this many points.
+pub(super) const BATCH_ROWS: usize = 1 << 18;
+const BATCH_POINTS: usize = 512;
 
 /// What a [`Unit`], or some of its replicas, came to.
 #[derive(Serialize, Deserialize)]
@@ -105,6 +110,26 @@ impl Pieces {
             _ => None,
         };
         self.0.get(&key)?.iter().filter_map(reason).min().map(|(_, reason)| reason)
+    }
+
+    /// Cuts the points into batches whose results are small enough to hold as text all at once.
+    pub fn batches(&self, points: &[Planned]) -> Vec<Range<usize>> {
+        let theory_rows = |piece: &Piece| match &piece.content {
+            Content::Theory(theory) => {
+                let Theories { continuum, rate, .. } = &theory.distributions;
+                continuum.iter().chain(rate).map(|one| one.degree.len()).sum()
+            }
+            _ => 0,
+        };
+        let (mut batches, mut first, mut rows) = (Vec::new(), 0, 0);
+        for (end, point) in (1..).zip(points) {
+            rows += self.of(point.key).iter().map(theory_rows).sum::<usize>();
+            if rows >= BATCH_ROWS || end - first == BATCH_POINTS || end == points.len() {
+                batches.push(first..end);
+                (first, rows) = (end, 0);
+            }
+        }
+        batches
     }
 
     pub fn forget_failures(&mut self) {

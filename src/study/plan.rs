@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::grid::Grid;
 use super::{STORED_VERSION, Shard, Study, some_of};
 use crate::options::Work;
-use crate::{Backend, Error, Monitor, Result, SamplerChoice};
+use crate::{Backend, Error, Measure, Monitor, Result, SamplerChoice};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -29,6 +29,9 @@ pub(super) struct Plan {
     pub shard: Option<Shard>,
     pub grid: Grid,
     pub points: Vec<Planned>,
+    /// Whether it was read from a file that does not match its checksum.
+    #[serde(skip)]
+    pub is_edited: bool,
 }
 
 /// Costs are in nanoseconds of one thread.
@@ -87,6 +90,7 @@ impl Study {
             shard,
             grid: self.grid.clone(),
             points,
+            is_edited: false,
         })
     }
 
@@ -118,6 +122,15 @@ impl Study {
 impl Plan {
     pub fn valid(&self) -> impl Iterator<Item = (usize, &Planned)> {
         self.points.iter().enumerate().filter(|(_, point)| point.invalid.is_none())
+    }
+
+    pub fn measures(&self) -> Result<Vec<Measure>> {
+        self.measures.as_deref().map_or(Ok(Vec::new()), Measure::parse_list)
+    }
+
+    /// How many tasks run at once on this many threads. A GPU takes one at a time.
+    pub fn workers(&self, threads: u64) -> u64 {
+        if self.gpu { 1 } else { threads }
     }
 
     /// Each invalid point, with the reason.
@@ -190,10 +203,16 @@ impl Plan {
         let work = |plan: &Self| {
             plan.points
                 .iter()
-                .map(|point| (point.key, point.replicas, point.replica_cost, point.theory_cost))
+                .map(|point| {
+                    let costs = [point.replica_cost, point.theory_cost];
+                    (point.key, point.replicas, costs, point.invalid.is_some())
+                })
                 .collect_vec()
         };
-        self.grid == other.grid
+        (&self.command, &self.model, self.seed, self.draws)
+            == (&other.command, &other.model, other.seed, other.draws)
+            && self.measures().ok() == other.measures().ok()
+            && self.grid == other.grid
             && self.tail == other.tail
             && work(self) == work(other)
             && self.shard.map(|shard| shard.count) == other.shard.map(|shard| shard.count)

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use itertools::Itertools;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::Study;
 use super::plan::Planned;
+use super::{Study, inputs};
 use crate::growth::{Ensemble, StreamKey};
 use crate::model::{Kind, Scope};
 use crate::options::{ModelJob, Options, Work};
@@ -29,12 +29,18 @@ impl Starts {
             (options.reading()?, self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let key = format!("{path} {reading:?}");
         if !known.contains_key(&key) {
-            let (network, mut digest) = (reading.network(path, monitor)?, Xxh3::new());
-            network.edges().flatten().for_each(|node| digest.update(&node.to_le_bytes()));
-            digest.update(&network.node_count().to_le_bytes());
-            known.insert(key.clone(), (network.into(), digest.digest()));
+            let network = reading.network(path, monitor)?;
+            let digest = inputs::digest(&network);
+            known.insert(key.clone(), (network.into(), digest));
         }
         Ok(known[&key].clone())
+    }
+
+    /// About the most memory that reading and holding them takes.
+    pub fn bytes(&self) -> f64 {
+        let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = |network: &Network| 100 * network.node_count() + 40 * network.edge_count();
+        known.values().map(|(network, _)| bytes(network) as f64).sum()
     }
 }
 

@@ -14,13 +14,11 @@ use super::plan::Plan;
 use super::summary::{Finished, Found, Summary};
 use crate::growth::Harvest;
 use crate::report::{Drawable, Format, Report, csv};
-use crate::{Distribution, Measure, Monitor, Result, TailRange};
+use crate::{Distribution, Monitor, Result, TailRange};
 
 const ALL: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
 const COUNTED: &[&str] = &["count", "pk", "ccdf"];
 const SHARES: &[&str] = &["pk", "ccdf"];
-/// The points whose rows are made at a time.
-const BATCH: usize = 512;
 
 struct Writer<'a> {
     plan: &'a Plan,
@@ -51,9 +49,10 @@ pub(super) fn write(
     folder.write(RESULTS, monitor, |out| {
         let names = [writer.axes(), writer.names()].concat();
         csv::table([&names.into_iter().map(Value::from).collect_vec()], out)?;
-        for batch in &plan.points.iter().enumerate().chunks(BATCH) {
-            let own = |(index, point): (usize, &super::plan::Planned)| {
-                (index, pieces.failure(point.key).map(String::from), pieces.remove(point.key))
+        for batch in pieces.batches(&plan.points) {
+            let own = |index: usize| {
+                let key = plan.points[index].key;
+                (index, pieces.failure(key).map(String::from), pieces.remove(key))
             };
             let finish = |(index, failure, pieces)| {
                 let (finished, summary) = writer.point(index, failure, pieces);
@@ -104,8 +103,7 @@ impl<'a> Writer<'a> {
             "theory" => vec![("", SHARES)],
             _ => vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)],
         };
-        let measures = plan.measures.as_deref().map_or(Ok(Vec::new()), Measure::parse_list)?;
-        Ok(Self { plan, columns, summary: Summary::new(&plan.command, measures) })
+        Ok(Self { plan, columns, summary: Summary::new(&plan.command, plan.measures()?) })
     }
 
     /// The columns of the results, after the grid's.

@@ -5,18 +5,22 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::folder::Folder;
 use super::pieces::{Piece, Pieces};
 use super::plan::Plan;
 use super::shard::Unit;
-use super::{Shard, Studied, Study, results, some_of};
+use super::{Copies, Shard, Studied, Study, inputs, results, some_of};
 use crate::monitor::Quiet;
 use crate::{Error, Monitor, Result, memory};
 
 /// Finished work waits a twentieth of the run so far, within these limits, so that files stay few.
 const WAITS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(30)];
+/// This much JSON is saved without waiting, to free its memory.
+const MOST_UNSAVED_BYTES: usize = 16 << 20;
 
 /// A study in its folder, which it holds until it is dropped.
 ///
@@ -39,6 +43,7 @@ struct Store {
     pieces: Pieces,
     /// As JSON.
     unsaved: Vec<Vec<u8>>,
+    unsaved_bytes: usize,
     start: Instant,
     last_save: Instant,
 }
@@ -46,7 +51,7 @@ struct Store {
 /// Pieces, and each of them as JSON.
 type Done = (Vec<Piece>, Vec<Vec<u8>>);
 
-pub(super) fn as_json(piece: &Piece) -> Vec<u8> {
+pub(super) fn as_json(piece: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(piece).expect("a piece is plain data")
 }
 
@@ -57,19 +62,24 @@ fn done(pieces: Vec<Piece>) -> Done {
 
 impl Store {
     fn add(&mut self, (pieces, json): Done) -> Result<()> {
+        let bytes = json.iter().map(Vec::len).sum();
         self.pieces.add(pieces);
         self.unsaved.extend(json);
-        if self.last_save.elapsed() < (self.start.elapsed() / 20).clamp(WAITS[0], WAITS[1]) {
-            Ok(())
-        } else {
-            self.save()
+        self.unsaved_bytes += bytes;
+        let room =
+            memory::require_gradually(bytes, || "holding more of the study's results".into());
+        let wait = (self.start.elapsed() / 20).clamp(WAITS[0], WAITS[1]);
+        let is_due = self.last_save.elapsed() >= wait || self.unsaved_bytes >= MOST_UNSAVED_BYTES;
+        if is_due || room.is_err() {
+            self.save()?;
         }
+        room
     }
 
     fn save(&mut self) -> Result<()> {
         if !self.unsaved.is_empty() {
             self.folder.save(&self.unsaved)?;
-            (self.unsaved, self.last_save) = (Vec::new(), Instant::now());
+            (self.unsaved, self.unsaved_bytes, self.last_save) = (Vec::new(), 0, Instant::now());
         }
         Ok(())
     }
@@ -110,7 +120,14 @@ impl Sweep {
             study,
             plan,
             lacking,
-            store: Store { folder, pieces, unsaved: Vec::new(), start, last_save: start },
+            store: Store {
+                folder,
+                pieces,
+                unsaved: Vec::new(),
+                unsaved_bytes: 0,
+                start,
+                last_save: start,
+            },
         })
     }
 
@@ -118,7 +135,7 @@ impl Sweep {
     pub fn run(mut self, monitor: &dyn Monitor) -> Result<Studied> {
         let Self { study, plan, lacking, store } = &mut self;
         let bytes = lacking.iter().map(|unit| plan.points[unit.point].bytes).max().unwrap_or(0);
-        let threads = if plan.gpu { 1 } else { rayon::current_num_threads() };
+        let threads = plan.workers(rayon::current_num_threads() as u64) as usize;
         let workers = memory::copies_that_fit(threads, bytes as f64, String::new).unwrap_or(1);
         let tasks = plan.tasks(lacking.clone(), workers as u64);
         let microseconds =
@@ -130,8 +147,14 @@ impl Sweep {
         let stop = |_: &Error| next.store(tasks.len(), Relaxed);
         let work = |sender: &mut mpsc::Sender<Done>, _| {
             while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
-                // If nobody receives it, saving has failed, and that is the error to report.
-                drop(sender.send(done(study.work(task, &quiet).inspect_err(stop)?)));
+                // A GPU's units share its submissions. Others are handed over one by one, since the
+                // results of a quick task can be large.
+                for units in task.chunks(if plan.gpu { task.len() } else { 1 }) {
+                    // If nobody receives it, saving has failed, and that is the error to report.
+                    if sender.send(done(study.work(units, &quiet).inspect_err(stop)?)).is_err() {
+                        return Ok(());
+                    }
+                }
                 monitor.advance(microseconds(task));
             }
             Ok(())
@@ -151,18 +174,27 @@ impl Sweep {
         self.finish(monitor)
     }
 
-    /// The lacking work as texts for [`Self::work`], of which there are some hundreds or more if it is long.
+    /// The lacking work as texts for [`Self::work`], each with the paths of the files that it reads.
+    /// A long study has some hundreds or more.
     #[doc(hidden)]
-    pub fn tasks(&self) -> Vec<String> {
-        let text =
-            |units| serde_json::to_string(&(&self.study, units)).expect("a task is plain data");
-        self.plan.tasks(self.lacking.clone(), 64).into_iter().map(text).collect()
+    pub fn tasks(&self) -> Result<Vec<(String, Vec<String>)>> {
+        let task = |units: Vec<Unit>| {
+            let mut paths = Vec::new();
+            for point in units.iter().map(|unit| unit.point).dedup() {
+                paths.extend(inputs::paths(&self.study.options(point)?));
+            }
+            let text = serde_json::to_string(&(&self.study, units)).expect("a task is plain data");
+            Ok((text, paths.into_iter().unique().collect()))
+        };
+        self.plan.tasks(self.lacking.clone(), 64).into_iter().map(task).collect()
     }
 
-    /// Does one of those tasks, in any process that can read the study's input files.
+    /// Does one of those tasks in any process, with copies of the files that it reads.
     #[doc(hidden)]
-    pub fn work(task: &str, monitor: &dyn Monitor) -> Result<String> {
-        let (study, units): (Study, Vec<Unit>) = serde_json::from_str(task).map_err(unfamiliar)?;
+    pub fn work(task: &str, copies: Copies, monitor: &dyn Monitor) -> Result<String> {
+        let (mut study, units): (Study, Vec<Unit>) =
+            serde_json::from_str(task).map_err(other_version)?;
+        study.copies = copies;
         Ok(serde_json::to_string(&study.work(&units, &Quiet::new(monitor))?)
             .expect("a piece is plain data"))
     }
@@ -170,7 +202,7 @@ impl Sweep {
     /// Keeps what [`Self::work`] returned.
     #[doc(hidden)]
     pub fn accept(&mut self, result: &str) -> Result<()> {
-        self.store.add(done(serde_json::from_str(result).map_err(unfamiliar)?))
+        self.store.add(done(serde_json::from_str(result).map_err(other_version)?))
     }
 
     /// Saves now all that has been accepted.
@@ -205,6 +237,7 @@ impl Sweep {
     }
 }
 
-fn unfamiliar(error: serde_json::Error) -> Error {
+/// The error for a task or a result that cannot be parsed.
+pub(crate) fn other_version(error: serde_json::Error) -> Error {
     Error::Study(format!("a worker does not have this version of netgrow ({error})"))
 }

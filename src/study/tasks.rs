@@ -1,5 +1,8 @@
 //! Does units of work, here or in another process.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use itertools::Itertools;
 
 use super::Study;
@@ -28,9 +31,7 @@ impl Plan {
         let most =
             if self.gpu { GPU_COST } else { (total / (16 * workers)).clamp(LEAST_COST, MOST_COST) }
                 .max(total >> 20);
-        units.sort_by_key(|unit| {
-            std::cmp::Reverse(self.cost(&Unit { replicas: 0..1, ..*unit }) / most)
-        });
+        units.sort_by_key(|unit| Reverse(self.cost(&Unit { replicas: 0..1, ..*unit }) / most));
         let (mut tasks, mut room) = (Vec::<Vec<Unit>>::new(), 0);
         for unit in units {
             let (all, each) = (unit.replicas.clone(), self.points[unit.point].replica_cost);
@@ -46,6 +47,26 @@ impl Plan {
             }
         }
         tasks
+    }
+
+    /// The time that one thread takes for a task.
+    pub fn seconds(&self, task: &[Unit]) -> f64 {
+        task.iter().map(|unit| self.cost(unit) as f64 / 1e9).sum()
+    }
+
+    /// The time that this many threads take for all the tasks. Only a continuum uses several threads
+    /// at once. Any other task goes to the first worker that is free, so few tasks leave threads idle.
+    pub fn wall_seconds(&self, tasks: &[Vec<Unit>], threads: u64) -> f64 {
+        let workers = self.workers(threads);
+        if self.command == "continuum" {
+            return tasks.iter().map(|task| self.seconds(task)).sum::<f64>() / workers as f64;
+        }
+        let mut ends = BinaryHeap::from(vec![Reverse(0u128); workers as usize]);
+        for task in tasks {
+            let Reverse(end) = &mut *ends.peek_mut().expect("there is a worker");
+            *end += task.iter().map(|unit| u128::from(self.cost(unit))).sum::<u128>();
+        }
+        ends.into_iter().map(|Reverse(end)| end as f64 / 1e9).fold(0.0, f64::max)
     }
 }
 
