@@ -84,7 +84,17 @@ def _collect(
             future.cancel()
 
 
+def _start_workers(executor: Executor) -> None:
+    """A pool forks at its first task, which must come before the job opens or starts anything.
+
+    Workers would share a study's lock, and keep it if this process were killed.
+    """
+    if isinstance(executor, ProcessPoolExecutor):
+        executor.submit(int)
+
+
 def ensemble(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
+    _start_workers(executor)
     shares = _native.Shares(call, watcher)
     command, model, options, graph = call
     # The files to save are this process's.
@@ -95,10 +105,7 @@ def ensemble(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outco
 
 
 def sweep(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
-    if isinstance(executor, ProcessPoolExecutor):
-        # A pool forks at its first task. Workers forked later would share the folder's lock, and
-        # keep it if this process were killed.
-        executor.submit(int)
+    _start_workers(executor)
     held = _native.Sweep(call, watcher)
     try:
         _collect(executor, _tasks(None, held.tasks()), watcher, held.accept, held.save)

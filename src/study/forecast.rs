@@ -9,10 +9,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::footprint::{Footprint, ResultSize};
-use super::plan::Plan;
+use super::plan::{Plan, Planned};
 use super::shard::Unit;
 use super::studied::heading;
 use super::{Shard, Study};
+use crate::model::Kind;
 use crate::monitor::Quiet;
 use crate::number::significant;
 use crate::options::{ModelJob, Work};
@@ -22,6 +23,8 @@ use crate::{Error, FORMAT_VERSION, Method, Monitor, Result};
 
 /// Listing a row of theory, saving it and writing it out. The plan's costs leave that out.
 const SECONDS_PER_ROW: f64 = 5e-7;
+/// An ensemble this quick has few pieces, so a rough guess at their size will do.
+const QUICK_NANOSECONDS: u64 = 200_000_000;
 
 /// A study's estimated time and memory, and the points that cannot run.
 #[derive(Serialize)]
@@ -77,7 +80,8 @@ impl Study {
             if plan.points[index].invalid.is_some() {
                 return Ok((ResultSize::default(), None));
             }
-            let (size, failure) = preview(&self.point(index, quiet)?.job, quiet);
+            let (size, failure) =
+                preview(&self.point(index, quiet)?.job, &plan.points[index], quiet);
             Ok((size, failure.map(|error| format!("{}: {error}", plan.grid.name(index)))))
         };
         let (sizes, failures): (Vec<_>, Vec<_>) =
@@ -112,8 +116,18 @@ impl Study {
 
 /// Solves the quick part of a point's theory. That gives the size of its results, and shows whether it
 /// will fail for want of a continuum or an equation.
-fn preview(job: &ModelJob, monitor: &dyn Monitor) -> (ResultSize, Option<Error>) {
+fn preview(
+    job: &ModelJob,
+    planned: &Planned,
+    monitor: &dyn Monitor,
+) -> (ResultSize, Option<Error>) {
     let ModelJob { model, growth, work } = job;
+    // A continuum that is solved numerically would take longer than such an ensemble itself.
+    let is_numerical = matches!(model.kind, Kind::Kernel(_) | Kind::Varied(_) | Kind::Mixed { .. });
+    let is_quick = planned.replica_cost.saturating_mul(planned.replicas) < QUICK_NANOSECONDS;
+    if matches!(work, Work::Ensemble) && is_numerical && is_quick {
+        return (ResultSize::new(job, None), None);
+    }
     let continuum = Continuum::new(model, growth.nodes);
     let mut size = ResultSize::new(job, continuum.as_ref().ok());
     let failure = match work {
