@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._native import Outcome
+
 if TYPE_CHECKING:
     import igraph
     import networkx
     import pandas
     import scipy.sparse
-
-    from ._native import Outcome
 
 FORMATS = {".json": "json", ".csv": "csv", ".txt": "table"}
 
@@ -27,15 +27,22 @@ FORMATS = {".json": "json", ".csv": "csv", ".txt": "table"}
 class Rendered:
     """An outcome that has been through a pickle, as its texts and its figure."""
 
+    # A pickle of version 0.1 lacks them.
+    inputs: Sequence[Path] = ()
+
     def __init__(self, outcome: Outcome | Rendered) -> None:
         self.texts = {name: outcome.text(name) for name in FORMATS.values()}
         self.figure = outcome.svg()
+        self.inputs = outcome.input_files()
 
     def text(self, format: str) -> str:
         return self.texts[format]
 
     def svg(self) -> str | None:
         return self.figure
+
+    def input_files(self) -> list[Path]:
+        return list(self.inputs)
 
     def array(self, part: str, key: str) -> None:
         return None
@@ -45,7 +52,7 @@ class Rendered:
         text = self.figure if suffix == ".svg" else self.texts.get(FORMATS.get(suffix, ""))
         if text is None:
             raise ValueError(f"a result from a pickle cannot be saved as {suffix!r}")
-        Path(path).write_text(text, encoding="utf-8")
+        Outcome.save_text(path, text, self.input_files())
 
 
 class Fields(Mapping[str, Any]):
@@ -171,13 +178,21 @@ class Stats(Result):
 class Study(Result):
     """The result of `sweep` or `merge`. `points` is its summary, and `failures` names those that failed."""
 
+    def __init__(self, outcome: Outcome | Rendered) -> None:
+        super().__init__(outcome)
+        # A relative folder would name another study's after a change of the working folder.
+        self._working_folder = Path.cwd()
+
     def to_pandas(self) -> pandas.DataFrame:
         """The folder's results.csv: a row for each point and degree."""
-        return _read_csv(Path(self.folder, "results.csv"))
+        return _read_csv(Path(self._working_folder, self.folder, "results.csv"))
 
     def summary(self) -> pandas.DataFrame:
         """A row for each point."""
         return super().to_pandas()
+
+    def _beyond_json(self) -> dict[str, Any]:
+        return {"_working_folder": self._working_folder}
 
 
 class Graph(Result):

@@ -69,6 +69,15 @@ impl Outcome {
         py.detach(|| self.inner.save(&path, &Silent)).map_err(crate::raised)
     }
 
+    fn input_files(&self) -> &[PathBuf] {
+        self.inner.input_files()
+    }
+
+    #[staticmethod]
+    fn save_text(path: PathBuf, text: &str, input_files: Vec<PathBuf>) -> PyResult<()> {
+        Inner::save_text(&path, text, &input_files).map_err(crate::raised)
+    }
+
     fn failure(&self) -> Option<String> {
         self.inner.failure().map(|error| error.to_string())
     }

@@ -224,3 +224,16 @@ def test_shards_merge(tmp_path):
         ["m", "capacity", "nodes"]
     ).exact_pk.sum().tolist() == pytest.approx([1] * 8)
     assert netgrow.sweep(STUDY, dry_run=True).seconds > 0
+
+
+def test_a_result_from_a_pickle_spares_its_input(tmp_path):
+    edges = tmp_path / "edges.csv"
+    edges.write_text("source,target\na,b\nb,c\n")
+    result = pickle.loads(pickle.dumps(netgrow.stats(edges)))
+    with pytest.raises(ValueError, match="is the input"):
+        result.save(edges)
+    assert edges.read_text().startswith("source,target")
+
+
+def test_devices_takes_a_seed_and_threads():
+    assert netgrow.devices(seed=1, threads=1).simd == netgrow.devices().simd

@@ -83,7 +83,17 @@ impl Outcome {
         file.save(self, monitor)
     }
 
-    fn input_files(&self) -> &[PathBuf] {
+    /// Saves one of its texts, with the checks of [`Self::save`], where only that text and its
+    /// [`input_files`](Self::input_files) are left of it.
+    #[doc(hidden)]
+    pub fn save_text(path: &Path, text: &str, input_files: &[PathBuf]) -> Result<()> {
+        check_overlap(&[path.into()], input_files)?;
+        check_outside_studies(path)?;
+        AtomicPath::new(path)?.write(&crate::Silent, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// The files that its job read.
+    pub fn input_files(&self) -> &[PathBuf] {
         match self {
             Self::Distribution(record) => &record.run.input_files,
             Self::Validation(record) => &record.run.input_files,

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::inputs::{Copies, use_copies};
 use super::points::Starts;
 use crate::number::{out_of_range, parse_real};
 use crate::options::{Options, is_input_file};
@@ -14,7 +15,7 @@ use crate::record::absolute_input;
 use crate::report::saved::shown;
 use crate::{Error, Monitor, Result, input};
 
-const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
+pub(super) const COMMANDS: [&str; 4] = ["ensemble", "continuum", "theory", "validate"];
 const MOST_POINTS: usize = 1_000_000;
 
 /// One command over a grid of its options. `docs/studies.md` describes the file.
@@ -38,6 +39,9 @@ pub struct Study {
     pub(super) file: Option<PathBuf>,
     #[serde(skip)]
     pub(super) starts: Starts,
+    /// In a worker, the copies of its input files that came with the task.
+    #[serde(skip)]
+    pub(super) copies: Copies,
 }
 
 /// The last axis varies fastest.
@@ -99,7 +103,7 @@ impl Grid {
     }
 }
 
-fn text(name: &str, value: &Value) -> Result<String> {
+pub(super) fn text(name: &str, value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
@@ -173,6 +177,7 @@ impl Study {
             base,
             file: None,
             starts: Starts::default(),
+            copies: Copies::new(),
         };
         let options = study.options(0)?;
         let refuse = |why: String| Err(Error::Parameter(why));
@@ -255,6 +260,7 @@ impl Study {
         for (_, path) in pairs.iter_mut().filter(|(name, value)| is_input_file(name, value)) {
             *path = self.base.join(&path).display().to_string();
         }
+        use_copies(&mut pairs, &self.copies);
         if let Some(sampler) = self.kept_samplers.get(&point) {
             pairs.retain(|(name, _)| name != "sampler");
             pairs.push(("sampler".into(), sampler.clone()));

@@ -5,10 +5,12 @@
 
 mod figures;
 mod folder;
+mod footprint;
 mod forecast;
 mod grid;
 mod idle;
-mod input_files;
+pub(crate) mod inputs;
+mod integrity;
 mod merge;
 mod pieces;
 mod plan;
@@ -24,11 +26,13 @@ mod tasks;
 pub(crate) use folder::{holds_study, own_files, owner_of};
 pub use forecast::Forecast;
 pub use grid::Study;
+pub use inputs::Copies;
 pub use merge::merge;
 pub use shard::Shard;
 pub(crate) use slurm::Slurm;
 pub use studied::Studied;
 pub use sweep::Sweep;
+pub(crate) use sweep::other_version;
 
 /// The version of `study.json` and of the files in `parts/`.
 const STORED_VERSION: u32 = 1;
