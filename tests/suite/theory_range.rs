@@ -268,7 +268,7 @@ fn heavy_tails_of_drawn_values_are_resolved() {
     ];
     let [fitness, capacity, few] = files.each_ref().map(|path| path.display());
     let pairs = |fitnesses: &[f64], capacities: &[f64]| {
-        itertools::iproduct!(fitnesses.to_vec(), capacities.to_vec()).collect_vec()
+        itertools::iproduct!(fitnesses.iter().copied(), capacities.iter().copied()).collect_vec()
     };
     let range = (3..=150).map(f64::from).collect_vec();
     for (options, classes) in [
