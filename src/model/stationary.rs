@@ -141,17 +141,18 @@ mod tests {
         {
             let model = Constrained { m, capacity, delta: Some(0.5) };
             let mu = normaliser(m, &model.classes(), 0.5, &crate::Silent).unwrap();
-            let (mut mean, mut square) = (0.0, 0.0);
+            let (mut mean, mut square, mut spread) = (0.0, 0.0, 0.0);
             let all: Vec<_> = (m as u32..capacity as u32 + 2).zip(rows(model, m, mu)).collect();
             for (degree, (share, _)) in all.into_iter().rev() {
                 mean += f64::from(degree) * share;
                 square += f64::from(degree).powi(2) * share;
+                spread += (f64::from(degree) - 2.0 * m).powi(2) * share;
             }
             assert!((mean / m - 2.0).abs() < 3e-12, "{mean}");
             let variance = mean_and_variance(model, mu).1;
             // A narrow distribution's variance is a small difference of two large sums.
             let tolerance = f64::max(1e-9 * variance, 1e-13 * square);
-            assert!((variance - (square - mean * mean)).abs() < tolerance, "{variance}");
+            assert!((variance - spread).abs() < tolerance, "{variance}");
         }
     }
 }

@@ -53,13 +53,13 @@ fn example_file(format: &str) -> Vec<u8> {
     let pairs = edges(|a, b| format!("{a} {b}\n"));
     match format {
         "edges" => format!("# An example with two components\n{pairs}"),
-        "adjlist" => "# An example with two components\n1 2 3\n2 3\n3 4\n5 6\n".into(),
+        "adjlist" => "1 2 3\n2 3\n3 4\n# The second component\n5 6\n".into(),
         "matrix" => {
             let is_edge = |a, b| u8::from(EDGES.contains(&[a, b]) || EDGES.contains(&[b, a]));
             let mut rows = (1..=6).map(|a| (1..=6).map(|b| is_edge(a, b)).join(" "));
-            format!("# An example with two components\n{}\n", rows.join("\n"))
+            format!("{}\n# The end of the matrix\n", rows.join("\n"))
         }
-        "sif" => edges(|a, b| format!("{a} pp {b}\n")),
+        "sif" => edges(|a, b| format!("{a} pp {b}\n")) + "# The end of the list\n",
         "mtx" => format!("%%MatrixMarket matrix coordinate pattern general\n6 6 5\n{pairs}"),
         "gml" => format!(
             "graph [\n{}{}]\n",
