@@ -109,7 +109,7 @@ impl Run {
         let files = named_files.chain(start.iter().map(|origin| origin.file.clone()));
         Self {
             input_files: files.map(absolute_input).collect(),
-            sampler_matters: SamplerChoice::matters_to(model),
+            sampler_matters: SamplerChoice::Auto.why_unused(model).is_none(),
             model: Some(model.name()),
             auto: auto.map(|&(name, _)| name).collect(),
             parameters,

@@ -46,7 +46,7 @@ impl Claim {
         let formula =
             Formula::over(text, &set.unwrap_or_default(), &parameters.chain(others).collect_vec())?;
 
-        let first = model.kind.m().unwrap_or(0.0) as u64;
+        let first = model.process.m().unwrap_or(0.0) as u64;
         let at_first = formula.at(first as f64);
         if at_first.is_nan() || at_first < 1.0 - 1e-6 {
             let found = significant(at_first, 7);

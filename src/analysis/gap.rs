@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::agreement::{self, DegreeRange};
 use super::traces::Cohort;
 use crate::Distribution;
-use crate::growth::Harvest;
+use crate::growth::EnsembleAccumulator;
 use crate::histogram::{Distance, jackknife_ks};
 
 /// A continuum, and its gap to exact growth.
@@ -40,7 +40,7 @@ impl Gap {
         exponent: Option<f64>,
         continuum: Distribution,
         exact: &Distribution,
-        harvest: &mut Harvest,
+        harvest: &mut EnsembleAccumulator,
     ) -> Self {
         let distance = Distance::between(&continuum, exact);
         let resolved_to = agreement::resolved_to(exact);

@@ -87,7 +87,7 @@ pub fn samplers(
 
     let mut race = Race { samplers: Vec::new(), unserved: Vec::new() };
     let mut serving = Vec::new();
-    for sampler in SamplerChoice::ALL {
+    for &sampler in SamplerChoice::ALL {
         match sampler.obstacle(model) {
             Some(reason) => race.unserved.push(Unserved {
                 name: sampler.name(),

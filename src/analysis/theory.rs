@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::histogram::Distance;
 use crate::monitor::Mute;
-use crate::theory::{Continuum, RateEquation, Solution, check, inverted_distribution};
+use crate::theory::{RateEquation, Solution, check, inverted_distribution};
 use crate::{Distribution, Error, Growth, Method, Model, Monitor, Record, Result, Run, Timing};
 
 /// The finite-N equation is compared with exact growth from this [`Solution::dependence`] on.
@@ -34,17 +34,18 @@ pub fn theory(
     let scope = check(model, nodes, method)?;
     let mut run = Run::new("theory", model, scope, nodes);
     let (distribution, resolved) = if method == Method::Continuum {
-        let continuum = Continuum::new(model, nodes, monitor)?;
+        let continuum = model.definition.continuum(nodes, monitor)?;
         run.normaliser = continuum.normaliser;
         (inverted_distribution(&continuum, monitor)?, continuum.resolved)
     } else {
         // The continuum only helps to estimate the work, so a model may lack it.
-        let continuum = (method == Method::Finite).then(|| Continuum::new(model, nodes, monitor));
+        let continuum =
+            (method == Method::Finite).then(|| model.definition.continuum(nodes, monitor));
         let continuum = continuum.map(Error::unless_interrupted).transpose()?.and_then(Result::ok);
         let equation = RateEquation::new(model, nodes, continuum.as_ref())?;
         let Solution { distribution, delta, dependence } = equation.solve(method, monitor)?;
         if dependence > MOST_DEPENDENCE {
-            check_against_growth(&distribution, model, (nodes, equation.m), monitor)?;
+            check_against_growth(&distribution, model, (nodes, equation.attachment.m), monitor)?;
         }
         (distribution, delta)
     };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::growth::Watch;
+use crate::growth::Observer;
 use crate::model::Trajectory;
 use crate::{Model, Spread};
 
@@ -63,7 +63,7 @@ impl Trace {
 }
 
 /// Watches nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
-pub(super) fn watch(model: &Model, nodes: u64) -> Watch {
+pub(super) fn watch(model: &Model, nodes: u64) -> Observer {
     let start = model.start.nodes();
     let powers = (1..19).map(|exponent| 10u64.pow(exponent));
     let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
@@ -76,11 +76,11 @@ pub(super) fn watch(model: &Model, nodes: u64) -> Watch {
     let times = inner.chain([start, nodes]).chain(births.iter().copied()).sorted().dedup();
     let cohort =
         |&last: &u64| (last + 1 - (last / 10).clamp(1, MOST_IN_COHORT)).max(start + 1)..=last;
-    let delta = model.kind.has_delta();
-    Watch::new(times.collect(), births.iter().map(cohort).collect(), delta)
+    let delta = model.process.has_delta();
+    Observer::new(times.collect(), births.iter().map(cohort).collect(), delta)
 }
 
-pub(super) fn cohorts(watch: &Watch, trajectory: &dyn Trajectory, replicas: u64) -> Vec<Cohort> {
+pub(super) fn cohorts(watch: &Observer, trajectory: &dyn Trajectory, replicas: u64) -> Vec<Cohort> {
     let track = |(index, members): (usize, &RangeInclusive<u64>)| {
         let (birth, size) = (*members.end(), members.clone().count() as u64);
         let alive = watch.times().iter().enumerate().filter(|&(_, &time)| time >= birth);
@@ -96,7 +96,7 @@ pub(super) fn cohorts(watch: &Watch, trajectory: &dyn Trajectory, replicas: u64)
     watch.cohorts().iter().enumerate().map(track).collect()
 }
 
-pub(super) fn delta_trace(watch: &Watch, replicas: u64) -> Option<Trace> {
+pub(super) fn delta_trace(watch: &Observer, replicas: u64) -> Option<Trace> {
     let times = watch.times().iter().enumerate();
     let points = times.map(|(index, &time)| Some((time, watch.delta(index, replicas)?)));
     points.collect::<Option<_>>().map(Trace::new)

@@ -9,10 +9,10 @@ use super::exponent::FittedExponent;
 use super::gap::Gap;
 use super::summary;
 use super::traces::{self, Trace};
-use crate::growth::{Ensemble, Harvest};
+use crate::growth::{Ensemble, EnsembleAccumulator};
 use crate::histogram::Distance;
-use crate::model::{Kind, Msp2, Scope};
-use crate::theory::{Continuum, RateEquation};
+use crate::model::{Continuum, Scope};
+use crate::theory::RateEquation;
 use crate::{
     Backend, Distribution, Error, Growth, Method, Model, Monitor, Record, Result, Run, TailRange,
     Timing,
@@ -116,10 +116,8 @@ pub fn validate(
     if let (Some(gap), Some(formula)) = (&mut validation.gap, formula) {
         gap.trajectories = traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched);
     }
-    if let (Some(gap), Kind::Msp2(Msp2 { drawn_births: true, beta, alpha, b, .. })) =
-        (&mut validation.gap, &model.kind)
-    {
-        let plain = Model::msp2([*beta, *alpha, *b])?;
+    if let (Some(gap), Some(msp2)) = (&mut validation.gap, model.definition.with_drawn_births()) {
+        let plain = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
         gap.ks_without_draws = Some(
             Distance::between(
                 &crate::continuum(&plain, nodes, backend, monitor)?.result,
@@ -146,7 +144,7 @@ pub fn validate(
 /// Why [`validate`] will find no continuum for this model, if it will find none.
 pub(crate) fn why_no_continuum(model: &Model, nodes: u64, monitor: &dyn Monitor) -> Option<String> {
     // Where nodes draw something there always is one, and it would be slow to work out twice.
-    if model.has_random_continuum() {
+    if model.definition.has_random_continuum() {
         return None;
     }
     match crate::continuum::resolve(model, nodes, 0, monitor) {
@@ -189,7 +187,7 @@ impl Theories {
     }
 
     /// The comparison, as yet with no summary and no trajectories.
-    pub fn against(self, harvest: &mut Harvest, tail: TailRange) -> Validation {
+    pub fn against(self, harvest: &mut EnsembleAccumulator, tail: TailRange) -> Validation {
         let (Self { continuum, exponent, rate, missing }, exact) =
             (self, harvest.distribution(&[]));
         Validation {
@@ -227,7 +225,7 @@ fn rate_equation(
     monitor: &dyn Monitor,
 ) -> Result<(Method, Distribution)> {
     let equation = RateEquation::new(model, growth.nodes, formula)?;
-    let edges = equation.m * (growth.nodes * growth.replicas) as f64;
+    let edges = equation.attachment.m * (growth.nodes * growth.replicas) as f64;
     let budget = (FREE_UPDATES + UPDATES_PER_EDGE * edges).min(RateEquation::MOST_UPDATES);
     let method = match equation.finite_updates() {
         Some(updates) if updates <= budget => Method::Finite,

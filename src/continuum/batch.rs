@@ -9,7 +9,7 @@ use super::backend::{Job, on_gpu_together};
 use super::plan::Tally;
 use super::{Backend, Evaluating, continuum, describe, prepare, require_memory};
 use crate::gpu::Gpu;
-use crate::theory::Continuum;
+use crate::model::Continuum;
 use crate::{Distribution, Error, Model, Monitor, Record, Result, Timing};
 
 /// Many continua, each a model with its nodes, and with the result that it has alone. Those with
@@ -30,7 +30,7 @@ pub fn continua(
     monitor: &dyn Monitor,
 ) -> Result<Vec<Result<Record<Distribution>>>> {
     let is_shared = |(model, _, how): &&(Model, u64, Evaluating)| {
-        how.backend == Backend::Gpu && !model.has_random_continuum()
+        how.backend == Backend::Gpu && !model.definition.has_random_continuum()
     };
     let mut shared = together(&jobs.iter().filter(is_shared).collect_vec(), monitor)?.into_iter();
     let outcome = |job @ (model, nodes, how): &(Model, u64, Evaluating)| match is_shared(&job) {

@@ -1,10 +1,9 @@
 //! What a continuum's nodes draw from.
 
 use crate::growth::{StreamKey, expected_edges};
-use crate::model::drawn::SeenBirths;
-use crate::model::{Kind, Msp2};
+use crate::model::Continuum;
+use crate::model::builtin::msp2::SeenBirths;
 use crate::number::short_whole;
-use crate::theory::Continuum;
 use crate::{Error, Model, Monitor, Result, SamplerChoice};
 
 /// Birth degrees are taken from exact networks of at most this size, and of about as many nodes in all.
@@ -17,8 +16,8 @@ pub(crate) fn resolve(
     seed: u64,
     monitor: &dyn Monitor,
 ) -> Result<Continuum> {
-    let Kind::Msp2(msp2 @ Msp2 { drawn_births: true, .. }) = model.kind else {
-        return Continuum::new(model, nodes, monitor);
+    let Some(msp2) = model.definition.with_drawn_births() else {
+        return model.definition.continuum(nodes, monitor);
     };
     let size = nodes.min(SEEN_NODES);
     let mean_edges = |nodes: u64| expected_edges(model, nodes) / nodes as f64;
@@ -40,5 +39,5 @@ pub(crate) fn resolve(
             .skip(2)
             .for_each(|(node, targets)| births.add(u64::from(node) + 1, targets.len()));
     }
-    Continuum::survey(births.trajectory(msp2, nodes), None)
+    Continuum::new(births.trajectory(msp2, nodes))
 }

@@ -18,8 +18,8 @@ pub(crate) use draws::resolve;
 
 use crate::growth::{StreamKey, seed_or_fresh};
 use crate::histogram::ReplicaHistograms;
+use crate::model::Continuum;
 use crate::model::Scope;
-use crate::theory::Continuum;
 use crate::{
     Adapter, Backend, Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing,
     memory,
@@ -90,7 +90,7 @@ pub(crate) fn check(
 ) -> Result<Run> {
     model.check_default_start("a continuum")?;
     let mut run = Run::new("continuum", model, Scope::ContinuumAlone, Count::NODES.check(nodes)?);
-    if model.has_random_continuum() {
+    if model.definition.has_random_continuum() {
         let most = Count::REPLICAS.most.min(Count::MOST_NODES_IN_ALL / nodes);
         (run.seed, run.replicas) = (
             Some(seed_or_fresh(seed)),
@@ -123,7 +123,7 @@ pub(crate) fn evaluate(
 ) -> Result<(Distribution, Timing)> {
     let (start, nodes) = (Instant::now(), continuum.trajectory.nodes());
     require_memory(continuum)?;
-    let draws = run.seed.zip(run.replicas).filter(|_| model.has_random_continuum());
+    let draws = run.seed.zip(run.replicas).filter(|_| model.definition.has_random_continuum());
     monitor.begin("continuum", nodes * draws.map_or(1, |(_, replicas)| replicas));
 
     let (mut adapter, mut nodes_in_f64) = (None, 0);

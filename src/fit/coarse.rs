@@ -54,15 +54,15 @@ fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>
     let Some(model) = space.model(&space.parameters(point.as_slice())) else { return Ok(None) };
     let small =
         space.target.nodes().min((SMALL.0 + SMALL.1 * space.target.scale.mean_degree) as u64);
-    let theory = match RateEquation::cheapest(&model) {
-        None => return space.grow(point.as_slice(), small, number),
-        Some(Method::Finite) => RateEquation::new(&model, small, None)
-            .and_then(|equation| equation.solve(Method::Finite, &Mute(space.monitor))),
-        Some(_) => {
-            let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
-            RateEquation::new(&model, small, None)
-                .and_then(|equation| equation.limit(reach, space.monitor))
-        }
+    let equation = RateEquation::new(&model, small, None).ok();
+    let Some((method, equation)) = equation.and_then(|one| Some((one.cheapest()?, one))) else {
+        return space.grow(point.as_slice(), small, number);
+    };
+    let theory = if method == Method::Finite {
+        equation.solve(method, &Mute(space.monitor))
+    } else {
+        let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
+        equation.limit(reach, space.monitor)
     };
     space.monitor.tick(1)?;
     Ok(unless_stalled(theory)?.map(|solved| space.target.at_knots(&solved.distribution)))

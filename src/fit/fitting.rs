@@ -101,9 +101,8 @@ impl Fitting {
 
     pub(super) fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
         let takes = |name: &str| {
-            let is_addition = spec.name == "constrained" && name == "fitness";
-            !is_addition
-                && spec.parameters.iter().any(|one| one.name == name && one.search.is_none())
+            let mut fixed = spec.parameters.iter().filter(|one| one.search.is_none());
+            fixed.any(|one| one.name == name && !one.makes_variant)
         };
         self.given.iter().filter(|(name, _)| takes(name)).cloned().collect()
     }

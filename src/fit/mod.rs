@@ -20,7 +20,6 @@ pub(crate) use growth::WITHIN;
 pub use growth::{GrowthFit, HeldOut};
 use itertools::Itertools;
 pub use recipes::Recipe;
-pub(crate) use recipes::{DELTA_SHARE, capacity_exponent};
 use space::{Space, Target};
 pub(crate) use summary::SIGNIFICANT;
 

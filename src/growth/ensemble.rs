@@ -7,13 +7,13 @@ use std::time::Instant;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::accumulator::GROUPS;
+use super::factory::SimulationFactory;
 use super::gpu::{Rule, grow_together};
-use super::harvest::GROUPS;
-use super::nursery::Nursery;
-use super::replica::{Pace, Replica};
+use super::observer::Observer;
+use super::replica::{ProgressReporter, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
-use super::watch::Watch;
-use super::{Harvest, SamplerChoice};
+use super::{EnsembleAccumulator, SamplerChoice};
 use crate::histogram::Histogram;
 use crate::model::Scope;
 use crate::number::short_whole;
@@ -123,7 +123,7 @@ pub fn ensembles(
 /// An ensemble that has passed its checks.
 pub(crate) struct Ensemble {
     pub(super) model: Model,
-    pub(super) nursery: Nursery,
+    pub(super) factory: SimulationFactory,
     pub(super) key: StreamKey,
     pub seed: u64,
     pub measures: Vec<Measure>,
@@ -141,7 +141,7 @@ pub(crate) struct Ensemble {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pause {
     /// The watch's time of this index.
-    Watch(usize),
+    Observer(usize),
     /// The size of this index.
     Count(usize),
 }
@@ -158,7 +158,7 @@ impl Ensemble {
 
     fn admit(self, threads: usize) -> Result<Self> {
         let workers =
-            self.nursery.admit(threads.min(self.numbers.clone().count()), self.bytes_per_edge())?;
+            self.factory.admit(threads.min(self.numbers.clone().count()), self.bytes_per_edge())?;
         Ok(Self { workers, ..self })
     }
 
@@ -168,17 +168,12 @@ impl Ensemble {
 
     /// The memory that one replica takes.
     pub fn bytes(&self) -> f64 {
-        self.nursery.bytes(self.bytes_per_edge())
+        self.factory.bytes(self.bytes_per_edge())
     }
 
     /// On one thread of a CPU.
     pub fn seconds_per_replica(&self) -> f64 {
-        super::cost::seconds_per_replica(
-            &self.model,
-            self.nodes(),
-            self.sampler(),
-            self.measures.len(),
-        )
+        self.sampler().seconds_per_replica(&self.model, self.nodes(), self.measures.len())
     }
 
     /// With every check but that of this machine's memory.
@@ -191,7 +186,7 @@ impl Ensemble {
         } else {
             growth.sampler
         };
-        let nursery = Nursery::new(model, nodes, sampler, graph)?;
+        let factory = SimulationFactory::new(model, nodes, sampler, graph)?;
         Count { most: Count::MOST_NODES_IN_ALL / nodes, ..Count::REPLICAS }.check(replicas)?;
 
         let allowed = Count { name: "snapshots", least: model.start.nodes(), most: nodes };
@@ -205,7 +200,7 @@ impl Ensemble {
         Ok(Self {
             model: model.clone(),
             on_gpu,
-            nursery,
+            factory,
             key: StreamKey::new(model, seed),
             seed,
             measures: growth.measures.iter().copied().sorted().dedup().collect(),
@@ -218,7 +213,7 @@ impl Ensemble {
 
     pub fn record(
         &self,
-        harvest: &Harvest,
+        harvest: &EnsembleAccumulator,
         timing: Timing,
         monitor: &dyn Monitor,
     ) -> Record<Distribution> {
@@ -237,7 +232,7 @@ impl Ensemble {
     }
 
     pub fn sampler(&self) -> SamplerChoice {
-        self.nursery.order.sampler
+        self.factory.sampler
     }
 
     pub fn describe(&self, run: &mut Run) {
@@ -245,7 +240,7 @@ impl Ensemble {
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
-        run.sampler = Some(self.nursery.order.sampler.name());
+        run.sampler = Some(self.factory.sampler.name());
     }
 
     /// Keeps the groups of the jackknife.
@@ -253,11 +248,15 @@ impl Ensemble {
         Self { grouped: true, ..self }
     }
 
-    pub fn grow(&self, watch: Option<&Watch>, monitor: &dyn Monitor) -> Result<Harvest> {
+    pub fn grow(
+        &self,
+        watch: Option<&Observer>,
+        monitor: &dyn Monitor,
+    ) -> Result<EnsembleAccumulator> {
         if !self.on_gpu {
             return self.grow_on_cpu(
                 self.numbers.clone(),
-                watch.unwrap_or(&Watch::default()),
+                watch.unwrap_or(&Observer::default()),
                 monitor,
             );
         }
@@ -273,30 +272,31 @@ impl Ensemble {
     fn grow_on_cpu(
         &self,
         numbers: Range<u64>,
-        watch: &Watch,
+        watch: &Observer,
         monitor: &dyn Monitor,
-    ) -> Result<Harvest> {
+    ) -> Result<EnsembleAccumulator> {
         let replicas = numbers.end - numbers.start;
         monitor.begin("exact growth", self.nodes() * replicas);
         let watched =
-            watch.times().iter().enumerate().map(|(index, &time)| (time, Pause::Watch(index)));
+            watch.times().iter().enumerate().map(|(index, &time)| (time, Pause::Observer(index)));
         let counted =
             self.sizes.iter().enumerate().map(|(index, &size)| (size, Pause::Count(index)));
         let (pauses, followed) = (watched.merge(counted).collect_vec(), watch.followed());
 
         let (groups, next_group) = (replicas.min(GROUPS), AtomicU64::new(0));
         let work = || {
-            let (mut harvest, mut pace) = (Harvest::empty(&self.sizes, None), Pace::new(monitor));
+            let (mut harvest, mut progress) =
+                (EnsembleAccumulator::empty(&self.sizes, None), ProgressReporter::new(monitor));
             (harvest.watch, harvest.watched) = (watch.clone(), replicas);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
                 if group >= groups {
-                    return pace.report().map(|()| harvest);
+                    return progress.report().map(|()| harvest);
                 }
                 for number in (numbers.start + group..numbers.end).step_by(GROUPS as usize) {
-                    let mut replica = self.start(number, &mut pace)?;
+                    let mut replica = self.start(number, &mut progress)?;
                     replica.process.follow(&followed);
-                    self.gather(&mut harvest, (number, replica), &pauses, &mut pace)?;
+                    self.gather(&mut harvest, (number, replica), &pauses, &mut progress)?;
                 }
             }
         };
@@ -308,21 +308,21 @@ impl Ensemble {
     /// Grows a replica through its pauses.
     fn gather(
         &self,
-        harvest: &mut Harvest,
+        harvest: &mut EnsembleAccumulator,
         (number, mut replica): (u64, Replica),
         pauses: &[(u64, Pause)],
-        pace: &mut Pace,
+        progress: &mut ProgressReporter,
     ) -> Result<()> {
         for &(nodes, pause) in pauses {
-            replica.grow_to(nodes, pace)?;
+            replica.grow_to(nodes, progress)?;
             match pause {
-                Pause::Watch(index) => harvest.watch.observe(index, &mut *replica.process),
+                Pause::Observer(index) => harvest.watch.observe(index, &mut *replica.process),
                 Pause::Count(index) => {
                     let (histogram, size) =
                         (replica.process.histogram(), &mut harvest.by_size[index]);
                     size.histograms.add(&histogram);
                     if let Some(graph) = &replica.graph {
-                        size.measured.add(number, &self.measures, graph, pace.monitor)?;
+                        size.measured.add(number, &self.measures, graph, progress.monitor)?;
                     }
                     if self.grouped && nodes == self.nodes() {
                         harvest.pool(number, &histogram);
@@ -333,16 +333,16 @@ impl Ensemble {
         Ok(())
     }
 
-    fn start(&self, number: u64, pace: &mut Pace) -> Result<Replica<'_>> {
-        Replica::new(&self.nursery, self.key, number, pace)
+    fn start(&self, number: u64, progress: &mut ProgressReporter) -> Result<Replica<'_>> {
+        Replica::new(&self.factory, self.key, number, progress)
     }
 
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.
     pub fn grow_one(&self, number: u64, monitor: &dyn Monitor) -> Result<(Histogram, usize)> {
-        let mut pace = Pace::new(monitor);
-        let mut replica = self.start(number, &mut pace)?;
-        replica.grow_to(self.nodes(), &mut pace)?;
-        pace.report()?;
+        let mut progress = ProgressReporter::new(monitor);
+        let mut replica = self.start(number, &mut progress)?;
+        replica.grow_to(self.nodes(), &mut progress)?;
+        progress.report()?;
         Ok((replica.process.histogram(), replica.process.bytes()))
     }
 }

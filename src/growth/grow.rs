@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::SamplerChoice;
-use super::nursery::Nursery;
-use super::replica::{Pace, Replica};
+use super::factory::SimulationFactory;
+use super::replica::{ProgressReporter, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
 use crate::graph::Graph;
 use crate::model::Scope;
@@ -28,16 +28,16 @@ pub fn grow(
 ) -> Result<Record<Graph>> {
     let start = Instant::now();
     model.check_for_growth()?;
-    let nursery = Nursery::new(model, nodes, sampler, true)?;
-    nursery.admit(1, Graph::BYTES_PER_EDGE)?;
+    let factory = SimulationFactory::new(model, nodes, sampler, true)?;
+    factory.admit(1, Graph::BYTES_PER_EDGE)?;
 
     monitor.begin("exact growth", nodes);
-    let (seed, mut pace) = (seed_or_fresh(seed), Pace::new(monitor));
-    let mut replica = Replica::new(&nursery, StreamKey::new(model, seed), 0, &mut pace)?;
-    replica.grow_to(nodes, &mut pace)?;
+    let (seed, mut progress) = (seed_or_fresh(seed), ProgressReporter::new(monitor));
+    let mut replica = Replica::new(&factory, StreamKey::new(model, seed), 0, &mut progress)?;
+    replica.grow_to(nodes, &mut progress)?;
     let graph = replica.graph.expect("the graph was kept");
 
     let mut run = Run::new("grow", model, Scope::Process, nodes);
-    (run.seed, run.sampler) = (Some(seed), Some(nursery.order.sampler.name()));
+    (run.seed, run.sampler) = (Some(seed), Some(factory.sampler.name()));
     Ok(Record::new(run, graph, Timing::of_growth(start)))
 }

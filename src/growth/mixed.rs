@@ -7,10 +7,10 @@ use prefetch_index::prefetch_index;
 use rand::RngExt;
 
 use super::neighbours::Neighbours;
-use super::process::Process;
+use super::process::Simulation;
 use super::stream::Stream;
 use crate::histogram::Histogram;
-use crate::model::{Growing, Kernel, Links, Mixture, SelfAging, Start, Way};
+use crate::model::{Growing, Kernel, Links, MechanismKind, Mixture, SelfAging, Start};
 use crate::sampler::trials::Trials;
 use crate::sampler::{PerNode, Sampler, WeightedIndex};
 use crate::{Error, Graph, Result, memory};
@@ -23,7 +23,7 @@ const IN_CACHE: usize = 1 << 14;
 
 pub(super) struct Mixed<T, I> {
     /// Each mechanism with the sum of the probabilities up to it, and the place of its sampler.
-    ways: Vec<(f64, Way, usize)>,
+    ways: Vec<(f64, MechanismKind, usize)>,
     /// The sampler of the first self-aging mechanism. It keeps the degrees, so there always is one.
     first: T,
     self_aging: Vec<T>,
@@ -41,9 +41,9 @@ pub(super) struct Mixed<T, I> {
 
 /// The memory for neighbour lists, if they are needed.
 pub(super) fn neighbour_bytes(mixture: &Mixture, start: &Start, nodes: u64) -> f64 {
-    let looks = |(_, way): &(f64, Way)| {
-        matches!(way, Way::Local { alpha: chance } | Way::Copy { p: chance } if *chance > 0.0)
-            || matches!(way, Way::Custom(_))
+    let looks = |(_, way): &(f64, MechanismKind)| {
+        matches!(way, MechanismKind::Local { alpha: chance } | MechanismKind::Copy { p: chance } if *chance > 0.0)
+            || matches!(way, MechanismKind::Custom(_))
     };
     match mixture.ways.iter().any(looks) {
         true => Neighbours::bytes_bound(nodes as f64, mean_degree_bound(mixture, start, nodes)),
@@ -61,7 +61,7 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
     ) -> Result<Self> {
         let mut self_aging = mixture.self_aging().map(|(_, weight)| trials(weight));
         let (mut sum, mut earlier) = (0.0, Vec::new());
-        let placed = |(probability, way): &(f64, Way)| {
+        let placed = |(probability, way): &(f64, MechanismKind)| {
             let place = earlier.iter().filter(|&&kind| kind == std::mem::discriminant(way)).count();
             earlier.push(std::mem::discriminant(way));
             sum += probability;
@@ -115,7 +115,10 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
         // Where the node is not needed, an old one stands in, since a branch on a coin cannot be predicted.
         let chosen_in = |steps: usize| {
             let (way, node) = self.upcoming[(newcomer + steps) % AHEAD];
-            let is_local = matches!(self.ways[way].1, Way::Local { .. } | Way::Copy { .. });
+            let is_local = matches!(
+                self.ways[way].1,
+                MechanismKind::Local { .. } | MechanismKind::Copy { .. }
+            );
             select_unpredictable(is_local, node.min(newcomer as u32 - 1), 0)
         };
         if newcomer < IN_CACHE {
@@ -141,14 +144,18 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
         let fetch = |node| lists.iter().for_each(|lists| lists.prefetch_start(node));
         let network = Lists { degrees: self.first.degrees(), lists };
         match (way, chosen) {
-            (Way::SelfAging(_), _) if *place == 0 => self.first.run_with_hints(rng, targets, fetch),
-            (Way::SelfAging(_), _) => self.self_aging[place - 1].run(rng, targets),
-            (Way::Local { alpha }, node) => network
+            (MechanismKind::SelfAging(_), _) if *place == 0 => {
+                self.first.run_with_hints(rng, targets, fetch)
+            }
+            (MechanismKind::SelfAging(_), _) => self.self_aging[place - 1].run(rng, targets),
+            (MechanismKind::Local { alpha }, node) => network
                 .copy(node, targets, |degree| rng.random::<f64>() * f64::from(degree) < *alpha),
-            (Way::Copy { p }, node) => network.copy(node, targets, |_| rng.random::<f64>() < *p),
-            (Way::Kernel(kernel), _) => targets
+            (MechanismKind::Copy { p }, node) => {
+                network.copy(node, targets, |_| rng.random::<f64>() < *p)
+            }
+            (MechanismKind::Kernel(kernel), _) => targets
                 .extend(self.kernels[*place].pick(Links::new(kernel.m).draw(rng) as usize, rng)?),
-            (Way::Custom(mechanism), _) => {
+            (MechanismKind::Custom(mechanism), _) => {
                 mechanism.choose(&network, rng, targets);
                 if !targets.iter().all(|&target| (target as usize) < newcomer)
                     || !targets.iter().all_unique()
@@ -206,7 +213,7 @@ impl Lists<'_> {
     }
 }
 
-impl<T: Trials, I: WeightedIndex> Process for Mixed<T, I> {
+impl<T: Trials, I: WeightedIndex> Simulation for Mixed<T, I> {
     #[inline]
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let newcomer = self.first.degrees().len();
@@ -261,11 +268,11 @@ pub(super) fn mean_degree_bound(mixture: &Mixture, start: &Start, nodes: u64) ->
     let (mut size, mut link_ends) = (start.nodes(), start.degree_sum() as f64);
     while size < nodes {
         let (mean, newcomers) = (link_ends / size as f64, (1 + size / 16).min(nodes - size));
-        let links = |(probability, way): &(f64, Way)| {
+        let links = |(probability, way): &(f64, MechanismKind)| {
             probability
                 * match way {
-                    Way::Local { alpha } => 1.0 + alpha.min(mean),
-                    Way::Kernel(kernel) => kernel.m,
+                    MechanismKind::Local { alpha } => 1.0 + alpha.min(mean),
+                    MechanismKind::Kernel(kernel) => kernel.m,
                     other => other.rate(mean).min(size as f64),
                 }
         };

@@ -3,30 +3,27 @@
 //! A seed gives the same counts on every machine, so this code and the samplers use only the basic
 //! operations of f64 and the `libm` crate.
 
-mod choice;
-mod cost;
+mod accumulator;
 mod ensemble;
+mod factory;
 mod gpu;
 mod grow;
-mod harvest;
 mod measured;
 mod mixed;
 mod neighbours;
-mod nursery;
+mod nodes_by_degree;
+mod observer;
 mod process;
-mod recipe;
 mod replica;
-mod roll;
-mod stalls;
+mod strategy;
 mod stream;
-mod watch;
 
-pub use choice::SamplerChoice;
+pub(crate) use accumulator::EnsembleAccumulator;
 pub(crate) use ensemble::Ensemble;
 pub use ensemble::{Growth, ensemble, ensembles};
+pub(crate) use factory::expected_edges;
 pub(crate) use gpu::grow_together;
 pub use grow::grow;
-pub(crate) use harvest::Harvest;
-pub(crate) use nursery::expected_edges;
+pub(crate) use observer::Observer;
+pub use strategy::SamplerChoice;
 pub(crate) use stream::{StreamKey, seed_or_fresh};
-pub(crate) use watch::Watch;

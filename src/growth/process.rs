@@ -4,15 +4,15 @@ use super::stream::Stream;
 use crate::Result;
 use crate::graph::Graph;
 use crate::histogram::Histogram;
-use crate::model::{Entropic, Links, Start};
+use crate::model::{Attachment, DegreeWeight, Links, Start};
 use crate::sampler::trials::Trials;
 use crate::sampler::{DegreeClasses, Sampler};
 
-/// Nodes and links that one call of [`Process::advance`] makes, at about a millisecond's work.
+/// Nodes and links that one call of [`Simulation::advance`] makes, at about a millisecond's work.
 pub(super) const STRIDE: usize = 1 << 17;
 
 /// One network as it grows. Nodes are numbered by birth, from 0.
-pub(super) trait Process {
+pub(super) trait Simulation {
     /// Adds a node, and returns how many older ones gained a link.
     fn step(&mut self, rng: &mut Stream) -> Result<usize>;
 
@@ -65,7 +65,7 @@ impl<S: Sampler> Preferential<S> {
     }
 }
 
-impl<S: Sampler> Process for Preferential<S> {
+impl<S: Sampler> Simulation for Preferential<S> {
     #[inline(always)]
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.links.draw(rng);
@@ -96,7 +96,7 @@ impl<S: Sampler> Process for Preferential<S> {
     }
 }
 
-/// `entropic` with a fixed epsilon, node by node: degrees that grow independently.
+/// Each node gains a link independently of the others, so there are degrees but no graph.
 pub(super) struct IndependentNodes<T> {
     links: Links,
     trials: T,
@@ -110,7 +110,7 @@ impl<T: Trials> IndependentNodes<T> {
     }
 }
 
-impl<T: Trials> Process for IndependentNodes<T> {
+impl<T: Trials> Simulation for IndependentNodes<T> {
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         self.gainers.clear();
         self.trials.run(rng, &mut self.gainers);
@@ -136,19 +136,19 @@ impl<T: Trials> Process for IndependentNodes<T> {
 pub(super) struct IndependentClasses {
     links: Links,
     epsilon: f64,
-    classes: DegreeClasses<Entropic>,
+    classes: DegreeClasses<DegreeWeight>,
 }
 
 impl IndependentClasses {
-    pub fn new(model: Entropic, epsilon: f64, start: &Start) -> Self {
-        let links = Links::new(model.m);
-        let mut classes = DegreeClasses::new(model, start.least_degree(links));
+    pub fn new(attachment: &Attachment, epsilon: f64, start: &Start) -> Self {
+        let links = attachment.links();
+        let mut classes = DegreeClasses::new(attachment.weight.clone(), start.least_degree(links));
         start.degrees().for_each(|degree| classes.add_node(degree));
         Self { links, epsilon, classes }
     }
 }
 
-impl Process for IndependentClasses {
+impl Simulation for IndependentClasses {
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.classes.link_each(self.epsilon, rng);
         self.classes.add_node(self.links.draw(rng));

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Outcome, Request, Threads};
-use crate::growth::{Ensemble, Harvest, StreamKey, seed_or_fresh};
+use crate::growth::{Ensemble, EnsembleAccumulator, StreamKey, seed_or_fresh};
 use crate::model::Start;
 use crate::options::{ModelJob, Work};
 use crate::study::Copies;
@@ -51,10 +51,10 @@ impl Shares {
 
     /// The result, from what [`Job::grow_share`] returned for all the tasks.
     pub fn join(&self, sums: &[String], monitor: &dyn Monitor) -> Result<Outcome> {
-        let harvests: Option<Vec<Harvest>> =
+        let harvests: Option<Vec<EnsembleAccumulator>> =
             sums.iter().map(|sum| serde_json::from_str(sum).ok()).collect();
         let whole = harvests
-            .and_then(|all| all.into_iter().reduce(Harvest::merge))
+            .and_then(|all| all.into_iter().reduce(EnsembleAccumulator::merge))
             .filter(|all| all.replicas() == self.ensemble.numbers.end);
         let whole = whole.ok_or_else(|| {
             Error::Study("the workers' shares do not make up the ensemble".into())

@@ -7,18 +7,18 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use super::Constants;
 
 /// Up to this argument, each series is cut off below a tenth of an f32 unit in the last place.
-pub(super) const SMALL: f64 = 1.0 / 32.0;
+pub(crate) const SMALL: f64 = 1.0 / 32.0;
 
 /// Output buffers hold a multiple of this many values, which every vector width divides.
 pub(crate) const LANE_MULTIPLE: usize = 64;
 
 /// A trajectory's change in degree over a vector of lags.
-pub(super) trait Change {
+pub(crate) trait Change {
     fn change<S: Simd>(constants: [S::f32s; 8], lag: S::f32s) -> S::f32s;
 }
 
 /// Sets `out[j]` to the change at lag `(skip + j) * step`.
-pub(super) fn fill<T: Change>(
+pub(crate) fn fill<T: Change>(
     level: Level,
     constants: &Constants,
     skip: u32,
@@ -49,24 +49,24 @@ fn fill_with<T: Change, S: Simd>(
 
 /// 1 - ln(1 + x) / x.
 #[inline(always)]
-pub(super) fn log_deficit<S: Simd>(x: S::f32s) -> S::f32s {
+pub(crate) fn log_deficit<S: Simd>(x: S::f32s) -> S::f32s {
     x * x.mul_add(x.mul_add(x.mul_add(-1.0 / 5.0, 1.0 / 4.0), -1.0 / 3.0), 1.0 / 2.0)
 }
 
 /// ln(1 + x).
 #[inline(always)]
-pub(super) fn log1p<S: Simd>(x: S::f32s) -> S::f32s {
+pub(crate) fn log1p<S: Simd>(x: S::f32s) -> S::f32s {
     log_deficit::<S>(x).mul_add(-x, x)
 }
 
 /// (e^x - 1) / x - 1.
 #[inline(always)]
-pub(super) fn exp_excess<S: Simd>(x: S::f32s) -> S::f32s {
+pub(crate) fn exp_excess<S: Simd>(x: S::f32s) -> S::f32s {
     x * x.mul_add(x.mul_add(x.mul_add(1.0 / 120.0, 1.0 / 24.0), 1.0 / 6.0), 1.0 / 2.0)
 }
 
 /// e^x - 1.
 #[inline(always)]
-pub(super) fn expm1<S: Simd>(x: S::f32s) -> S::f32s {
+pub(crate) fn expm1<S: Simd>(x: S::f32s) -> S::f32s {
     exp_excess::<S>(x).mul_add(x, x)
 }

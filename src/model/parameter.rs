@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::Kind;
+use super::Definition;
 use crate::Result;
 use crate::number::{out_of_range, parse_real, short_real};
 
@@ -19,12 +20,41 @@ pub struct Spec {
     /// Its parameters, in the order in which they are shown.
     pub parameters: &'static [Parameter],
     /// Takes one value per parameter, each within its own domain, and checks them together.
-    pub(super) build: fn(&[Value]) -> Result<Kind>,
+    pub(crate) build: fn(&[Value]) -> Built,
     /// The parameter that `--gamma` sets, and its value for an exponent and the other values.
-    pub(super) for_gamma: Option<(&'static str, ForGamma)>,
+    pub(crate) for_gamma: Option<(&'static str, ForGamma)>,
+    /// The parameters that the model's paper would set from a network. `fit` keeps the closest.
+    pub(crate) recipes: fn(&Observed) -> Vec<PaperParameters>,
 }
 
+pub(crate) type Built = Result<Arc<dyn Definition>>;
 type ForGamma = fn(f64, &[Value]) -> Result<f64>;
+
+impl Spec {
+    /// What a model need not fill in.
+    pub(crate) const DEFAULT: Self = Self {
+        name: "",
+        summary: "",
+        parameters: &[],
+        build: |_| unreachable!("every model sets this"),
+        for_gamma: None,
+        recipes: |_| Vec::new(),
+    };
+}
+
+/// What the papers' recipes use of a network.
+pub(crate) struct Observed {
+    pub scale: Scale,
+    pub p99_degree: f64,
+    /// A list of degrees has none.
+    pub triangles: Option<f64>,
+}
+
+/// Parameters as a paper would set them, and the exponent that it predicts for them.
+pub(crate) struct PaperParameters {
+    pub parameters: Vec<(&'static str, f64)>,
+    pub gamma: Option<f64>,
+}
 
 /// One parameter of a model.
 #[derive(Debug)]
@@ -39,11 +69,13 @@ pub struct Parameter {
     pub default: Option<Value>,
     /// The jobs that take it.
     pub scope: Scope,
-    pub(super) allows: fn(f64) -> bool,
+    pub(crate) allows: fn(f64) -> bool,
     /// Whether it takes text that is no number, which the model then reads.
-    pub(super) takes_text: bool,
+    pub(crate) takes_text: bool,
     /// The values that `fit` tries, if it does not leave the parameter to its default.
     pub(crate) search: Option<Search>,
+    /// Whether it turns the model into a variant, which `fit` does not try.
+    pub(crate) makes_variant: bool,
 }
 
 /// A parameter's value at a place from 0 to 1, given the value of the model's first parameter. The
@@ -83,7 +115,7 @@ pub enum Value {
 }
 
 /// The links that each newcomer brings, which most models share.
-pub(super) const M: Parameter = Parameter {
+pub(crate) const M: Parameter = Parameter {
     name: "m",
     help: "links that each newcomer brings, on average",
     domain: "a number from 1 to 1e5",
@@ -96,7 +128,7 @@ pub(super) const M: Parameter = Parameter {
 
 impl Parameter {
     /// A required number, for other parameters to start from.
-    pub(super) const NUMBER: Self = Self {
+    pub(crate) const NUMBER: Self = Self {
         name: "",
         help: "",
         domain: "",
@@ -105,11 +137,12 @@ impl Parameter {
         allows: |_| true,
         takes_text: false,
         search: None,
+        makes_variant: false,
     };
     /// Required text.
-    pub(super) const TEXT: Self = Self { takes_text: true, ..Self::NUMBER };
+    pub(crate) const TEXT: Self = Self { takes_text: true, ..Self::NUMBER };
 
-    pub(super) fn parse(&self, text: &str) -> Result<Value> {
+    pub(crate) fn parse(&self, text: &str) -> Result<Value> {
         if self.default == Some(Value::Auto) && text.trim().eq_ignore_ascii_case("auto") {
             return Ok(Value::Auto);
         }
@@ -130,7 +163,7 @@ impl Value {
     }
 
     /// The value of a parameter that takes only numbers.
-    pub(super) fn number(&self) -> f64 {
+    pub(crate) fn number(&self) -> f64 {
         self.fixed().expect("parsing gives this parameter only numbers")
     }
 }

@@ -51,7 +51,7 @@ impl Spec {
     }
 
     /// Each parameter's value, and the parameters that were given.
-    pub(super) fn values<'a>(
+    pub(crate) fn values<'a>(
         &self,
         pairs: impl Iterator<Item = (&'a str, String)>,
     ) -> Result<(Vec<Value>, Vec<&'static Parameter>)> {

@@ -4,8 +4,8 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::{DegreeSums, Links};
-use crate::Network;
 use crate::histogram::Histogram;
+use crate::{Error, Network, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
@@ -34,6 +34,16 @@ impl Start {
                 Box::new((0..self.nodes() as usize).map(|node| network.lists().degree(node)))
             }
         }
+    }
+
+    /// Fails unless a network of `nodes` holds it.
+    pub fn check_fits(&self, nodes: u64) -> Result<()> {
+        let least = self.nodes();
+        (nodes >= least).ok_or_else(|| {
+            Error::Parameter(format!(
+                "--nodes must be at least {least}, the size of the start graph, not '{nodes}'"
+            ))
+        })
     }
 
     /// The least degree that a node will ever have.

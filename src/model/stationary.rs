@@ -2,13 +2,49 @@
 //!
 //! P(k) = (w(k - 1) P(k - 1) + mu q_k) / (mu + w(k)), where q_k is the share of newcomers with k links.
 
-use super::drawn::Class;
-use super::{Constrained, DegreeSums, Links, Weight};
+use super::{DegreeSums, DegreeWeight, Links, Weight};
 use crate::numeric::{quadrature, try_root_of_falling};
 use crate::{Monitor, Result};
 
+/// All that the rate equation at large N depends on, besides m.
+pub(crate) struct SteadyState {
+    /// Nodes that are alike: their share of all nodes, their weight, and its mu.
+    pub classes: Vec<(f64, DegreeWeight, f64)>,
+    /// The constant delta, where the weight has one.
+    pub delta: Option<f64>,
+}
+
+/// The nodes of one fitness and one capacity.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Class {
+    pub share: f64,
+    pub fitness: f64,
+    /// Infinite if there is none.
+    pub capacity: f64,
+}
+
+impl SteadyState {
+    pub fn of_weight(weight: DegreeWeight, mu: f64) -> Self {
+        Self { classes: vec![(1.0, weight, mu)], delta: None }
+    }
+
+    /// Solves for the mu at which the mean degree is 2m. A fitness divides it.
+    pub fn of_capacities(
+        m: f64,
+        classes: &[Class],
+        delta: f64,
+        monitor: &dyn Monitor,
+    ) -> Result<Self> {
+        let mu = normaliser(m, classes, delta, monitor)?;
+        let class = |&Class { share, fitness, capacity }: &Class| {
+            (share, DegreeWeight::with_capacity(capacity, Some(delta)), mu / fitness)
+        };
+        Ok(Self { classes: classes.iter().map(class).collect(), delta: Some(delta) })
+    }
+}
+
 /// `(P(K = k), P(K >= k))` from the least degree on, without end, for a weight that is constant in time.
-pub(crate) fn rows<W: Weight>(weight: W, m: f64, mu: f64) -> impl Iterator<Item = (f64, f64)> {
+pub(crate) fn rows(weight: DegreeWeight, m: f64, mu: f64) -> impl Iterator<Item = (f64, f64)> {
     let (level, links) = (weight.level(&DegreeSums::default()), Links::new(m));
     (u64::from(links.least)..).scan(1.0, move |at_least: &mut f64, degree| {
         let weight = weight.term(degree as f64).weight(level);
@@ -21,15 +57,43 @@ pub(crate) fn rows<W: Weight>(weight: W, m: f64, mu: f64) -> impl Iterator<Item 
     })
 }
 
-/// The constant that stands for delta: the fixed one, or else the stationary one.
-pub(crate) fn delta_of(model: Constrained, monitor: &dyn Monitor) -> Result<f64> {
-    model.delta.map_or_else(|| stationary_delta(model.m, &model.classes(), monitor), Ok)
-}
-
-impl Constrained {
-    pub fn classes(self) -> Vec<Class> {
-        vec![Class { share: 1.0, fitness: 1.0, capacity: self.capacity }]
+/// The sum of `shares`, which are P(K >= k) from the degree `first` on. So many `terms` are summed.
+/// The rest are integrated, by the ratio of mu to the weight at each real degree.
+pub(crate) fn sum_of_ccdf(
+    shares: impl Iterator<Item = f64>,
+    first: f64,
+    terms: usize,
+    mu_over_weight: impl Fn(f64) -> f64,
+) -> f64 {
+    let (mut sum, mut last) = (0.0, 0.0);
+    for at_least in shares.take(terms) {
+        (sum, last) = (sum + at_least, at_least);
+        if at_least < 1e-40 {
+            return sum;
+        }
     }
+    // From here P(K >= k) falls as a power of k - 1/2 over each short step, as it does for good if
+    // the weight is linear. Steps lengthen as that power settles.
+    let (mut place, mut step, mut earlier) = (first + terms as f64 - 1.5, 1.0 / 256.0, 0.0);
+    sum -= last / 2.0;
+    while last * place > 1e-18 {
+        let middle = place * libm::exp(step / 2.0);
+        let power = middle * libm::log1p(mu_over_weight(middle));
+        if place > 1e18 {
+            return sum + last * place / (power - 1.0).max(0.0);
+        }
+        let exponent = (1.0 - power) * step;
+        sum += last
+            * place
+            * step
+            * if exponent == 0.0 { 1.0 } else { libm::expm1(exponent) / exponent };
+        (last, place) = (last * libm::exp(-power * step), place * libm::exp(step));
+        let drift = (power - std::mem::replace(&mut earlier, power)).abs() * step;
+        // Where the hubs that hold most links meet a cutoff, the shortest steps are needed.
+        let shortest = if last * place * drift > 1e-8 * sum { 1.0 / 8192.0 } else { 1.0 / 256.0 };
+        step = (step * if drift < 1e-8 { 1.5 } else { 0.5 }).clamp(shortest, 0.25);
+    }
+    sum
 }
 
 /// The delta at which the rate equation's own variance over mean is delta.
@@ -44,12 +108,7 @@ pub(crate) fn stationary_delta(m: f64, classes: &[Class], monitor: &dyn Monitor)
 }
 
 /// The mu at which the mean degree is 2m, for a fixed delta.
-pub(crate) fn normaliser(
-    m: f64,
-    classes: &[Class],
-    delta: f64,
-    monitor: &dyn Monitor,
-) -> Result<f64> {
+fn normaliser(m: f64, classes: &[Class], delta: f64, monitor: &dyn Monitor) -> Result<f64> {
     let excess = |mu| moments(m, classes, delta, mu, monitor).map(|(mean, _)| mean - 2.0 * m);
     let guess = classes
         .iter()
@@ -68,8 +127,8 @@ fn moments(
     monitor: &dyn Monitor,
 ) -> Result<(f64, f64)> {
     let own = |class: &Class| {
-        let model = Constrained { m, capacity: class.capacity, delta: Some(delta) };
-        monitor.tick(0).map(|()| (class.share, mean_and_variance(model, mu / class.fitness)))
+        let moments = mean_and_variance(m, class.capacity + delta, mu / class.fitness);
+        monitor.tick(0).map(|()| (class.share, moments))
     };
     let each: Vec<_> = classes.iter().map(own).collect::<Result<_>>()?;
     let mean: f64 = each.iter().map(|(share, (mean, _))| share * mean).sum();
@@ -82,12 +141,12 @@ fn moments(
 /// be integrated.
 const SUMMED_TERMS: usize = 2000;
 /// The most terms that the moments of one class are summed from.
-pub(super) const MOST_TERMS: usize = 4 * SUMMED_TERMS;
+pub(crate) const MOST_TERMS: usize = 4 * SUMMED_TERMS;
 /// A share of the nodes that changes no moment.
 const NEGLIGIBLE: f64 = 1e-60;
 
-fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
-    let (m, ceiling) = (model.m.floor(), model.capacity + model.delta.unwrap_or_default());
+fn mean_and_variance(links: f64, ceiling: f64, mu: f64) -> (f64, f64) {
+    let (m, weight) = (links.floor(), DegreeWeight::with_capacity(ceiling, Some(0.0)));
     let all_terms = (ceiling - m).ceil();
     let far = all_terms > MOST_TERMS as f64;
     let terms = if far { SUMMED_TERMS } else { all_terms as usize };
@@ -96,7 +155,7 @@ fn mean_and_variance(model: Constrained, mu: f64) -> (f64, f64) {
     let mut add = |j: f64, at_least: f64| {
         (gain, square) = (gain + at_least, square + (2.0 * j - 1.0) * at_least);
     };
-    for (j, (_, at_least)) in rows(model, model.m, mu).enumerate().skip(1).take(terms) {
+    for (j, (_, at_least)) in rows(weight, links, mu).enumerate().skip(1).take(terms) {
         add(j as f64, at_least);
         last = at_least;
         if last < NEGLIGIBLE {
@@ -139,17 +198,18 @@ mod tests {
     fn the_integrated_tail_equals_the_full_sum() {
         for (m, capacity) in [(3.0, 3e6), (1.5, 8100.0), (400.0, 6e4), (1e5, 200_001.0), (1e4, 3e4)]
         {
-            let model = Constrained { m, capacity, delta: Some(0.5) };
-            let mu = normaliser(m, &model.classes(), 0.5, &crate::Silent).unwrap();
+            let weight = DegreeWeight::with_capacity(capacity, Some(0.5));
+            let classes = [Class { share: 1.0, fitness: 1.0, capacity }];
+            let mu = normaliser(m, &classes, 0.5, &crate::Silent).unwrap();
             let (mut mean, mut square, mut spread) = (0.0, 0.0, 0.0);
-            let all: Vec<_> = (m as u32..capacity as u32 + 2).zip(rows(model, m, mu)).collect();
+            let all: Vec<_> = (m as u32..capacity as u32 + 2).zip(rows(weight, m, mu)).collect();
             for (degree, (share, _)) in all.into_iter().rev() {
                 mean += f64::from(degree) * share;
                 square += f64::from(degree).powi(2) * share;
                 spread += (f64::from(degree) - 2.0 * m).powi(2) * share;
             }
             assert!((mean / m - 2.0).abs() < 3e-12, "{mean}");
-            let variance = mean_and_variance(model, mu).1;
+            let variance = mean_and_variance(m, capacity + 0.5, mu).1;
             // A narrow distribution's variance is a small difference of two large sums.
             let tolerance = f64::max(1e-9 * variance, 1e-13 * square);
             assert!((variance - spread).abs() < tolerance, "{variance}");

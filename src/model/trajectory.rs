@@ -86,7 +86,7 @@ pub(crate) struct Stretch {
 }
 
 impl Stretch {
-    pub(super) fn new(values: &[f64], reach: f64, slope: f64) -> Self {
+    pub(crate) fn new(values: &[f64], reach: f64, slope: f64) -> Self {
         let mut constants = Constants::default();
         for (constant, &value) in constants.iter_mut().zip(values) {
             // Smaller values change no degree in f64, and lead to slow subnormal arithmetic.
@@ -97,11 +97,11 @@ impl Stretch {
 }
 
 /// ln(now / birth), accurate also when the two are close.
-pub(super) fn log_age(birth: f64, now: f64) -> f64 {
+pub(crate) fn log_age(birth: f64, now: f64) -> f64 {
     libm::log1p((now - birth) / birth)
 }
 
 /// A degree within its own rounding error of a whole number is that number.
-pub(super) fn with_rounding(degree: f64) -> f64 {
+pub(crate) fn with_rounding(degree: f64) -> f64 {
     degree + (f64::EPSILON * degree * (4.0 + 2.0 * libm::log1p(degree))).min(0.5)
 }

@@ -45,8 +45,8 @@ impl Options {
             if matches!(growth.sampler, SamplerChoice::Auto | SamplerChoice::Classes) {
                 add("sampler", "a GPU has only one way to draw targets");
             }
-        } else if !SamplerChoice::matters_to(model) {
-            add("sampler", "no mechanism of this model draws its targets by weight");
+        } else if let Some(reason) = growth.sampler.why_unused(model) {
+            add("sampler", reason);
         }
         if growth.snapshots.iter().all(|&size| size == growth.nodes) {
             add("snapshots", "the networks are always counted at their full size");

@@ -84,7 +84,7 @@ impl Drawable for Record<Race> {
             let mut panel = Panel::logarithmic(sizes, values, ["nodes N", label]);
             let others = palette(SamplerChoice::ALL.len() - 1);
             let colours = [BLACK].into_iter().chain(others.iter().map(String::as_str));
-            for (sampler, colour) in SamplerChoice::ALL.into_iter().zip_eq(colours) {
+            for (sampler, colour) in SamplerChoice::ALL.iter().zip_eq(colours) {
                 let own = entries.iter().filter(|entry| entry.name == sampler.name());
                 let points = own.map(|entry| Point {
                     x: entry.nodes as f64,

@@ -3,7 +3,7 @@
 use kuva::prelude::LegendPosition;
 
 use super::{Bench, Check, Exhibit, TEE, brief};
-use crate::fit::capacity_exponent;
+use crate::model::builtin::constrained::capacity_exponent;
 use crate::report::axes::{Panel, Point, SEQUENCE, Stroke};
 use crate::report::series::Series;
 use crate::report::{Figure, figure};

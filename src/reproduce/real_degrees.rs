@@ -5,8 +5,8 @@ use kuva::prelude::LegendPosition;
 
 use super::datasets::*;
 use super::{Bench, Check, Exhibit, TEE, brief, table};
-use crate::fit::{DELTA_SHARE, capacity_exponent};
 use crate::measure::percentile;
+use crate::model::builtin::constrained::{DELTA_SHARE, capacity_exponent};
 use crate::report::axes::{Panel, Point, SEQUENCE, Stroke};
 use crate::report::series::Series;
 use crate::report::{Figure, figure};

@@ -2,8 +2,8 @@
 
 use super::datasets::*;
 use super::{Bench, Check, Exhibit, TEE};
-use crate::fit::capacity_exponent;
 use crate::measure::percentile;
+use crate::model::builtin::constrained::capacity_exponent;
 use crate::{Distribution, Result, TailRange};
 
 /// The published mean degree, capacity, calculated exponent and measured exponent.

@@ -43,7 +43,7 @@ mod edge_array;
 mod envelope;
 mod headroom;
 mod index;
-mod individuals;
+mod node_factors;
 mod per_node;
 mod slots;
 #[cfg(test)]
@@ -54,7 +54,7 @@ pub(crate) use age_blocks::AgeBlocks;
 pub use classes::DegreeClasses;
 pub use edge_array::EdgeArray;
 pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
-pub(crate) use individuals::Individuals;
+pub(crate) use node_factors::NodeFactors;
 pub use per_node::PerNode;
 use rand::Rng;
 pub(crate) use slots::Slots;

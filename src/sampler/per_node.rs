@@ -3,7 +3,7 @@
 use rand::{Rng, RngExt};
 
 use super::headroom::level_with_room;
-use super::individuals::Individuals;
+use super::node_factors::NodeFactors;
 use super::{Sampler, WeightedIndex};
 use crate::histogram::Histogram;
 use crate::model::{DegreeSums, Term, Weight};
@@ -27,7 +27,7 @@ pub struct PerNode<W, I> {
     weight: W,
     /// By degree, up to the largest that occurs.
     terms: Vec<Term>,
-    individuals: Individuals,
+    factors: NodeFactors,
     index: I,
     /// Nodes that hold so much of the weight that taking them out at each step would upset an index.
     heavy: Vec<u32>,
@@ -46,14 +46,14 @@ pub struct PerNode<W, I> {
 impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
     /// With room for `nodes`.
     pub fn new(weight: W, nodes: usize) -> Self {
-        Self::of_individuals(weight, Individuals::default(), nodes)
+        Self::with_factors(weight, NodeFactors::default(), nodes)
     }
 
-    pub(crate) fn of_individuals(weight: W, individuals: Individuals, nodes: usize) -> Self {
+    pub(crate) fn with_factors(weight: W, factors: NodeFactors, nodes: usize) -> Self {
         Self {
             weight,
             terms: Vec::new(),
-            individuals,
+            factors,
             index: I::with_capacity(nodes),
             heavy: Vec::new(),
             scale: 1.0,
@@ -70,12 +70,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
     /// A node's weight at a level, in a network of `size` nodes.
     #[inline(always)]
     fn weight_of(&self, node: usize, level: f64, size: u64) -> f64 {
-        self.individuals.weight(
-            node,
-            self.terms[(self.degrees[node] & !PICKED) as usize],
-            level,
-            size,
-        )
+        self.factors.weight(node, self.terms[(self.degrees[node] & !PICKED) as usize], level, size)
     }
 
     /// The most that it can weigh until its degree changes or the bounds are taken anew.
@@ -84,7 +79,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         self.weight_of(
             node,
             self.bound_level,
-            if self.individuals.gain_with_age() { self.horizon } else { self.sums.nodes },
+            if self.factors.gain_with_age() { self.horizon } else { self.sums.nodes },
         )
     }
 
@@ -111,7 +106,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
     #[cold]
     fn refill(&mut self, level: f64, tight: bool) {
         let (nodes, growth) =
-            (self.sums.nodes, if tight { 0.0 } else { self.individuals.growth_between_refills() });
+            (self.sums.nodes, if tight { 0.0 } else { self.factors.growth_between_refills() });
         self.horizon = nodes + (nodes as f64 * growth) as u64;
         let terms = self.degrees.iter().map(|&degree| self.terms[(degree & !PICKED) as usize]);
         self.bound_level = match tight {
@@ -214,7 +209,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         for index in 0..missed {
             let node = self.proposals[index];
             if self.degrees[node] & PICKED == 0 {
-                if self.individuals.fade() {
+                if self.factors.fade() {
                     self.file(node, self.bound_of(node));
                 }
             } else if self.index.weight(node) > 0 {
@@ -263,7 +258,7 @@ impl<W: Weight, I: WeightedIndex> Sampler for PerNode<W, I> {
         self.sums.add_node(degree);
         self.degrees.push(degree);
         self.reach(degree);
-        self.individuals.add_node();
+        self.factors.add_node();
         self.index.push(0);
         self.file(node, self.bound_of(node));
     }
@@ -291,6 +286,6 @@ impl<W: Weight, I: WeightedIndex> Sampler for PerNode<W, I> {
     }
 
     fn bytes(&self) -> usize {
-        self.index.bytes() + size_of_val(&*self.degrees) + self.individuals.bytes()
+        self.index.bytes() + size_of_val(&*self.degrees) + self.factors.bytes()
     }
 }

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::Sampler;
 use super::headroom::level_with_room;
-use super::individuals::Individuals;
+use super::node_factors::NodeFactors;
 use crate::histogram::Histogram;
 use crate::model::{DegreeSums, Term, Weight};
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ pub(crate) struct Slots<W> {
     weight: W,
     /// By degree, up to the largest that occurs.
     terms: Vec<Term>,
-    individuals: Individuals,
+    factors: NodeFactors,
     degrees: Vec<u32>,
     /// By node: its slots, and the size of the network when it was last picked.
     owners: Vec<[u32; 2]>,
@@ -43,11 +43,11 @@ impl<W: Weight> Slots<W> {
     pub const BYTES_PER_NODE: f64 = 12.0 + 8.0 * (PER_NODE + 1.0);
 
     /// With room for `nodes`, whose weights must not rise with age.
-    pub fn new(weight: W, individuals: Individuals, nodes: usize) -> Self {
+    pub fn new(weight: W, factors: NodeFactors, nodes: usize) -> Self {
         Self {
             weight,
             terms: Vec::with_capacity(32),
-            individuals,
+            factors,
             degrees: Vec::with_capacity(nodes),
             owners: Vec::with_capacity(nodes),
             slots: vec![0; 2 * (PER_NODE as usize + 1) * nodes],
@@ -64,12 +64,7 @@ impl<W: Weight> Slots<W> {
 
     #[inline(always)]
     fn weight_of(&self, node: usize, level: f64) -> f64 {
-        self.individuals.weight(
-            node,
-            self.terms[self.degrees[node] as usize],
-            level,
-            self.sums.nodes,
-        )
+        self.factors.weight(node, self.terms[self.degrees[node] as usize], level, self.sums.nodes)
     }
 
     #[inline(always)]
@@ -143,7 +138,7 @@ impl<W: Weight> Sampler for Slots<W> {
         self.degrees.push(degree);
         self.owners.push([0; 2]);
         self.reach(degree);
-        self.individuals.add_node();
+        self.factors.add_node();
         self.top_up(self.degrees.len() - 1);
     }
 
@@ -224,6 +219,6 @@ impl<W: Weight> Sampler for Slots<W> {
         size_of_val(&*self.degrees)
             + size_of_val(&*self.owners)
             + 4 * self.used
-            + self.individuals.bytes()
+            + self.factors.bytes()
     }
 }

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Dxsm as Stream;
 
 use super::*;
-use crate::model::{Ba, Constrained};
+use crate::model::DegreeWeight;
 
 /// The weight (k + offset)^power.
 #[derive(Clone, Copy)]
@@ -43,18 +43,19 @@ fn grower<S: Sampler>(make: impl Fn() -> S + 'static) -> Grower {
 }
 
 /// Every sampler that takes any weight.
-fn general(weight: impl Weight + Copy + 'static) -> Vec<Grower> {
+fn general<W: Weight + Clone + 'static>(weight: W) -> Vec<Grower> {
+    let [a, b, c, d, e] = std::array::repeat(weight);
     vec![
-        grower(move || PerNode::<_, Fenwick>::new(weight, 8)),
-        grower(move || PerNode::<_, WideTree>::new(weight, 8)),
-        grower(move || DegreeClasses::new(weight, 1)),
-        grower(move || Slots::new(weight, Individuals::default(), 2)),
-        grower(move || PerNode::<_, Rejection>::new(weight, 8)),
+        grower(move || PerNode::<_, Fenwick>::new(a.clone(), 8)),
+        grower(move || PerNode::<_, WideTree>::new(b.clone(), 8)),
+        grower(move || DegreeClasses::new(c.clone(), 1)),
+        grower(move || Slots::new(d.clone(), NodeFactors::default(), 2)),
+        grower(move || PerNode::<_, Rejection>::new(e.clone(), 8)),
     ]
 }
 
 fn linear() -> Vec<Grower> {
-    let mut all = general(Ba { m: 1.0 });
+    let mut all = general(DegreeWeight::Linear);
     all.push(grower(|| EdgeArray::new(1, 0)));
     all
 }
@@ -91,16 +92,16 @@ fn targets_are_picked_one_after_another() {
 /// Under a ceiling of 4.5 the hub weighs 4.5 and each leaf 3.5.
 #[test]
 fn a_ceiling_weighs_on_the_hub() {
-    let weight = Constrained { m: 2.0, capacity: 4.5, delta: Some(0.0) };
+    let weight = DegreeWeight::with_capacity(4.5, Some(0.0));
     let chance = 1.0 - (10.5 / 15.0) * (7.0 / 11.5);
     assert!(general(weight).iter().all(|grow| hub_of_a_star_gains_with(chance, grow)));
 }
 
 #[test]
 fn too_few_targets_is_an_error_that_counts_them() {
-    let weight = Constrained { m: 2.0, capacity: 3.0, delta: Some(0.0) };
+    let weight = DegreeWeight::with_capacity(3.0, Some(0.0));
     for seed in 0..20 {
-        for grow in general(weight) {
+        for grow in general(weight.clone()) {
             let rng = &mut Stream::seed_from_u64(seed);
             assert!(grow(2, &[2; 3], 5, rng).is_ok());
             assert_eq!(
@@ -116,7 +117,8 @@ fn too_few_targets_is_an_error_that_counts_them() {
 
 #[test]
 fn the_memory_of_classes_follows_the_distinct_degrees() {
-    let (mut classes, mut rng) = (DegreeClasses::new(Ba { m: 2.0 }, 2), Stream::seed_from_u64(1));
+    let (mut classes, mut rng) =
+        (DegreeClasses::new(DegreeWeight::Linear, 2), Stream::seed_from_u64(1));
     (0..3).for_each(|_| classes.add_node(2));
     for _ in 3..5_000_000 {
         classes.link(2, &mut rng).unwrap();

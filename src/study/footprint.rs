@@ -8,8 +8,9 @@ use super::pieces::BATCH_ROWS;
 use super::plan::Plan;
 use super::shard::Unit;
 use crate::growth::expected_edges;
+use crate::model::Continuum;
 use crate::options::{ModelJob, Work};
-use crate::theory::{Continuum, RateEquation, Reach};
+use crate::theory::{RateEquation, Reach};
 use crate::{Method, Model};
 
 /// What a process takes with nothing to do, and what a GPU's driver and buffers add.
@@ -70,7 +71,7 @@ impl ResultSize {
             },
         };
         // Sums over draws have errors too, which doubles their columns.
-        let evaluated = |replicas: u64| match model.has_random_continuum() {
+        let evaluated = |replicas: u64| match model.definition.has_random_continuum() {
             true => 2.0 * size.pooled_degrees(replicas as f64),
             false => continuum.map_or(0.0, |continuum| continuum.occupied_bins),
         };
@@ -120,7 +121,7 @@ fn limit_rows(continuum: Option<&Continuum>) -> f64 {
 
 /// The finite-N equation follows the hubs far into their spread, which is about 1 / sqrt(m).
 fn finite_rows(model: &Model, nodes: f64, continuum: Option<&Continuum>) -> f64 {
-    let spread = 1.0 + 11.0 / model.kind.m().unwrap_or(1.0).sqrt();
+    let spread = 1.0 + 11.0 / model.process.m().unwrap_or(1.0).sqrt();
     let start = f64::from(model.start.degrees().max().unwrap_or(0));
     let reach = |one: &Continuum| (spread * (one.max_degree + start)).min(ceiling(one));
     continuum.map_or(nodes, reach).min(nodes)

@@ -13,12 +13,11 @@ use super::plan::{Plan, Planned};
 use super::shard::Unit;
 use super::studied::heading;
 use super::{Shard, Study};
-use crate::model::Kind;
 use crate::monitor::Quiet;
 use crate::number::significant;
 use crate::options::{ModelJob, Work};
 use crate::report::{Format, Report, csv};
-use crate::theory::{Continuum, RateEquation};
+use crate::theory::RateEquation;
 use crate::{Error, FORMAT_VERSION, Method, Monitor, Result};
 
 /// Listing a row of theory, saving it and writing it out. The plan's costs leave that out.
@@ -123,19 +122,20 @@ fn preview(
 ) -> (ResultSize, Option<Error>) {
     let ModelJob { model, growth, work } = job;
     // A continuum that is solved numerically would take longer than such an ensemble itself.
-    let is_numerical = matches!(model.kind, Kind::Kernel(_) | Kind::Varied(_) | Kind::Mixed { .. });
     let is_quick = planned.replica_cost.saturating_mul(planned.replicas) < QUICK_NANOSECONDS;
-    if matches!(work, Work::Ensemble) && is_numerical && is_quick {
+    if matches!(work, Work::Ensemble) && !model.definition.has_closed_form() && is_quick {
         return (ResultSize::new(job, None), None);
     }
-    let continuum = Continuum::new(model, growth.nodes, monitor);
+    let continuum = model.definition.continuum(growth.nodes, monitor);
     let mut size = ResultSize::new(job, continuum.as_ref().ok());
     let failure = match work {
         Work::Theory(Method::Rate) => crate::theory(model, growth.nodes, Method::Rate, monitor)
             .map(|record| size.theory_rows = record.result.degree.len() as f64)
             .err(),
         Work::Theory(Method::Finite) => RateEquation::new(model, growth.nodes, None).err(),
-        Work::Theory(_) | Work::Continuum(_) if !model.has_random_continuum() => continuum.err(),
+        Work::Theory(_) | Work::Continuum(_) if !model.definition.has_random_continuum() => {
+            continuum.err()
+        }
         _ => None,
     };
     (size, failure)

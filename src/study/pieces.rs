@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Planned;
 use super::shard::Unit;
 use crate::analysis::Theories;
-use crate::growth::Harvest;
+use crate::growth::EnsembleAccumulator;
 
 /// A batch of points ends once it has this many rows of theory, or this many points.
 pub(super) const BATCH_ROWS: usize = 1 << 18;
@@ -27,7 +27,7 @@ pub(super) struct Piece {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Content {
-    Growth(Harvest),
+    Growth(EnsembleAccumulator),
     Theory(Box<Theory>),
     Failure(String),
 }

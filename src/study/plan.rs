@@ -57,7 +57,11 @@ impl Study {
                 monitor.tick(0).map(|()| {
                     (
                         point.planned(),
-                        [point.takes_drawn_seed, point.job.model.has_random_continuum(), on_gpu],
+                        [
+                            point.takes_drawn_seed,
+                            point.job.model.definition.has_random_continuum(),
+                            on_gpu,
+                        ],
                     )
                 })
             }

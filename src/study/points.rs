@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::plan::Planned;
 use super::{Study, inputs};
 use crate::growth::{Ensemble, StreamKey};
-use crate::model::{Kind, Scope};
+use crate::model::Scope;
 use crate::options::{ModelJob, Options, Work};
 use crate::theory::RateEquation;
 use crate::{Method, Monitor, Network, Result};
@@ -70,7 +70,8 @@ impl Study {
         }
         let ModelJob { model, growth, work } = &mut job;
         let grows = matches!(work, Work::Ensemble | Work::Validate(_));
-        let is_random = grows || matches!(work, Work::Continuum(_)) && model.has_random_continuum();
+        let is_random =
+            grows || matches!(work, Work::Continuum(_)) && model.definition.has_random_continuum();
         let takes_drawn_seed = is_random && growth.seed.is_none();
         growth.seed = is_random.then(|| growth.seed.unwrap_or(self.drawn_seed));
         match work {
@@ -135,13 +136,9 @@ impl Point {
     /// The work that grows no network, on one thread. It is a guess from the sizes alone.
     fn seconds_of_theory(&self) -> f64 {
         let ModelJob { model, growth, work } = &self.job;
-        let (nodes, m) = (growth.nodes as f64, model.kind.m().unwrap_or(1.0));
-        let (solving, bins) = match &model.kind {
-            Kind::Constrained(model) => (1e-4, model.capacity.min(10.0 * m * nodes.sqrt())),
-            Kind::Ba(_) => (1e-4, 5.0 * m * nodes.sqrt()),
-            _ => (0.02, 2.0 * m * nodes.sqrt()),
-        };
-        let per_node = if model.has_random_continuum() { 3e-9 } else { 0.6e-9 };
+        let (nodes, m) = (growth.nodes as f64, model.process.m().unwrap_or(1.0));
+        let (solving, bins) = model.definition.theory_cost(m, nodes);
+        let per_node = if model.definition.has_random_continuum() { 3e-9 } else { 0.6e-9 };
         let finite = (nodes * (bins + 64.0)).min(RateEquation::MOST_UPDATES) * 0.4e-9;
         match work {
             Work::Continuum(how) => solving + per_node * nodes * how.replicas.unwrap_or(1) as f64,

@@ -12,7 +12,7 @@ use super::folder::{CURVES, Folder, HEAT_MAP, RESULTS, SUMMARY};
 use super::pieces::{Content, Piece, Pieces, Theory};
 use super::plan::Plan;
 use super::summary::{Finished, Found, Summary};
-use crate::growth::Harvest;
+use crate::growth::EnsembleAccumulator;
 use crate::report::{Drawable, Format, Report, csv};
 use crate::{Distribution, Monitor, Result, TailRange};
 
@@ -137,11 +137,11 @@ impl<'a> Writer<'a> {
     }
 
     fn finish(&self, pieces: Vec<Piece>) -> Finished {
-        let (mut harvest, mut theory) = (None::<Harvest>, None);
+        let (mut harvest, mut theory) = (None::<EnsembleAccumulator>, None);
         for piece in pieces {
             match piece.content {
                 Content::Growth(more) => {
-                    harvest = harvest.into_iter().chain([more]).reduce(Harvest::merge)
+                    harvest = harvest.into_iter().chain([more]).reduce(EnsembleAccumulator::merge)
                 }
                 Content::Theory(found) => theory = Some(*found),
                 Content::Failure(_) => {}

@@ -1,15 +1,15 @@
 //! Which rate equations a model has, and what they cost.
 
-use super::finite::{Attachment, FiniteEquation};
-use super::{Continuum, Method, Reach, Solution, leap, rate};
-use crate::model::{Constrained, Entropic, Kind, Shape, Weight, delta_of};
+use super::finite::FiniteEquation;
+use super::{Method, Reach, Solution, leap, rate};
+use crate::model::{Attachment, Continuum, Shape, Weight};
 use crate::{Error, Model, Monitor, Result};
 
 /// A model's rate equation at one size.
 pub(crate) struct RateEquation<'a> {
     model: &'a Model,
+    pub attachment: &'a Attachment,
     nodes: u64,
-    pub m: f64,
     /// About the degree of the start graph's nodes at this size.
     hub: f64,
     /// The delta that the continuum has solved for, if any.
@@ -23,52 +23,42 @@ impl<'a> RateEquation<'a> {
     /// Fails for a model that has no rate equation. The model's continuum at this size has delta
     /// solved already, and says how far the degrees reach. Without it they may reach N.
     pub fn new(model: &'a Model, nodes: u64, continuum: Option<&Continuum>) -> Result<Self> {
-        let m = model.kind.m().filter(|_| !matches!(model.kind, Kind::Aging { .. }));
-        let m = m.ok_or_else(|| {
+        let attachment = model.process.attachment().filter(|attachment| attachment.decay.is_none());
+        let attachment = attachment.ok_or_else(|| {
             Error::Undefined(format!("{} has no closed rate equation", model.name()))
         })?;
         let delta = continuum.and_then(|continuum| continuum.resolved);
         let start = model.start.nodes().min(nodes) as f64;
-        let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / m;
+        let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / attachment.m;
         let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start) * lead.max(1.0));
-        Ok(Self { model, nodes, m, hub, delta })
+        Ok(Self { model, attachment, nodes, hub, delta })
     }
 
-    /// The rate equation that describes the model well at least cost, if there is one.
-    pub fn cheapest(model: &Model) -> Option<Method> {
-        match &model.kind {
-            Kind::Entropic(_) => Some(Method::Finite),
-            Kind::Kernel(kernel) if kernel.shape() == Shape::Condensing => None,
-            Kind::Ba(_) | Kind::Constrained(_) | Kind::Kernel(_) | Kind::Varied(_) => {
-                Some(Method::Rate)
-            }
-            Kind::Aging { .. } | Kind::Msp2(_) | Kind::Mixed { .. } => None,
-        }
+    /// The equation that describes the model well at least cost. A condensing weight has none.
+    pub fn cheapest(&self) -> Option<Method> {
+        let weight = &self.attachment.weight;
+        let condenses = weight.kernel().is_some_and(|kernel| kernel.shape() == Shape::Condensing);
+        (!condenses).then(|| if weight.follows_size() { Method::Finite } else { Method::Rate })
     }
 
     /// Whether the degrees settle, so that a large-N limit exists.
     pub fn has_limit(&self) -> bool {
-        Self::cheapest(self.model) == Some(Method::Rate)
+        self.cheapest() == Some(Method::Rate)
     }
 
     /// About how many bin updates the finite-N equation takes, if there is one.
     pub fn finite_updates(&self) -> Option<f64> {
-        let (nodes, m) = (self.nodes as f64, self.m);
+        let (nodes, &Attachment { m, ref weight, .. }) = (self.nodes as f64, self.attachment);
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
         let reach = self.hub * (1.0 + 11.0 / m.sqrt());
-        let ceiling = match &self.model.kind {
-            Kind::Varied(_) => return None,
-            Kind::Constrained(model) => model.capacity + self.delta.or(model.delta).unwrap_or(m),
-            _ => f64::INFINITY,
-        };
+        let delta = if weight.has_running_delta() { self.delta.unwrap_or(m) } else { 0.0 };
+        let ceiling = weight.ceiling().unwrap_or(f64::INFINITY) + delta;
         let start_hub = f64::from(self.model.start.degrees().max().unwrap_or(0));
         let bins = (reach.min(ceiling).max(start_hub) - m).min(nodes);
-        let leaping = match self.model.kind {
-            Kind::Entropic(_) => f64::INFINITY,
-            _ => leap::updates_per_step(bins, bins / nodes / 2.0),
-        };
+        let leaping = leap::updates_per_step(bins, bins / nodes / 2.0);
+        let per_step = if weight.follows_size() { bins } else { bins.min(leaping) };
         // Besides its bins, a step costs about as much as 64 of them.
-        Some(nodes * (bins.min(leaping) + 64.0))
+        self.attachment.depends_on_degree_alone().then_some(nodes * (per_step + 64.0))
     }
 
     /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.
@@ -81,9 +71,12 @@ impl<'a> RateEquation<'a> {
     }
 
     fn finite(&self, monitor: &dyn Monitor) -> Result<Solution> {
-        self.model.check_holds_start(self.nodes)?;
-        if let Some(updates) = self.finite_updates().filter(|&updates| updates > Self::MOST_UPDATES)
-        {
+        self.model.start.check_fits(self.nodes)?;
+        let updates = self.finite_updates().ok_or_else(|| {
+            let why = "nodes that differ have a rate equation only at large N; use --method rate";
+            Error::Undefined(why.into())
+        })?;
+        if updates > Self::MOST_UPDATES {
             let other = if self.has_limit() { "rate" } else { "continuum" };
             return Err(Error::Parameter(format!(
                 "--nodes is too large for the finite-N equation: it would take {updates:.0e} bin \
@@ -91,53 +84,20 @@ impl<'a> RateEquation<'a> {
                 Self::MOST_UPDATES
             )));
         }
-        let solve = |weight: &dyn Weight, attachment| {
-            FiniteEquation::new(weight, self.m, attachment, &self.model.start)
-                .solve(self.nodes, monitor)
-        };
-        match &self.model.kind {
-            Kind::Ba(model) => solve(model, Attachment::Shared),
-            Kind::Constrained(model @ Constrained { delta: None, .. }) => solve(
-                &Constrained { delta: Some(0.0), ..*model },
-                Attachment::SharedWithRunningDelta,
-            ),
-            Kind::Constrained(model) => solve(model, Attachment::Shared),
-            Kind::Entropic(model @ Entropic { epsilon: Some(epsilon), .. }) => {
-                solve(model, Attachment::Independent { epsilon: *epsilon })
+        let solution =
+            FiniteEquation::new(self.attachment, &self.model.start).solve(self.nodes, monitor)?;
+        if let Some(kernel) = self.attachment.weight.kernel() {
+            for &degree in &solution.distribution.degree {
+                kernel.vet(degree as f64)?;
             }
-            Kind::Entropic(model) => solve(model, Attachment::Shared),
-            Kind::Kernel(kernel) => {
-                let solution = solve(kernel, Attachment::Shared)?;
-                for &degree in &solution.distribution.degree {
-                    kernel.vet(degree as f64)?;
-                }
-                Ok(solution)
-            }
-            _ => Err(Error::Undefined(
-                "nodes that differ have a rate equation only at large N; use --method rate".into(),
-            )),
         }
+        Ok(solution)
     }
 
     /// Solves it at large N.
     pub fn limit(&self, reach: Reach, monitor: &dyn Monitor) -> Result<Solution> {
-        let (distribution, delta) = match &self.model.kind {
-            Kind::Ba(model) => (rate::of_ba(*model, reach, monitor)?, None),
-            Kind::Constrained(model) => {
-                let delta = self.delta.map_or_else(|| delta_of(*model, monitor), Ok)?;
-                (rate::of_capacities(self.m, &model.classes(), delta, reach, monitor)?, Some(delta))
-            }
-            Kind::Kernel(kernel) => (rate::of_kernel(kernel, reach, monitor)?, None),
-            Kind::Varied(model) => {
-                let delta = self.delta.map_or_else(|| model.constant_delta(monitor), Ok)?;
-                (rate::of_varied(model, delta, reach, monitor)?, Some(delta))
-            }
-            _ => {
-                let why =
-                    "the weight of entropic changes with time, so it has no large-N rate equation";
-                return Err(Error::Undefined(format!("{why}; use --method finite")));
-            }
-        };
-        Ok(Solution { distribution, delta, dependence: 0.0 })
+        let state = self.model.definition.steady_state(self.delta, monitor)?;
+        let distribution = rate::distribution(&state, self.attachment.m, reach, monitor)?;
+        Ok(Solution { distribution, delta: state.delta, dependence: 0.0 })
     }
 }

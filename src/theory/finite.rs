@@ -6,7 +6,7 @@ use super::Solution;
 use super::bins::Bins;
 use super::conservation::{check_links, check_nodes};
 use super::leap::{expected_steps, leap, updates_per_step};
-use crate::model::{Links, Start, Weight};
+use crate::model::{Attachment, DegreeWeight, Links, Start, Weight};
 use crate::{Distribution, Error, Monitor, Result};
 
 const NAME: &str = "finite-N rate equation";
@@ -19,22 +19,12 @@ const SHORT_LEAP: u64 = 300;
 /// A leap holds a running delta at its middle value, so delta may move by only this share of the level.
 const DRIFT_PER_LEAP: f64 = 1e-6;
 
-/// How a node's chance of a link follows from its weight.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Attachment {
-    /// The newcomer's m links are shared out by weight, and no node gets more than one.
-    Shared,
-    /// The same, for a weight k (level - k) whose level is raised by the variance of the degrees
-    /// over their mean.
-    SharedWithRunningDelta,
-    /// Each node gains a link with probability epsilon w / t.
-    Independent { epsilon: f64 },
-}
-
 /// The expected counts of a growing network.
 pub(super) struct FiniteEquation<'a> {
-    weight: &'a dyn Weight,
-    attachment: Attachment,
+    weight: &'a DegreeWeight,
+    epsilon: Option<f64>,
+    /// Leaps need a weight that does not change with the size.
+    may_leap: bool,
     links: Links,
     start: &'a Start,
     bins: Bins,
@@ -50,8 +40,8 @@ pub(super) struct FiniteEquation<'a> {
 }
 
 impl<'a> FiniteEquation<'a> {
-    pub fn new(weight: &'a dyn Weight, m: f64, attachment: Attachment, start: &'a Start) -> Self {
-        let links = Links::new(m);
+    pub fn new(attachment: &'a Attachment, start: &'a Start) -> Self {
+        let (weight, links) = (&attachment.weight, attachment.links());
         let mut bins = Bins::new(start.least_degree(links));
         let largest = start.degrees().fold(links.most(), u32::max);
         while bins.least as usize + bins.counts.len() < largest as usize + 2 {
@@ -62,7 +52,8 @@ impl<'a> FiniteEquation<'a> {
         }
         let mut equation = Self {
             weight,
-            attachment,
+            epsilon: attachment.epsilon,
+            may_leap: !weight.follows_size(),
             links,
             start,
             bins,
@@ -114,18 +105,18 @@ impl<'a> FiniteEquation<'a> {
         let distribution =
             Distribution::of_masses(self.bins.least.into(), listed.iter().copied(), 0.0);
         // Independent gains add no fixed number of links.
-        if !matches!(self.attachment, Attachment::Independent { .. }) {
+        if self.epsilon.is_none() {
             let expected = self.degree_sum() / self.nodes as f64;
             check_links(NAME, distribution.mean_degree, expected, 0.0)?;
         }
-        let delta = self.has_running_delta().then_some(self.delta);
+        let delta = self.weight.has_running_delta().then_some(self.delta);
         Ok(Solution { distribution, delta, dependence })
     }
 
     /// The mean, over the next step's links, of the chance that the target had. In a large network
     /// only hubs count, since a node of low degree soon passes its high chance on.
     fn mean_chance_of_targets(&self) -> Result<f64> {
-        if let Attachment::Independent { .. } = self.attachment {
+        if self.epsilon.is_some() {
             return Ok(0.0);
         }
         let (m, per_weight) = (self.links.mean(), self.share_out_links()?);
@@ -136,23 +127,22 @@ impl<'a> FiniteEquation<'a> {
         Ok(counted.map(|(bin, nodes)| nodes * chance(bin).powi(2)).sum::<f64>() / m)
     }
 
-    fn has_running_delta(&self) -> bool {
-        self.attachment == Attachment::SharedWithRunningDelta
-    }
-
     fn degree_sum(&self) -> f64 {
         let newcomers = (self.nodes - self.start.nodes()) as f64;
         self.start.degree_sum() as f64 + 2.0 * self.links.mean() * newcomers
     }
 
     fn level_at(&self, nodes: u64) -> f64 {
-        self.weight.level(&self.start.grown(self.links.mean(), nodes)) + self.delta
+        match self.weight.ceiling() {
+            Some(ceiling) => ceiling + self.delta,
+            None => self.weight.level(&self.start.grown(self.links.mean(), nodes)),
+        }
     }
 
     /// Takes the level and the total weight anew, after `steps` steps.
     #[inline(always)]
     fn update_level(&mut self, steps: u64) {
-        if self.has_running_delta() {
+        if self.weight.has_running_delta() {
             let squares = dispatch!(self.simd_level, simd => self.bins.sum_of_squares(simd));
             let degrees = self.degree_sum();
             let delta = (squares / degrees - degrees / self.nodes as f64).max(0.0);
@@ -166,9 +156,9 @@ impl<'a> FiniteEquation<'a> {
     /// Adds one newcomer.
     #[inline(always)]
     fn step(&mut self) -> Result<()> {
-        self.per_weight = match self.attachment {
-            Attachment::Independent { epsilon } => epsilon / self.nodes as f64,
-            _ => self.share_out_links()?,
+        self.per_weight = match self.epsilon {
+            Some(epsilon) => epsilon / self.nodes as f64,
+            None => self.share_out_links()?,
         };
         self.nodes += 1;
         let (level, next_level) = (self.level, self.level_at(self.nodes));
@@ -178,7 +168,7 @@ impl<'a> FiniteEquation<'a> {
         );
         self.total_weight += self.bins.add_newcomers(self.links, 1.0, next_level);
         self.level = next_level;
-        if self.has_running_delta() {
+        if self.weight.has_running_delta() {
             self.update_level(1);
         }
         Ok(())
@@ -224,11 +214,11 @@ impl<'a> FiniteEquation<'a> {
     fn try_leap(&mut self, end: u64) -> u64 {
         let (width, m) = (self.bins.counts.len() as f64, self.links.mean());
         let chance = m * self.bins.greatest_weight(self.level) / self.total_weight;
-        if self.weight.follows_size() || updates_per_step(width, chance) >= width {
+        if !self.may_leap || updates_per_step(width, chance) >= width {
             return 0;
         }
         let (mut most, mut level) = (end - self.nodes, self.level);
-        if self.has_running_delta() {
+        if self.weight.has_running_delta() {
             let steady = DRIFT_PER_LEAP * level / self.delta_per_step.abs();
             most = most.min(steady.min(expected_steps(chance)) as u64);
             if most < SHORT_LEAP {
@@ -248,39 +238,22 @@ mod tests {
     use super::*;
     use crate::Silent;
     use crate::histogram::Distance;
-    use crate::model::{Constrained, DegreeSums, Kernel, Term};
+    use crate::model::Kernel;
 
-    /// Its claim to follow the size keeps it from leaping.
-    struct Stepwise<W>(W);
-
-    impl<W: Weight> Weight for Stepwise<W> {
-        fn term(&self, degree: f64) -> Term {
-            self.0.term(degree)
-        }
-
-        fn level(&self, sums: &DegreeSums) -> f64 {
-            self.0.level(sums)
-        }
-
-        fn follows_size(&self) -> bool {
-            true
-        }
-    }
-
-    fn solve(weight: &dyn Weight, m: f64, attachment: Attachment, nodes: u64) -> Distribution {
-        let start = Start::Complete(m as u32 + 2);
-        FiniteEquation::new(weight, m, attachment, &start)
-            .solve(nodes, &Silent)
-            .unwrap()
-            .distribution
+    /// With leaps, and with single steps.
+    fn solve_both_ways(weight: DegreeWeight, m: f64, nodes: u64) -> [Distribution; 2] {
+        let (attachment, start) = (Attachment::by_degree(m, weight), Start::Complete(m as u32 + 2));
+        [true, false].map(|may_leap| {
+            let equation = FiniteEquation { may_leap, ..FiniteEquation::new(&attachment, &start) };
+            equation.solve(nodes, &Silent).unwrap().distribution
+        })
     }
 
     #[test]
     fn leaps_give_what_single_steps_do() {
         for (m, power) in [(1.0, 1.0), (12.5, 0.9)] {
             let kernel = Kernel::new(m, move |k| libm::pow(k, power));
-            let leapt = solve(&kernel, m, Attachment::Shared, 100_000);
-            let stepped = solve(&Stepwise(kernel), m, Attachment::Shared, 100_000);
+            let [leapt, stepped] = solve_both_ways(DegreeWeight::Kernel(kernel), m, 100_000);
             assert!(leapt != stepped && leapt.degree == stepped.degree);
             for (ours, theirs) in std::iter::zip(leapt.pk, stepped.pk) {
                 // The bins past the last are cut at other times.
@@ -292,9 +265,8 @@ mod tests {
     #[test]
     fn leaps_follow_a_running_delta() {
         for (m, capacity) in [(2.0, 900.0), (5.0, 1e5)] {
-            let weight = Constrained { m, capacity, delta: Some(0.0) };
-            let leapt = solve(&weight, m, Attachment::SharedWithRunningDelta, 500_000);
-            let stepped = solve(&Stepwise(weight), m, Attachment::SharedWithRunningDelta, 500_000);
+            let [leapt, stepped] =
+                solve_both_ways(DegreeWeight::with_capacity(capacity, None), m, 500_000);
             let ks = Distance::between(&leapt, &stepped).ks;
             assert!(ks > 0.0 && ks < 1e-8, "{ks:e}");
         }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::conservation::{check_links, check_nodes};
-use super::{Continuum, listing};
-use crate::model::Trajectory;
+use super::listing;
+use crate::model::{Continuum, Trajectory};
 use crate::numeric::root_between;
 use crate::{Distribution, Monitor, Result};
 

@@ -1,23 +1,17 @@
-//! Distributions that need no per-node work, and the value of each `auto`.
+//! Distributions that need no per-node work.
 
 mod bins;
-mod births;
 mod conservation;
 mod equation;
-mod field;
 mod finite;
-mod flow;
 mod inverse;
 mod leap;
 mod listing;
-mod mean;
 mod rate;
-mod resolve;
 
 pub(crate) use equation::RateEquation;
 pub(crate) use inverse::inverted_distribution;
 pub(crate) use listing::{Reach, list};
-pub(crate) use resolve::Continuum;
 
 use crate::model::Scope;
 use crate::{Count, Distribution, Model, Result};

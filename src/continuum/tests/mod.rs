@@ -11,8 +11,8 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 use crate::histogram::{Counts, Histogram};
+use crate::model::Continuum;
 use crate::model::Trajectory;
-use crate::theory::Continuum;
 use crate::{Backend, Silent};
 
 fn trajectory(model: &str, nodes: u64) -> Box<dyn Trajectory> {

@@ -12,7 +12,7 @@ use super::layout::{self, Control, DeviceBlock, Layout, Tuning};
 use super::moments::{self, Reducer, Run, Task};
 use super::point::Point;
 use crate::gpu::{Gpu, SUBMISSION_SECONDS};
-use crate::growth::Harvest;
+use crate::growth::EnsembleAccumulator;
 use crate::{Monitor, Result};
 
 const MOST_STATE_BYTES: u64 = 512 << 20;
@@ -111,7 +111,11 @@ impl<'a> Batch<'a> {
     }
 
     /// Grows the replicas through each of their sizes, and adds them to their jobs' harvests.
-    pub fn run(mut self, harvests: &mut [Result<Harvest>], monitor: &dyn Monitor) -> Result<()> {
+    pub fn run(
+        mut self,
+        harvests: &mut [Result<EnsembleAccumulator>],
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let tables = self.gpu.storage_of(&[&self.tables, self.crews.as_flattened()].concat());
         let state = self.gpu.storage(4 * u64::from(self.words));
         let mut growing = self.growing(&tables, &state)?;
@@ -134,7 +138,7 @@ impl<'a> Batch<'a> {
                 let Ok(harvest) = &mut harvests[block.job] else { return Ok(()) };
                 let pooled = moments::gather(block, replicas, stage, sums, harvest)
                     .map_err(|fault| self.gpu.fail(fault))?;
-                if let Err(error) = block.point.ensemble.nursery.vet(|| pooled, monitor) {
+                if let Err(error) = block.point.ensemble.factory.vet(|| pooled, monitor) {
                     harvests[block.job] = Err(error);
                 }
                 Ok(())
@@ -224,7 +228,7 @@ impl<'a> Batch<'a> {
     fn continue_on_host(
         &self,
         reducer: &Reducer,
-        harvests: &mut [Result<Harvest>],
+        harvests: &mut [Result<EnsembleAccumulator>],
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let all = self

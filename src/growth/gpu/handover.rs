@@ -9,10 +9,10 @@ use rand::distr::weighted::WeightedIndex;
 
 use super::layout::{DEGREES, LINKS, NODES, PICKED, ZERO};
 use super::point::Point;
-use crate::growth::replica::{Pace, Replica};
+use crate::growth::replica::{ProgressReporter, Replica};
 use crate::growth::stream::{CONTINUED, Stream};
 use crate::histogram::{Counts, Histogram, Moments};
-use crate::model::{DegreeSums, Start};
+use crate::model::{DegreeSums, Start, Weight};
 use crate::{Error, Monitor, Result};
 
 /// The rows that give a replica's counts, some of its header, and its picks.
@@ -61,17 +61,19 @@ impl State {
     ) -> Result<Vec<Histogram>> {
         let (ensemble, nodes) = (point.ensemble, self.counts.nodes());
         let mut rng = ensemble.key.stream(CONTINUED | u64::from(replica));
-        ensemble.nursery.vet(|| self.counts.clone(), monitor)?;
+        ensemble.factory.vet(|| self.counts.clone(), monitor)?;
         let counts = self.finish_step(point, &mut rng)?;
         monitor.tick(counts.nodes() - nodes)?;
-        let (mut replica, mut pace) =
-            (Replica::resume(&ensemble.nursery, &Start::Counts(counts), rng)?, Pace::new(monitor));
+        let (mut replica, mut progress) = (
+            Replica::resume(&ensemble.factory, &Start::Counts(counts), rng)?,
+            ProgressReporter::new(monitor),
+        );
         let sizes = ensemble.sizes.iter().filter(|&&size| size > nodes);
         let histograms: Vec<_> = sizes
-            .map(|&size| replica.grow_to(size, &mut pace).map(|()| replica.process.histogram()))
+            .map(|&size| replica.grow_to(size, &mut progress).map(|()| replica.process.histogram()))
             .try_collect()?;
-        ensemble.nursery.vet(|| histograms.last().cloned().unwrap_or_default(), monitor)?;
-        pace.report().map(|()| histograms)
+        ensemble.factory.vet(|| histograms.last().cloned().unwrap_or_default(), monitor)?;
+        progress.report().map(|()| histograms)
     }
 
     fn finish_step(self, point: &Point, rng: &mut Stream) -> Result<Histogram> {

@@ -18,7 +18,7 @@ use point::Point;
 pub(super) use point::Rule;
 use rayon::prelude::*;
 
-use super::{Ensemble, Harvest};
+use super::{Ensemble, EnsembleAccumulator};
 use crate::gpu::Gpu;
 use crate::{Error, Monitor, Result};
 
@@ -26,7 +26,7 @@ use crate::{Error, Monitor, Result};
 pub(crate) fn grow_together(
     ensembles: &[&Ensemble],
     monitor: &dyn Monitor,
-) -> Result<Vec<Result<Harvest>>> {
+) -> Result<Vec<Result<EnsembleAccumulator>>> {
     if ensembles.is_empty() {
         return Ok(Vec::new());
     }
@@ -41,11 +41,12 @@ fn grow(
     points: Vec<Result<Point>>,
     tuning: Tuning,
     monitor: &dyn Monitor,
-) -> Result<Vec<Result<Harvest>>> {
+) -> Result<Vec<Result<EnsembleAccumulator>>> {
     let (mut sound, mut harvests) = (Vec::new(), Vec::new());
     for point in points {
         harvests.push(point.map(|point| {
-            let harvest = Harvest::empty(&point.ensemble.sizes, Some(gpu.adapter.to_string()));
+            let harvest =
+                EnsembleAccumulator::empty(&point.ensemble.sizes, Some(gpu.adapter.to_string()));
             sound.push((harvests.len(), point));
             harvest
         }));

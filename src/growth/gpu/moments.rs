@@ -8,8 +8,8 @@ use super::layout::{self, DEGREES, HIGHEST, ZERO};
 use super::point::{Point, Rule};
 use crate::Result;
 use crate::gpu::Gpu;
-use crate::growth::Harvest;
-use crate::growth::harvest::GROUPS;
+use crate::growth::EnsembleAccumulator;
+use crate::growth::accumulator::GROUPS;
 use crate::histogram::{Histogram, Moments, ReplicaHistograms};
 
 const WORKGROUP: u32 = 64;
@@ -156,7 +156,7 @@ pub(super) fn gather(
     Run { first, step, count }: Run,
     stage: usize,
     sums: &[Moments],
-    harvest: &mut Harvest,
+    harvest: &mut EnsembleAccumulator,
 ) -> std::result::Result<Histogram, String> {
     let members = (first..).step_by(step as usize).take(count as usize);
     let replicas = members.filter(|replica| handed.binary_search(replica).is_err()).count() as u64;

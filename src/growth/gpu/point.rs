@@ -6,7 +6,7 @@ use super::layout::{DeviceBlock, HEADER_WORDS};
 use crate::growth::stream::PILOT;
 use crate::growth::{Ensemble, Growth, SamplerChoice};
 use crate::histogram::Histogram;
-use crate::model::{Constrained, DegreeSums, Entropic, Kind, Links, Weight};
+use crate::model::{DegreeSums, DegreeWeight, Links, Weight};
 use crate::monitor::Quiet;
 use crate::number::short_whole;
 use crate::{Error, Model, Monitor, Result};
@@ -40,32 +40,28 @@ fn refusal(why: impl std::fmt::Display) -> Error {
 }
 
 impl Rule {
-    fn with_weight(model: &Model) -> Result<(Self, &dyn Weight)> {
-        Ok(match &model.kind {
-            Kind::Ba(weight) => (Self::Fixed, weight),
-            Kind::Kernel(weight) => (Self::Fixed, weight),
-            Kind::Constrained(weight @ Constrained { delta: Some(_), .. }) => (Self::Fixed, weight),
-            Kind::Constrained(weight) => (Self::Dispersion, weight),
-            Kind::Entropic(weight @ Entropic { epsilon: None, .. }) => (Self::Logarithm, weight),
-            Kind::Entropic(weight) => (Self::Trials, weight),
-            Kind::Varied(_) | Kind::Aging { .. } => {
-                return Err(refusal(
-                    "it keeps only a count for each degree, and here nodes of one degree differ",
-                ));
-            }
-            Kind::Msp2(_) | Kind::Mixed { .. } => {
-                return Err(refusal(format!(
-                    "it keeps only a count for each degree, and {} needs the graph",
-                    model.name()
-                )));
-            }
-        })
+    fn with_weight(model: &Model) -> Result<(Self, &DegreeWeight)> {
+        let only_counts =
+            |why| refusal(format!("it keeps only a count for each degree, and {why}"));
+        let attachment = model.process.attachment();
+        let attachment =
+            attachment.ok_or_else(|| only_counts(format!("{} needs the graph", model.name())))?;
+        if !attachment.depends_on_degree_alone() {
+            return Err(only_counts("here nodes of one degree differ".into()));
+        }
+        let rule = match &attachment.weight {
+            _ if attachment.epsilon.is_some() => Self::Trials,
+            weight if weight.follows_size() => Self::Logarithm,
+            weight if weight.has_running_delta() => Self::Dispersion,
+            _ => Self::Fixed,
+        };
+        Ok((rule, &attachment.weight))
     }
 
     /// Fails for a job that no rule serves, or that is past a limit.
     pub fn check(model: &Model, growth: &Growth) -> Result<()> {
         Self::with_weight(model)?;
-        let (m, nodes) = (model.kind.m().unwrap_or_default(), growth.nodes);
+        let (m, nodes) = (model.process.m().unwrap_or_default(), growth.nodes);
         let edges =
             model.start.grown(m.ceil(), nodes.max(model.start.nodes())).degrees as f64 / 2.0;
         let limits = [
@@ -75,7 +71,7 @@ impl Rule {
             ("--nodes times --replicas", nodes as f64 * growth.replicas as f64, MOST_NODES_IN_ALL),
             (
                 "--epsilon times --m",
-                epsilon_of(model).unwrap_or_default() * m,
+                model.process.epsilon().unwrap_or_default() * m,
                 MOST_EPSILON_TIMES_M,
             ),
         ];
@@ -94,10 +90,6 @@ impl Rule {
     }
 }
 
-fn epsilon_of(model: &Model) -> Option<f64> {
-    if let Kind::Entropic(entropic) = model.kind { entropic.epsilon } else { None }
-}
-
 fn wide(value: f64) -> [u32; 2] {
     let bits = value.round() as i64 as u64;
     [bits as u32, (bits >> 32) as u32]
@@ -106,7 +98,7 @@ fn wide(value: f64) -> [u32; 2] {
 pub(super) struct Point<'a> {
     pub ensemble: &'a Ensemble,
     pub rule: Rule,
-    pub weight: &'a dyn Weight,
+    pub weight: &'a DegreeWeight,
     /// All but its place in a batch.
     pub block: DeviceBlock,
     /// Each bin's unit, and then the start graph's nodes of at least each degree.
@@ -135,12 +127,12 @@ impl<'a> Point<'a> {
     pub fn reaching(ensemble: &'a Ensemble, top: u32) -> Result<Self> {
         let Ensemble { model, .. } = ensemble;
         let (rule, weight) = Rule::with_weight(model)?;
-        let links = Links::new(model.kind.m().unwrap_or_default());
+        let links = Links::new(model.process.m().unwrap_or_default());
         let least = model.start.least_degree(links);
         let terms = || (least..=top).map(|degree| (f64::from(degree), weight.term(degree.into())));
         let base = weight.level(&DegreeSums { nodes: 1, degrees: 1, squares: 1 });
 
-        let most_degrees = match epsilon_of(model) {
+        let most_degrees = match model.process.epsilon() {
             Some(epsilon) => (WORD / 4.0 / MOST_LOGARITHM / epsilon).min(2.0 * MOST_EDGES),
             None => model.start.grown(links.most().into(), ensemble.nodes()).degrees as f64,
         };
@@ -155,7 +147,7 @@ impl<'a> Point<'a> {
             Rule::Logarithm | Rule::Trials => most_degrees.max(top.into()) * MOST_LOGARITHM,
         };
         let scale = libm::scalbn(1.0, libm::ilogb(WORD * WORD / 4.0 / most_total));
-        let scale = match epsilon_of(model) {
+        let scale = match model.process.epsilon() {
             Some(epsilon) => epsilon * WORD,
             None if rule == Rule::Fixed => scale,
             // A level is known to a few parts in 2^32, and a finer scale would hide that error.
@@ -204,7 +196,7 @@ impl<'a> Point<'a> {
 /// A degree that few networks get to, if one of them came out as `pilot`.
 fn reach(ensemble @ Ensemble { model, .. }: &Ensemble, pilot: &Histogram) -> Result<u32> {
     let (rule, weight) = Rule::with_weight(model)?;
-    let (m, sums) = (model.kind.m().unwrap_or_default(), DegreeSums::of(pilot.bins()));
+    let (m, sums) = (model.process.m().unwrap_or_default(), DegreeSums::of(pilot.bins()));
     let born = model.start.degrees().fold(m.ceil() as u32, u32::max);
     let seen = born.max(pilot.max_degree() as u32);
     // A hub's degree has a relative spread of about 1 / sqrt(m).

@@ -43,7 +43,7 @@ fn grown(
     ensembles: &[Ensemble],
     top: Option<u32>,
     tuning: Tuning,
-) -> Result<Vec<Harvest>> {
+) -> Result<Vec<EnsembleAccumulator>> {
     let point = |one| top.map_or_else(|| Point::new(one, &Silent), |top| Point::reaching(one, top));
     grow(gpu, ensembles.iter().map(point).collect(), tuning, &Silent)?.into_iter().collect()
 }
@@ -113,7 +113,9 @@ fn wide_arithmetic_is_exact_and_logarithms_are_within_their_bound() {
     }
 }
 
-fn outcome(mut harvest: Harvest) -> (Distribution, Vec<crate::histogram::Histogram>, u64) {
+fn outcome(
+    mut harvest: EnsembleAccumulator,
+) -> (Distribution, Vec<crate::histogram::Histogram>, u64) {
     (harvest.distribution(&[]), harvest.take_groups(), harvest.continued)
 }
 

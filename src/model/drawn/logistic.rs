@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::scatter::{self, Group, Nodes, ROUNDING};
 use super::threefry;
-use super::{Class, Draw, Varied, below};
+use super::{Class, Draw, DrawnValues, below};
 use crate::model::lanes::LANE_MULTIPLE;
 use crate::model::trajectory::{Stretch, log_age, with_rounding};
 use crate::model::{Constants, Trajectory};
@@ -29,10 +29,11 @@ pub(crate) struct Logistics {
     table: Vec<u32>,
 }
 
-impl Varied {
+impl DrawnValues {
     /// Mu is such that the mean degree is 2m at large N. It is returned too, as C if there is no ceiling.
     pub fn trajectory(
         &self,
+        m: f64,
         delta: f64,
         nodes: u64,
         monitor: &dyn Monitor,
@@ -51,8 +52,8 @@ impl Varied {
             }
             Some(capacity) => {
                 let excess = |mu| {
-                    let gains = classes.iter().map(|one| one.share * mean_gain(self.m, one, mu));
-                    monitor.tick(0).map(|()| gains.sum::<f64>() - self.m)
+                    let gains = classes.iter().map(|one| one.share * mean_gain(m, one, mu));
+                    monitor.tick(0).map(|()| gains.sum::<f64>() - m)
                 };
                 let guess = self.fitness.most() * capacity.most();
                 let mu = try_root_of_falling(excess, guess, f64::MAX)?;
@@ -72,7 +73,7 @@ impl Varied {
             }
         };
         let mut logistics = Logistics {
-            m: self.m,
+            m,
             nodes,
             fitness: self.fitness.clone(),
             ceiling,

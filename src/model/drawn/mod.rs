@@ -1,67 +1,93 @@
-//! Nodes that differ: each draws a fitness, a capacity or a birth degree.
+//! Nodes that differ: each draws a fitness or a capacity at birth.
 
-mod births;
 mod draw;
 mod logistic;
-mod scatter;
-mod threefry;
+pub(crate) mod scatter;
+pub(crate) mod threefry;
 
-pub(crate) use births::SeenBirths;
 use draw::Resolution;
 pub(crate) use draw::{Draw, names_a_file};
 use itertools::iproduct;
 
-use super::stationary::{MOST_TERMS, stationary_delta};
-use super::{Kind, M, Parameter, Spec, Value};
+use super::stationary::{Class, MOST_TERMS, stationary_delta};
+use super::{Attachment, Continuum, Definition, DegreeWeight, Parameter, Process, SteadyState};
 use crate::{Monitor, Result};
 
-pub(super) const FITNESS: Parameter = Parameter {
+pub(crate) const FITNESS: Parameter = Parameter {
     name: "fitness",
     help: "a factor on the weight, which each node draws at birth",
     domain: "uniform (on 0..1), a range such as 0.5..1, or a file of values",
     ..Parameter::TEXT
 };
 
-/// Bianconi and Barabási's model.
-pub(super) static SPEC: Spec = Spec {
-    name: "fitness",
-    summary: "weight fitness times k, with a fitness drawn for each node",
-    parameters: &[
-        M,
-        Parameter { default: Some(Value::Text(std::borrow::Cow::Borrowed("uniform"))), ..FITNESS },
-    ],
-    build: |values| {
-        let fitness = Draw::of_fitness(&values[1])?;
-        Ok(Kind::Varied(Varied {
-            m: values[0].number(),
-            fitness,
-            capacity: None,
-            delta: Some(0.0),
-        }))
-    },
-    for_gamma: None,
-};
-
-/// Weight fitness k, or with a capacity fitness k (capacity + delta - k).
+/// What each node draws at birth.
 #[derive(Clone, Debug)]
-pub(crate) struct Varied {
-    pub m: f64,
+pub(crate) struct DrawnValues {
     pub fitness: Draw,
     pub capacity: Option<Draw>,
+}
+
+/// The model with weight fitness k, or with a capacity fitness k (capacity + delta - k).
+#[derive(Debug)]
+pub(crate) struct Heterogeneous {
+    pub m: f64,
+    pub drawn: DrawnValues,
     /// `None` follows the degrees as they grow.
     pub delta: Option<f64>,
 }
 
-/// The nodes of one fitness and one capacity.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Class {
-    pub share: f64,
-    pub fitness: f64,
-    /// Infinite if there is none.
-    pub capacity: f64,
+impl Heterogeneous {
+    /// The constant that stands for delta: the fixed one, or else the stationary one.
+    fn constant_delta(&self, monitor: &dyn Monitor) -> Result<f64> {
+        self.delta.map_or_else(|| stationary_delta(self.m, &self.drawn.classes(), monitor), Ok)
+    }
 }
 
-impl Varied {
+impl Definition for Heterogeneous {
+    fn process(&self) -> Process {
+        let weight = match self.drawn.capacity {
+            Some(_) => DegreeWeight::with_capacity(0.0, self.delta),
+            None => DegreeWeight::Linear,
+        };
+        Attachment { drawn: Some(self.drawn.clone()), ..Attachment::by_degree(self.m, weight) }
+            .into()
+    }
+
+    fn continuum(&self, nodes: u64, monitor: &dyn Monitor) -> Result<Continuum> {
+        let delta = self.constant_delta(monitor)?;
+        let (trajectory, mu) = self.drawn.trajectory(self.m, delta, nodes, monitor)?;
+        Ok(Continuum::new(trajectory)?.with_resolved(delta).with_normaliser(mu))
+    }
+
+    fn has_closed_form(&self) -> bool {
+        false
+    }
+
+    fn has_random_continuum(&self) -> bool {
+        true
+    }
+
+    fn steady_state(&self, known_delta: Option<f64>, monitor: &dyn Monitor) -> Result<SteadyState> {
+        let classes = self.drawn.fine_classes();
+        if self.drawn.capacity.is_none() {
+            let point = self.drawn.condensation_point();
+            let class = |class: &Class| (class.share, DegreeWeight::Linear, point / class.fitness);
+            return Ok(SteadyState { classes: classes.iter().map(class).collect(), delta: None });
+        }
+        let delta = known_delta.map_or_else(|| self.constant_delta(monitor), Ok)?;
+        SteadyState::of_capacities(self.m, &classes, delta, monitor)
+    }
+
+    fn file_content(&self, parameter: &str) -> Option<String> {
+        match parameter {
+            "capacity" => self.drawn.capacity.as_ref()?.digest(),
+            "fitness" => self.drawn.fitness.digest(),
+            _ => None,
+        }
+    }
+}
+
+impl DrawnValues {
     /// Classes for means that are smooth in the capacity, such as the mean degree.
     pub fn classes(&self) -> Vec<Class> {
         self.classes_with(|resolution, _| resolution.distinct)
@@ -94,11 +120,6 @@ impl Varied {
         iproduct!(fitnesses, capacities).map(class).collect()
     }
 
-    /// The constant that stands for delta: the fixed one, or else the stationary one.
-    pub fn constant_delta(&self, monitor: &dyn Monitor) -> Result<f64> {
-        self.delta.map_or_else(|| stationary_delta(self.m, &self.classes(), monitor), Ok)
-    }
-
     /// With no capacity, the C at which the mean of fitness / (C - fitness) is 1. A range's top makes
     /// that mean infinite, as does a list's, so there always is one.
     pub fn condensation_point(&self) -> f64 {
@@ -117,6 +138,6 @@ impl Varied {
 
 /// A number under `count`, for 32 random bits.
 #[inline(always)]
-fn below(word: u32, count: u32) -> u32 {
+pub(crate) fn below(word: u32, count: u32) -> u32 {
     ((u64::from(word) * u64::from(count)) >> 32) as u32
 }

@@ -13,10 +13,10 @@ pub(crate) const WINDOW: u64 = 2047;
 /// Outside every window.
 const IN_DOUBT: f32 = 1e9;
 /// Bounds the relative error of a short chain of f32 operations with an exponential in it.
-pub(super) const ROUNDING: f32 = 32.0 * f32::EPSILON;
+pub(crate) const ROUNDING: f32 = 32.0 * f32::EPSILON;
 
 /// For the nodes from `birth` on, up to a lag of `reach`, whose bins lie from `least` to `most`.
-pub(super) fn stretch(
+pub(crate) fn stretch(
     birth: f64,
     nodes: u64,
     reach: f64,
@@ -45,24 +45,24 @@ pub(super) fn stretch(
 }
 
 /// A group of nodes: their random words, their ln(t / t_i), and that of their tile's first node.
-pub(super) struct Nodes {
+pub(crate) struct Nodes {
     pub words: [Group<u32>; 2],
     pub ages: Group<f32>,
     pub most_age: f32,
 }
 
-pub(super) type Group<T> = [T; LANE_MULTIPLE];
+pub(crate) type Group<T> = [T; LANE_MULTIPLE];
 
 /// Every table starts with it.
 #[inline(always)]
-pub(super) fn key(table: &[u32]) -> Key {
+pub(crate) fn key(table: &[u32]) -> Key {
     [table[0], table[1]]
 }
 
 /// Fills `out` through `bins`, which gives the least and the most that each node's bin can be. The
 /// loops are over arrays of one size, which the compiler turns into SIMD.
 #[inline(always)]
-pub(super) fn fill(
+pub(crate) fn fill(
     table: &[u32],
     constants: &Constants,
     (skip, step): (u32, f32),

@@ -4,7 +4,7 @@
 pub(crate) type Key = [u32; 2];
 
 #[inline(always)]
-pub(super) fn words(key: Key, number: u64) -> [u32; 2] {
+pub(crate) fn words(key: Key, number: u64) -> [u32; 2] {
     let keys = [key[0], key[1], key[0] ^ key[1] ^ 0x1bd1_1bda];
     let (mut a, mut b) =
         ((number as u32).wrapping_add(keys[0]), ((number >> 32) as u32).wrapping_add(keys[1]));

@@ -1,0 +1,156 @@
+//! The samplers that `--sampler` names. Each says which processes it serves, what it costs, and how it
+//! starts a network. A new one is a file here and an entry in the list below.
+
+mod auto;
+mod classes;
+mod edge_array;
+mod index;
+mod slots;
+mod stalls;
+mod uniform;
+
+use super::process::Simulation;
+use super::stream::Stream;
+use crate::model::{Process, Start};
+use crate::{Error, Model, Result};
+
+/// What the library needs to know of a sampler.
+struct Strategy {
+    /// Why it cannot serve a process, if it cannot.
+    obstacle: fn(&Process) -> Option<&'static str>,
+    /// The cost of an edge by a weight of degree alone, in a network of this size. The figures are
+    /// rounded from `docs/performance.md`.
+    nanoseconds_per_edge: fn(nodes: f64) -> f64,
+    /// It is called only for a process with no obstacle.
+    constructor: fn(&Model, Setup) -> Constructor,
+}
+
+macro_rules! samplers {
+    ($($(#[$help:meta])* $variant:ident = $name:literal, $strategy:expr;)*) => {
+        /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+        pub enum SamplerChoice {
+            /// The fastest that serves the job
+            #[default]
+            Auto,
+            $($(#[$help])* $variant,)*
+        }
+
+        impl SamplerChoice {
+            /// Every sampler, the reference first.
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name that `--sampler` takes.
+            pub fn name(self) -> &'static str {
+                match self {
+                    Self::Auto => "auto",
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            fn strategy(self) -> Option<Strategy> {
+                match self {
+                    Self::Auto => None,
+                    $(Self::$variant => Some($strategy),)*
+                }
+            }
+        }
+    };
+}
+
+// A sampler's place here numbers its replicas in `samplers`, so a new one goes last.
+samplers! {
+    /// A Fenwick tree over the nodes: the reference
+    Fenwick = "fenwick", index::FENWICK;
+    /// A tree of prefix sums, one cache line wide, searched with SIMD
+    SimdTree = "simd-tree", index::SIMD_TREE;
+    /// A proposal array, with O(1) draws
+    Rejection = "rejection", index::REJECTION;
+    /// Equal slots for each node, for networks that fit in cache
+    Slots = "slots", slots::STRATEGY;
+    /// A count for each degree, for weights that depend on degree alone
+    Classes = "classes", classes::STRATEGY;
+    /// A uniform end of an edge, kept by the rest of its node's weight
+    EdgeArray = "edge-array", edge_array::STRATEGY;
+    /// A uniform node, kept by its weight, for self-aging mechanisms
+    Uniform = "uniform", uniform::STRATEGY;
+}
+
+/// The size of the networks to grow, and whether their edges are kept.
+#[derive(Clone, Copy)]
+pub(super) struct Setup {
+    pub nodes: u64,
+    pub graph: bool,
+}
+
+/// The stream is for draws that must not disturb the replica's main one.
+type Begin = dyn Fn(&Start, Stream) -> Result<Box<dyn Simulation>> + Send + Sync;
+
+/// Starts a network on one sampler.
+pub(super) struct Constructor {
+    /// The memory that one network takes.
+    pub bytes: f64,
+    pub begin: Box<Begin>,
+}
+
+impl Constructor {
+    fn new<S: Simulation + 'static>(
+        bytes: f64,
+        begin: impl Fn(&Start, Stream) -> Result<S> + Send + Sync + 'static,
+    ) -> Self {
+        Self { bytes, begin: Box::new(move |start, rng| Ok(Box::new(begin(start, rng)?))) }
+    }
+}
+
+impl SamplerChoice {
+    /// Why this sampler cannot serve the model, if it cannot.
+    pub(crate) fn obstacle(self, model: &Model) -> Option<&'static str> {
+        (self.strategy()?.obstacle)(&model.process)
+    }
+
+    /// Why naming this sampler would not make the model use it, if it would not. A mixture draws by
+    /// weight only in its self-aging mechanisms and its kernels, and only an index serves a kernel.
+    pub(crate) fn why_unused(self, model: &Model) -> Option<&'static str> {
+        let mixture = model.process.mixture().filter(|one| one.self_aging().next().is_none())?;
+        match (mixture.kernels().next(), self) {
+            (None, _) => Some("no mechanism of this model draws its targets by weight"),
+            (_, Self::EdgeArray | Self::Uniform) => {
+                Some("it serves self-aging mechanisms, and this model has none")
+            }
+            _ => None,
+        }
+    }
+
+    /// The sampler itself, and how it starts a network.
+    pub(super) fn resolve(self, model: &Model, setup: Setup) -> Result<(Self, Constructor)> {
+        let Some(strategy) = self.strategy() else {
+            return auto::fastest(model, setup).resolve(model, setup);
+        };
+        if let Some(obstacle) = (strategy.obstacle)(&model.process) {
+            let (name, model) = (self.name(), model.name());
+            return Err(Error::Parameter(format!(
+                "--sampler {name} cannot grow {model} here: {obstacle}"
+            )));
+        }
+        Ok((self, (strategy.constructor)(model, setup)))
+    }
+
+    /// About how long a replica takes on one thread. Shards are cut by it, so it depends on the job alone.
+    pub(super) fn seconds_per_replica(self, model: &Model, nodes: u64, measures: usize) -> f64 {
+        let edges = match model.process.epsilon() {
+            Some(_) => {
+                let continuum = model.definition.continuum(nodes, &crate::Silent);
+                continuum.map_or(1e6, |continuum| continuum.mean_real_degree()) * nodes as f64
+            }
+            None => super::expected_edges(model, nodes),
+        };
+        let per_edge = match (model.process.attachment(), self.strategy()) {
+            (Some(attachment), _) if attachment.decay.is_some() => 140.0,
+            (Some(attachment), Some(strategy)) if attachment.drawn.is_none() => {
+                (strategy.nanoseconds_per_edge)(nodes as f64)
+            }
+            _ => 70.0,
+        };
+        1e-9 * (2000.0 + edges.max(nodes as f64) * (per_edge + 100.0 * measures as f64))
+    }
+}

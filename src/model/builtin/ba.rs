@@ -1,0 +1,105 @@
+//! Barabási-Albert growth: weight k, and the continuum k = m sqrt(t / t_i) of Eq 3.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, Simd, prelude::*};
+
+use crate::model::lanes::{self, Change, SMALL};
+use crate::model::trajectory::{Stretch, with_rounding};
+use crate::model::{
+    Attachment, Constants, Continuum, Definition, DegreeWeight, M, PaperParameters, Process, Spec,
+    SteadyState, Trajectory,
+};
+use crate::{Monitor, Result};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "ba",
+    summary: "Barabási-Albert: weight k",
+    parameters: &[M],
+    build: |values| Ba { m: values[0].number() }.shared(),
+    recipes: |data| {
+        let parameters = vec![("m", data.scale.mean_degree / 2.0)];
+        vec![PaperParameters { parameters, gamma: Some(3.0) }]
+    },
+    ..Spec::DEFAULT
+};
+
+#[derive(Debug)]
+struct Ba {
+    m: f64,
+}
+
+impl Definition for Ba {
+    fn process(&self) -> Process {
+        Attachment::by_degree(self.m, DegreeWeight::Linear).into()
+    }
+
+    fn continuum(&self, nodes: u64, _: &dyn Monitor) -> Result<Continuum> {
+        Continuum::new(SquareRoot { m: self.m, nodes })
+    }
+
+    fn steady_state(&self, _: Option<f64>, _: &dyn Monitor) -> Result<SteadyState> {
+        Ok(SteadyState::of_weight(DegreeWeight::Linear, 2.0))
+    }
+
+    fn theory_cost(&self, m: f64, nodes: f64) -> (f64, f64) {
+        (1e-4, 5.0 * m * nodes.sqrt())
+    }
+}
+
+struct SquareRoot {
+    m: f64,
+    nodes: u64,
+}
+
+impl Trajectory for SquareRoot {
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn degree_at(&self, birth: f64, now: f64) -> f64 {
+        self.m * (now / birth).sqrt()
+    }
+
+    fn bins(&self) -> RangeInclusive<u64> {
+        self.m as u64..=u64::MAX
+    }
+
+    /// For a whole m, whole-number arithmetic settles the many exact ties.
+    fn bin(&self, node: u64) -> u64 {
+        if self.m.fract() > 0.0 {
+            return self.clamp(with_rounding(self.degree(node as f64)));
+        }
+        ((self.m as u128).pow(2) * u128::from(self.nodes) / u128::from(node)).isqrt() as u64
+    }
+
+    fn log_share_at_least(&self, degree: f64) -> Option<f64> {
+        Some(-2.0 * libm::log(degree / self.m))
+    }
+
+    fn exponent(&self) -> Option<f64> {
+        Some(3.0)
+    }
+
+    fn stretch(&self, birth: f64) -> Stretch {
+        let degree = self.degree(birth);
+        Stretch::new(&[degree], SMALL, degree / 2.0)
+    }
+
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        lanes::fill::<Self>(level, constants, skip, step, out);
+    }
+
+    fn shader(&self) -> &'static str {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/ba.wgsl"))
+    }
+}
+
+impl Change for SquareRoot {
+    /// k ((1 + lag)^(-1/2) - 1), by the binomial series.
+    #[inline(always)]
+    fn change<S: Simd>([degree, ..]: [S::f32s; 8], lag: S::f32s) -> S::f32s {
+        let high = lag.mul_add(lag.mul_add(-63.0 / 256.0, 35.0 / 128.0), -5.0 / 16.0);
+        degree * lag * lag.mul_add(lag.mul_add(high, 3.0 / 8.0), -1.0 / 2.0)
+    }
+}

@@ -1,0 +1,162 @@
+//! Attachment by the gain in vertex entropy: weight k (ln(2E / k) - 1/2) (Eq 18, 20, 24), and the
+//! continuum of Eq 26.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, Simd, prelude::*};
+
+use crate::model::continuum::mean_real_degree;
+use crate::model::lanes::{self, Change, SMALL, exp_excess, expm1, log1p};
+use crate::model::trajectory::{Stretch, log_age};
+use crate::model::{
+    Attachment, Constants, Continuum, Definition, DegreeWeight, M, PaperParameters, Parameter,
+    Process, Scope, Spec, Trajectory, Value,
+};
+use crate::numeric::root_of_falling;
+use crate::{Error, Monitor, Result};
+
+const MAX_EPSILON: f64 = 1000.0;
+
+pub(super) static SPEC: Spec = Spec {
+    name: "entropic",
+    summary: "attachment by the gain in vertex entropy: weight k (ln(2E/k) - 1/2)",
+    parameters: &[
+        M,
+        Parameter {
+            name: "epsilon",
+            help: "strength of attachment; auto conserves edges",
+            domain: "auto or a number above 0, up to 1000",
+            default: Some(Value::Auto),
+            allows: |epsilon| epsilon > 0.0 && epsilon <= MAX_EPSILON,
+            ..Parameter::NUMBER
+        },
+        Parameter {
+            name: "birth-interval",
+            help: "time between two births in the continuum",
+            domain: "a number from 1e-9 to 1e9",
+            default: Some(Value::Number(1.0)),
+            scope: Scope::ContinuumAlone,
+            allows: |interval| (1e-9..=1e9).contains(&interval),
+            ..Parameter::NUMBER
+        },
+    ],
+    build: |values| {
+        Entropic {
+            m: values[0].number(),
+            epsilon: values[1].fixed(),
+            birth_interval: values[2].number(),
+        }
+        .shared()
+    },
+    recipes: |data| {
+        vec![PaperParameters { parameters: vec![("m", data.scale.mean_degree / 2.0)], gamma: None }]
+    },
+    ..Spec::DEFAULT
+};
+
+#[derive(Debug)]
+struct Entropic {
+    m: f64,
+    /// `None` grows a real graph. With a number, each node gains a link independently, with
+    /// probability epsilon * weight / t.
+    epsilon: Option<f64>,
+    birth_interval: f64,
+}
+
+impl Definition for Entropic {
+    fn process(&self) -> Process {
+        let weight = DegreeWeight::Entropic { ends_per_node: self.epsilon.map(|_| 2.0 * self.m) };
+        Attachment { epsilon: self.epsilon, ..Attachment::by_degree(self.m, weight) }.into()
+    }
+
+    fn continuum(&self, nodes: u64, _: &dyn Monitor) -> Result<Continuum> {
+        let epsilon = self.epsilon.map_or_else(|| self.conserving_epsilon(nodes), Ok)?;
+        Ok(Continuum::new(self.trajectory(epsilon, nodes))?.with_resolved(epsilon))
+    }
+}
+
+impl Entropic {
+    fn trajectory(&self, epsilon: f64, nodes: u64) -> Gompertz {
+        Gompertz { m: self.m, epsilon, birth_interval: self.birth_interval, nodes }
+    }
+
+    /// The epsilon at which the N nodes have mean degree 2m.
+    fn conserving_epsilon(&self, nodes: u64) -> Result<f64> {
+        let target = 2.0 * self.m;
+        let shortfall = |epsilon| target - mean_real_degree(&self.trajectory(epsilon, nodes));
+        root_of_falling(shortfall, 1.0 / 16.0, MAX_EPSILON).ok_or_else(|| {
+            Error::Parameter(format!(
+                "no epsilon gives {nodes} nodes the mean degree 2m = {target}; use more --nodes, or \
+                 give --epsilon a number"
+            ))
+        })
+    }
+}
+
+struct Gompertz {
+    m: f64,
+    epsilon: f64,
+    birth_interval: f64,
+    nodes: u64,
+}
+
+impl Gompertz {
+    /// ln(2 t_i) - 1/2: a newborn node's weight per link.
+    fn headroom(&self, birth: f64) -> f64 {
+        libm::log(2.0 * birth * self.birth_interval) - 0.5
+    }
+}
+
+impl Trajectory for Gompertz {
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Eq 26, as two terms that cannot round below zero while the headroom is positive.
+    fn degree_at(&self, birth: f64, now: f64) -> f64 {
+        let exposure = self.epsilon * log_age(birth, now);
+        let relaxed = -libm::expm1(-exposure);
+        let growth = (exposure - relaxed) / self.epsilon + self.headroom(birth) * relaxed;
+        self.m * libm::exp(growth)
+    }
+
+    fn bins(&self) -> RangeInclusive<u64> {
+        let lowest = if self.headroom(1.0) >= 0.0 { self.m as u64 } else { 0 };
+        lowest..=u64::MAX
+    }
+
+    /// Only the youngest node can have a whole degree, and f64 gives it exactly.
+    fn bin(&self, node: u64) -> u64 {
+        self.clamp(self.degree(node as f64))
+    }
+
+    fn stretch(&self, birth: f64) -> Stretch {
+        let (degree, headroom) = (self.degree(birth), self.headroom(birth));
+        let memory = libm::exp(-self.epsilon * log_age(birth, self.nodes as f64));
+        let log_slope = 1.05 * memory * self.epsilon * (headroom.abs() + 2.0 * SMALL);
+        let reach = SMALL / self.epsilon.max(log_slope).max(1.0);
+        Stretch::new(&[degree, memory, self.epsilon, headroom], reach, 1.05 * degree * log_slope)
+    }
+
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        lanes::fill::<Self>(level, constants, skip, step, out);
+    }
+
+    fn shader(&self) -> &'static str {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/entropic.wgsl"))
+    }
+}
+
+impl Change for Gompertz {
+    /// With d = ln(1 + lag) and x = epsilon d, ln k changes by
+    /// memory ((e^x - 1) / epsilon - d - (headroom + d) (e^x - 1)), where memory = e^(-epsilon s).
+    #[inline(always)]
+    fn change<S: Simd>(constants: [S::f32s; 8], lag: S::f32s) -> S::f32s {
+        let [degree, memory, epsilon, headroom, ..] = constants;
+        let delay = log1p::<S>(lag);
+        let exposure = epsilon * delay;
+        let excess = exp_excess::<S>(exposure);
+        let lost = (headroom + delay) * excess.mul_add(exposure, exposure);
+        degree * expm1::<S>(memory * delay.mul_sub(excess, lost))
+    }
+}

@@ -1,0 +1,225 @@
+//! The continuum of MSP-2 in which each node draws its birth degree from those of exact growth.
+
+use std::ops::RangeInclusive;
+
+use fearless_simd::{Level, Simd, dispatch};
+use itertools::Itertools;
+
+use super::{MeanField, Msp2};
+use crate::model::drawn::scatter::{self, Group, Nodes, ROUNDING, WINDOW};
+use crate::model::drawn::{below, threefry};
+use crate::model::trajectory::{Stretch, log_age, with_rounding};
+use crate::model::{Constants, Trajectory};
+
+/// Birth degrees may drift, so a node draws from those born within a quarter of an octave.
+const EPOCHS_PER_OCTAVE: f64 = 4.0;
+/// An epoch keeps this many, evenly spaced in rank.
+const MOST_IN_EPOCH: usize = 1 << 14;
+const MOST_IN_TILE: f64 = (1 << 19) as f64;
+/// The degrees that have an entry in the table of ages, which follows the key.
+const AGES: usize = WINDOW as usize + 1;
+
+/// The links that newcomers were seen to make.
+#[derive(Default)]
+pub(crate) struct SeenBirths {
+    /// By epoch, the number of newcomers with each degree.
+    counts: Vec<Vec<u64>>,
+}
+
+fn epoch_of(birth: f64) -> usize {
+    (EPOCHS_PER_OCTAVE * libm::log2(birth)) as usize
+}
+
+impl SeenBirths {
+    /// Nodes are counted from 1.
+    pub fn add(&mut self, node: u64, degree: usize) {
+        let epoch = epoch_of(node as f64);
+        self.counts.resize(self.counts.len().max(epoch + 1), Vec::new());
+        let counts = &mut self.counts[epoch];
+        counts.resize(counts.len().max(degree + 1), 0);
+        counts[degree] += 1;
+    }
+
+    pub fn trajectory(&self, model: Msp2, nodes: u64) -> impl Trajectory + use<> {
+        let field = MeanField::new(&model);
+        // With no local copying, a node of degree 0 never gains, and time is counted from degree 1.
+        let origin = if model.local_links() > 0.0 { 0.0 } else { 1.0 };
+        let age = |degree: usize| {
+            if (degree as f64) < origin {
+                -1e30
+            } else {
+                field.log_age_at(origin, degree as f64).min(1e30)
+            }
+        };
+        let mut table = [0; 2]
+            .into_iter()
+            .chain((0..AGES).map(|degree| (age(degree) as f32).to_bits()))
+            .collect_vec();
+        let mut epochs = Vec::new();
+        for counts in &self.counts {
+            let total: u64 = counts.iter().sum();
+            let (kept, first, mut passed) = (total.min(MOST_IN_EPOCH as u64), table.len(), 0);
+            for (degree, count) in (0..).zip(counts).filter(|(_, count)| **count > 0) {
+                passed += count;
+                table.resize(first + ((2 * passed * kept + total) / (2 * total)) as usize, degree);
+            }
+            let classes = table[first..]
+                .iter()
+                .dedup_with_count()
+                .map(|(count, &degree)| (f64::from(degree), count as f64 / kept as f64));
+            epochs.push(Epoch { list: [first as u32, kept as u32], classes: classes.collect() });
+        }
+        Reborn { field, nodes, epochs, table }
+    }
+}
+
+struct Epoch {
+    /// Where its birth degrees start in the table, ascending, and how many they are.
+    list: [u32; 2],
+    /// Each with its share.
+    classes: Vec<(f64, f64)>,
+}
+
+struct Reborn {
+    field: MeanField,
+    nodes: u64,
+    epochs: Vec<Epoch>,
+    /// The key, the ln(t / t_i) at which a node from the origin reaches each degree, and the lists.
+    table: Vec<u32>,
+}
+
+impl Reborn {
+    /// A birth after the last epoch seen counts as in it.
+    fn epoch(&self, birth: f64) -> &Epoch {
+        &self.epochs[epoch_of(birth.round()).min(self.epochs.len() - 1)]
+    }
+
+    /// The start graph's two nodes have degree 1 at time 2.
+    fn grown(
+        &self,
+        birth: f64,
+        now: f64,
+        from: impl Fn(&Epoch, &dyn Fn(f64) -> f64) -> f64,
+    ) -> f64 {
+        let age = log_age(birth.max(2.0), now);
+        if birth < 2.5 {
+            self.field.degree(1.0, age)
+        } else {
+            from(self.epoch(birth), &|start| self.field.degree(start, age))
+        }
+    }
+
+    #[inline(always)]
+    fn bins_of(&self, [first, count]: [u32; 2], nodes: &Nodes) -> [Group<f32>; 2] {
+        let age_at = |degree: usize| f32::from_bits(self.table[2 + degree]);
+        let mut bins = [[0.0; _], [-1.0; _]];
+        for (lane, &word) in nodes.words[0].iter().enumerate() {
+            let start = self.table[(first + below(word, count)) as usize] as usize;
+            if start + 1 >= AGES {
+                continue;
+            }
+            let (age, error) = (
+                age_at(start) + nodes.ages[lane],
+                ROUNDING * (age_at(start).max(0.0) + nodes.most_age),
+            );
+            let (mut bin, mut stride) = (start, 1);
+            while bin + stride < AGES && age_at(bin + stride) <= age - error {
+                (bin, stride) = (bin + stride, 2 * stride);
+            }
+            while stride > 1 {
+                stride /= 2;
+                bin += if bin + stride < AGES && age_at(bin + stride) <= age - error {
+                    stride
+                } else {
+                    0
+                };
+            }
+            let sure = bin + 1 < AGES && age_at(bin + 1) > age + error;
+            (bins[0][lane], bins[1][lane]) = (bin as f32, if sure { bin as f32 } else { -1.0 });
+        }
+        bins
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&self, _: S, constants: &Constants, place: (u32, f32), out: &mut [f32]) {
+        let list = [constants[4] as u32, constants[5] as u32];
+        scatter::fill(
+            &self.table,
+            constants,
+            place,
+            out,
+            #[inline(always)]
+            |nodes| self.bins_of(list, nodes),
+        );
+    }
+}
+
+impl Trajectory for Reborn {
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn degree_at(&self, birth: f64, now: f64) -> f64 {
+        self.grown(birth, now, |epoch, grown| {
+            epoch.classes.iter().map(|&(start, share)| share * grown(start)).sum()
+        })
+    }
+
+    fn top_degree(&self, birth: f64) -> f64 {
+        self.grown(birth, self.nodes as f64, |epoch, grown| {
+            grown(epoch.classes[epoch.classes.len() - 1].0)
+        })
+    }
+
+    fn bins(&self) -> RangeInclusive<u64> {
+        0..=u64::MAX
+    }
+
+    fn bin(&self, node: u64) -> u64 {
+        let drawn = |&Epoch { list: [first, count], .. }: &Epoch, grown: &dyn Fn(f64) -> f64| {
+            grown(
+                self.table[(first
+                    + below(threefry::words(scatter::key(&self.table), node)[0], count))
+                    as usize]
+                    .into(),
+            )
+        };
+        with_rounding(self.grown(node as f64, self.nodes as f64, drawn)) as u64
+    }
+
+    fn stretch(&self, birth: f64) -> Stretch {
+        if birth < 2.5 {
+            return Stretch::new(&[], 0.0, 0.0);
+        }
+        // One node short of the epoch's end, for the rounding of its logarithm.
+        let reach = (libm::exp2((epoch_of(birth) + 1) as f64 / EPOCHS_PER_OCTAVE) * (1.0 - 1e-14)
+            - 1.0)
+            / birth
+            - 1.0;
+        // The shader searches for each node, and a software adapter caps its steps.
+        let reach = reach.min(MOST_IN_TILE / birth);
+        scatter::stretch(
+            birth,
+            self.nodes,
+            reach.max(0.0),
+            [0.0, self.top_degree(birth)],
+            self.epoch(birth).list,
+        )
+    }
+
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        dispatch!(level, simd => self.fill(simd, constants, (skip, step), out));
+    }
+
+    fn shader(&self) -> &'static str {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/births.wgsl"))
+    }
+
+    fn set_key(&mut self, key: [u32; 2]) {
+        self.table[..2].copy_from_slice(&key);
+    }
+
+    fn table(&self) -> &[u32] {
+        &self.table
+    }
+}

@@ -1,0 +1,187 @@
+//! MSP-N: each newcomer draws one of several mechanisms.
+
+mod field;
+mod file;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::msp2::{BIRTH_DEGREE, Msp2};
+use crate::model::{
+    Continuum, Definition, Formula, Kernel, M, Mechanism, MechanismKind, Mixture, Model, Parameter,
+    Process, SelfAging, Spec, Value,
+};
+use crate::number::short_real;
+use crate::{Count, Error, Monitor, Result};
+
+pub(super) static SPEC: Spec = Spec {
+    name: "mspn",
+    summary: "any number of ways to join, listed in a TOML file",
+    parameters: &[
+        Parameter {
+            name: "mechanisms",
+            help: "the mechanisms and their probabilities",
+            domain: "a TOML file",
+            ..Parameter::TEXT
+        },
+        Parameter { takes_text: false, domain: "auto or a number from 0 to 1e9", ..BIRTH_DEGREE },
+    ],
+    build: |values| file::read(&values[0].to_string())?.build(values[1].fixed())?.shared(),
+    ..Spec::DEFAULT
+};
+
+/// Builds an `mspn` model in Rust. Each method adds a mechanism with its probability.
+///
+/// ```
+/// let model = netgrow::Mechanisms::default().local(0.7, 1.5).kernel(0.3, 2.0, "sqrt(k)").model()?;
+/// assert_eq!(model.name(), "mspn");
+/// # Ok::<(), netgrow::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Mechanisms {
+    /// Each with its description, or else what is wrong with it.
+    entries: Vec<Result<(f64, MechanismKind, String)>>,
+}
+
+fn checked(name: &str, value: f64, most: f64) -> Result<f64> {
+    let refusal =
+        || Error::Parameter(format!("{name} must be from 0 to {}, not {value}", short_real(most)));
+    (0.0..=most).contains(&value).then_some(value + 0.0).ok_or_else(refusal)
+}
+
+impl Mechanisms {
+    fn with(mut self, probability: f64, description: String, way: Result<MechanismKind>) -> Self {
+        let entry = way.and_then(|way| {
+            Ok((
+                checked("the probability", probability, 1.0)?,
+                way,
+                format!("{probability} {description}"),
+            ))
+        });
+        self.entries.push(entry.map_err(|error| {
+            Error::Parameter(format!("mechanism {}: {error}", self.entries.len() + 1))
+        }));
+        self
+    }
+
+    /// Links to each node independently, with chance k / ((1 + b k) t).
+    pub fn self_aging(self, probability: f64, b: f64) -> Self {
+        self.with(
+            probability,
+            format!("self-aging(b = {b})"),
+            checked("b", b, 1e6).map(|b| MechanismKind::SelfAging(SelfAging { b })),
+        )
+    }
+
+    /// Links to a uniform node, and to each of its neighbours with chance alpha / k.
+    pub fn local(self, probability: f64, alpha: f64) -> Self {
+        self.with(
+            probability,
+            format!("local(alpha = {alpha})"),
+            checked("alpha", alpha, 1e6).map(|alpha| MechanismKind::Local { alpha }),
+        )
+    }
+
+    /// Links to a uniform node, and to each of its neighbours with chance p.
+    pub fn copy(self, probability: f64, p: f64) -> Self {
+        self.with(
+            probability,
+            format!("copy(p = {p})"),
+            checked("p", p, 1.0).map(|p| MechanismKind::Copy { p }),
+        )
+    }
+
+    /// Links to m distinct nodes, by a formula in k.
+    pub fn kernel(self, probability: f64, m: f64, weight: &str) -> Self {
+        let way = M
+            .parse(&m.to_string())
+            .and(Formula::new(weight, ""))
+            .map(|formula| MechanismKind::Kernel(Kernel::new(m, move |k| formula.at(k))));
+        self.with(probability, format!("kernel(m = {m}, weight = {weight})"), way)
+    }
+
+    /// A mechanism of your own. Its name, which should hold its parameters, is recorded in results.
+    pub fn custom(self, probability: f64, name: &str, mechanism: impl Mechanism + 'static) -> Self {
+        self.with(probability, name.into(), Ok(MechanismKind::Custom(Arc::new(mechanism))))
+    }
+
+    /// The model, unless a parameter is out of range or the probabilities do not sum to 1.
+    pub fn model(self) -> Result<Model> {
+        let mspn = self.build(None)?;
+        let values = vec![Value::Text(mspn.description.clone().into()), Value::Auto];
+        Ok(Model::assemble(&SPEC, values, Vec::new(), Arc::new(mspn)))
+    }
+
+    fn build(self, birth_degree: Option<f64>) -> Result<Mspn> {
+        let entries: Vec<_> = self.entries.into_iter().try_collect()?;
+        let total = entries.iter().fold(0.0, |total, entry| total + entry.0);
+        // Three thirds may be typed as 0.333333.
+        if (total - 1.0).abs() > 1e-5 {
+            return Err(Error::Parameter(format!(
+                "the mechanisms' probabilities must sum to 1, not {}",
+                crate::number::significant(total, 6)
+            )));
+        }
+        let description = entries.iter().map(|entry| &entry.2).join(" + ");
+        let ways = entries
+            .into_iter()
+            .filter(|entry| entry.0 > 0.0)
+            .map(|(probability, way, _)| (probability / total, way));
+        Ok(Mspn { mixture: Mixture { ways: ways.collect() }, birth_degree, description })
+    }
+}
+
+#[derive(Debug)]
+struct Mspn {
+    mixture: Mixture,
+    /// `None` follows the links that a newcomer is expected to make.
+    birth_degree: Option<f64>,
+    description: String,
+}
+
+impl Mspn {
+    /// The same model as MSP-2, whose mean field has a closed form, if it is that.
+    fn as_msp2(&self) -> Option<Msp2> {
+        let birth_degree = self.birth_degree;
+        let mut model = Msp2 { beta: 0.0, alpha: 0.0, b: 0.0, birth_degree, drawn_births: false };
+        for (probability, way) in &self.mixture.ways {
+            match *way {
+                MechanismKind::SelfAging(SelfAging { b }) => {
+                    (model.beta, model.b) = (*probability, b)
+                }
+                MechanismKind::Local { alpha } => model.alpha = alpha,
+                _ => return None,
+            }
+        }
+        let mut kinds = self.mixture.ways.iter().map(|(_, way)| std::mem::discriminant(way));
+        kinds.all_unique().then_some(model)
+    }
+}
+
+impl Definition for Mspn {
+    fn process(&self) -> Process {
+        Process::Mixture(self.mixture.clone())
+    }
+
+    fn continuum(&self, nodes: u64, monitor: &dyn Monitor) -> Result<Continuum> {
+        if let Some(msp2) = self.as_msp2() {
+            return msp2.continuum(nodes, monitor);
+        }
+        let start = self.process().default_start().nodes();
+        if self.birth_degree.is_none() {
+            Count { least: start, ..Count::NODES }.check(nodes)?;
+        }
+        let (trajectory, youngest) =
+            field::trajectory(&self.mixture, self.birth_degree, [start, nodes], monitor)?;
+        Ok(Continuum::new(trajectory)?.with_resolved(youngest))
+    }
+
+    fn has_closed_form(&self) -> bool {
+        false
+    }
+
+    fn file_content(&self, parameter: &str) -> Option<String> {
+        (parameter == "mechanisms").then(|| self.description.clone())
+    }
+}

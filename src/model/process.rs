@@ -1,0 +1,91 @@
+//! The random processes of exact growth, described by their rules and not by any model's name.
+
+use super::{DegreeWeight, DrawnValues, Kernel, Links, Mixture, Start};
+use crate::histogram::Histogram;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Process {
+    /// Each newcomer brings m links on average, and older nodes gain links by their weight.
+    Attachment(Attachment),
+    /// Each newcomer draws one of several mechanisms, which may look at the graph.
+    Mixture(Mixture),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Attachment {
+    pub m: f64,
+    pub weight: DegreeWeight,
+    /// A fitness that multiplies a node's weight, and a capacity that is added to its level.
+    pub drawn: Option<DrawnValues>,
+    /// The weight is multiplied by age^-decay, where the youngest node has age 1.
+    pub decay: Option<f64>,
+    /// Without it, a newcomer picks distinct targets. With it, each of the t nodes gains a link
+    /// independently, with probability epsilon w / t, and there are degrees but no graph.
+    pub epsilon: Option<f64>,
+}
+
+impl Attachment {
+    /// Preferential attachment by a weight of degree alone.
+    pub fn by_degree(m: f64, weight: DegreeWeight) -> Self {
+        Self { m, weight, drawn: None, decay: None, epsilon: None }
+    }
+
+    pub fn links(&self) -> Links {
+        Links::new(self.m)
+    }
+
+    /// Whether nodes of one degree have one weight.
+    pub fn depends_on_degree_alone(&self) -> bool {
+        self.drawn.is_none() && self.decay.is_none()
+    }
+}
+
+impl From<Attachment> for Process {
+    fn from(attachment: Attachment) -> Self {
+        Self::Attachment(attachment)
+    }
+}
+
+impl Process {
+    pub fn attachment(&self) -> Option<&Attachment> {
+        if let Self::Attachment(attachment) = self { Some(attachment) } else { None }
+    }
+
+    pub fn mixture(&self) -> Option<&Mixture> {
+        if let Self::Mixture(mixture) = self { Some(mixture) } else { None }
+    }
+
+    /// The links that each newcomer brings, where the process sets their mean.
+    pub fn m(&self) -> Option<f64> {
+        Some(self.attachment()?.m)
+    }
+
+    /// See [`Attachment::epsilon`].
+    pub fn epsilon(&self) -> Option<f64> {
+        self.attachment()?.epsilon
+    }
+
+    /// The weights that are any function of degree, and so may not be usable at every degree.
+    pub fn kernels(&self) -> impl Iterator<Item = &Kernel> {
+        let own = self.attachment().and_then(|attachment| attachment.weight.kernel());
+        own.into_iter().chain(self.mixture().into_iter().flat_map(Mixture::kernels))
+    }
+
+    /// Whether all nodes share a capacity, which delta raises.
+    pub fn has_delta(&self) -> bool {
+        self.attachment().is_some_and(|Attachment { weight, drawn, .. }| {
+            let capacity = drawn.as_ref().and_then(|drawn| drawn.capacity.as_ref());
+            weight.has_ceiling() && capacity.is_none_or(|draw| draw.is_fixed())
+        })
+    }
+
+    /// The smallest complete graph in which a newcomer finds its targets, or one node if there is no graph.
+    pub fn default_start(&self) -> Start {
+        let links = self.kernels().map(|kernel| kernel.m).chain(self.m()).fold(1.0, f64::max);
+        let most_links = Links::new(links).most();
+        match self.epsilon() {
+            Some(_) => Start::Counts(Histogram::of_bins(vec![(most_links.into(), 1)])),
+            None => Start::Complete(most_links + 1),
+        }
+    }
+}
