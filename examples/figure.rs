@@ -3,11 +3,11 @@
 //!     cargo run --release --example figure -- powers.svg
 
 use netgrow::report::{Destination, Format, Overlay, Report};
-use netgrow::{Growth, Model, Silent};
+use netgrow::{GrowthOptions, Model, Silent};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let figure = Destination::figure(std::env::args().nth(1).unwrap_or("powers.svg".into()))?;
-    let growth = Growth { seed: Some(1), ..Growth::default() };
+    let growth = GrowthOptions { seed: Some(1), ..GrowthOptions::default() };
     let mut results = Vec::new();
     for power in [0.0, 0.5, 0.8, 1.0] {
         let model = Model::new("nonlinear", [("m", 2.0), ("power", power)])?;

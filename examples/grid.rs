@@ -4,7 +4,7 @@
 
 use std::time::Instant;
 
-use netgrow::{Backend, Distance, Growth, Model, Silent};
+use netgrow::{Backend, Distance, GrowthOptions, Model, Silent};
 
 const NODES: u64 = 1000;
 
@@ -27,7 +27,7 @@ fn main() -> netgrow::Result<()> {
     println!("continua: {:.3} s", start.elapsed().as_secs_f64());
 
     let start = Instant::now();
-    let growth = Growth { nodes: NODES, seed: Some(1), backend, ..Growth::default() };
+    let growth = GrowthOptions { nodes: NODES, seed: Some(1), backend, ..GrowthOptions::default() };
     let jobs: Vec<_> = models.into_iter().map(|model| (model, growth.clone())).collect();
     let ensembles = netgrow::ensembles(&jobs, &Silent)?;
     println!("ensembles: {:.3} s", start.elapsed().as_secs_f64());

@@ -4,13 +4,13 @@
 
 use netgrow::rand::seq::IndexedRandom;
 use netgrow::rand::{Rng, RngExt};
-use netgrow::{Backend, Growing, Growth, Mechanism, Mechanisms, Silent};
+use netgrow::{Backend, GrowingNetwork, GrowthOptions, Mechanism, Mechanisms, Silent};
 
 /// Closes a triangle: links to a uniform node and to one of its neighbours.
 struct Introduction;
 
 impl Mechanism for Introduction {
-    fn choose(&self, network: &dyn Growing, rng: &mut dyn Rng, targets: &mut Vec<u32>) {
+    fn choose(&self, network: &dyn GrowingNetwork, rng: &mut dyn Rng, targets: &mut Vec<u32>) {
         let host = rng.random_range(0..network.degrees().len() as u32);
         targets.push(host);
         targets.extend(network.neighbours(host).choose(rng));
@@ -28,7 +28,7 @@ fn main() -> netgrow::Result<()> {
         .custom(0.6, "introduction", Introduction)
         .kernel(0.4, 2.0, "k")
         .model()?;
-    let growth = Growth { seed: Some(1), ..Growth::default() };
+    let growth = GrowthOptions { seed: Some(1), ..GrowthOptions::default() };
     println!("{}", netgrow::validate(&model, &growth, Backend::Auto, &Silent)?.result.summary);
     Ok(())
 }

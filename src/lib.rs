@@ -10,10 +10,10 @@
 //! the current rayon pool, and their results do not depend on its size.
 //!
 //! ```
-//! use netgrow::{Backend, Growth, Model, Silent};
+//! use netgrow::{Backend, GrowthOptions, Model, Silent};
 //!
 //! let model = Model::new("constrained", [("m", 3), ("capacity", 41)])?;
-//! let growth = Growth { nodes: 10_000, seed: Some(7), ..Growth::default() };
+//! let growth = GrowthOptions { nodes: 10_000, seed: Some(7), ..GrowthOptions::default() };
 //! let record = netgrow::validate(&model, &growth, Backend::Auto, &Silent)?;
 //! println!("{}", record.result.summary);
 //! # Ok::<(), netgrow::Error>(())
@@ -22,59 +22,55 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
-mod analysis;
-mod buffer;
-mod cli;
-mod continuum;
-mod error;
-mod fit;
-mod gpu;
-mod graph;
-mod growth;
-mod histogram;
-mod input;
-mod job;
-mod measure;
-mod memory;
-mod model;
-mod monitor;
-mod number;
-mod numeric;
-mod options;
-mod powerlaw;
-mod record;
-pub mod report;
-mod reproduce;
-pub mod sampler;
-mod study;
-mod theory;
+// The layers, from the lowest. Each uses only those before it.
+mod support;
 
+mod data;
+
+mod model;
+
+mod engine;
+
+mod analysis;
+
+pub mod report;
+
+mod job;
+
+mod cli;
+
+pub use analysis::fit::{FitOptions, Fits, GrowthFit, HeldOut, Recipe, fit};
+pub use analysis::powerlaw::{
+    AlternativeDistribution, PowerLaw, PowerLawIntervals, PowerLawParameters, TailRange,
+};
 pub use analysis::{
-    Claim, Cohort, DegreeRange, FittedExponent, Gap, Measures, Measuring, NodeValues, Race,
-    RaceEntry, Stats, Trace, Unserved, Validating, Validation, samplers, stats, theory, validate,
+    Cohort, DegreeRange, FittedExponent, FormulaCheck, Gap, Measures, NodeValues, SamplerBenchmark,
+    SamplerTiming, SkippedSampler, Stats, StatsOptions, Trace, ValidateOptions, Validation,
+    samplers, stats, theory, validate,
 };
 pub use cli::command_line;
-pub use continuum::{Devices, Evaluating, continua, continuum, devices};
-pub use error::{Error, Result};
-pub use fit::{Fits, Fitting, GrowthFit, HeldOut, Recipe, fit};
-pub use gpu::{Adapter, Backend};
-pub use graph::{Graph, GraphFormat, Network, Origin};
-pub use growth::{Growth, SamplerChoice, ensemble, ensembles, grow};
-pub use histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
-pub use input::{Delimiter, InputFormat, Reading, Sample, Values};
+pub use data::graph::{Graph, GraphFormat, Network, Origin};
+pub use data::histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
+pub use data::input::{Delimiter, InputFormat, ReadOptions, Sample, Values};
+pub use data::measure::Measure;
+pub use engine::continuum::{ContinuumOptions, Devices, continua, continuum, devices};
+pub use engine::gpu::{Adapter, Backend};
+pub use engine::growth::{GrowthOptions, SamplerChoice, ensemble, ensembles, grow};
+pub use engine::record::{FORMAT_VERSION, Record, Run, Timing};
+pub use engine::sampler;
+pub use engine::theory::Method;
+#[doc(hidden)]
+pub use job::study::Copies;
+pub use job::study::{Forecast, Shard, Study, StudyOutcome, Sweep, merge};
 pub use job::{Data, Job, Outcome, Request};
 #[doc(hidden)]
 pub use job::{Shares, Threads};
-pub use measure::Measure;
-pub use model::{Growing, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value};
-pub use monitor::{Monitor, Silent};
-pub(crate) use number::Count;
-pub use powerlaw::{PowerLaw, PowerLawIntervals, PowerLawParameters, Rival, TailRange};
+pub use model::{
+    GrowingNetwork, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value,
+};
 /// The random numbers that a [`Mechanism`] is given.
 pub use rand;
-pub use record::{FORMAT_VERSION, Record, Run, Timing};
-pub use reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
-#[doc(hidden)]
-pub use study::Copies;
-pub use study::{Forecast, Shard, Studied, Study, Sweep, merge};
-pub use theory::Method;
+pub use report::reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
+pub use support::error::{Error, Result};
+pub use support::monitor::{Monitor, Silent};
+pub(crate) use support::number::Count;

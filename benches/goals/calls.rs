@@ -1,6 +1,6 @@
 //! Library calls as a Rust program makes them, which `rivals/calls.py` holds Python's against.
 
-use netgrow::{Backend, Growth, Method, Model, SamplerChoice, Silent};
+use netgrow::{Backend, GrowthOptions, Method, Model, SamplerChoice, Silent};
 
 use crate::scoreboard::Scoreboard;
 
@@ -8,8 +8,12 @@ pub fn from_rust(board: &mut Scoreboard) {
     let ba = |m| Model::new("ba", [("m", m)]).unwrap();
     let constrained = || Model::new("constrained", [("m", 3), ("capacity", 41)]).unwrap();
     let ensemble = |nodes, replicas| {
-        netgrow::ensemble(&ba(2), &Growth { nodes, replicas, ..Growth::default() }, &Silent)
-            .unwrap()
+        netgrow::ensemble(
+            &ba(2),
+            &GrowthOptions { nodes, replicas, ..GrowthOptions::default() },
+            &Silent,
+        )
+        .unwrap()
     };
     let grow = |nodes| netgrow::grow(&ba(5), nodes, None, SamplerChoice::Auto, &Silent).unwrap();
     let pairs = |nodes| {

@@ -1,11 +1,11 @@
 //! Exact growth: the cost of a link must barely grow with N, and threads must scale.
 
-use netgrow::{Distribution, Growth, Silent};
+use netgrow::{Distribution, GrowthOptions, Silent};
 
 use crate::scoreboard::{Goal, Scoreboard, pool};
 
 fn ensemble(model: &str, nodes: u64, replicas: u64) -> Distribution {
-    let growth = Growth { nodes, replicas, seed: Some(1), ..Growth::default() };
+    let growth = GrowthOptions { nodes, replicas, seed: Some(1), ..GrowthOptions::default() };
     netgrow::ensemble(&model.parse().unwrap(), &growth, &Silent).unwrap().result
 }
 

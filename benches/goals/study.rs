@@ -1,6 +1,6 @@
 //! A study must cost little more than the library calls of its points.
 
-use netgrow::{Backend, Growth, Model, Silent, Study, Sweep};
+use netgrow::{Backend, GrowthOptions, Model, Silent, Study, Sweep};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -11,7 +11,7 @@ const POINTS: u64 = 10_000;
 pub fn against_its_computation(board: &mut Scoreboard) {
     let capacities: Vec<_> = (0..POINTS).map(|point| 7.0 + point as f64 / 256.0).collect();
     for (command, nodes) in [("ensemble", 100), ("continuum", 100_000)] {
-        let growth = Growth { nodes, seed: Some(1), ..Growth::default() };
+        let growth = GrowthOptions { nodes, seed: Some(1), ..GrowthOptions::default() };
         let call = |&capacity: &f64| {
             let model = Model::new("constrained", [("m", 3.0), ("capacity", capacity)])?;
             match command {

@@ -1,25 +1,18 @@
-//! Results that measure a network, or set a model's descriptions or samplers against each other.
+//! Comparisons of models with each other and with data.
 
-mod agreement;
-mod claim;
-mod exponent;
-mod gap;
+pub(crate) mod fit;
 mod permutation;
+pub(crate) mod powerlaw;
 mod samplers;
 mod stats;
-mod summary;
 mod theory;
-mod traces;
 mod validate;
 
-pub use agreement::DegreeRange;
-pub(crate) use agreement::TOLERANCE;
-pub use claim::Claim;
-pub use exponent::FittedExponent;
-pub use gap::Gap;
-pub use samplers::{Race, RaceEntry, Unserved, samplers};
-pub use stats::{Measures, Measuring, NodeValues, Stats, stats};
+pub use samplers::{SamplerBenchmark, SamplerTiming, SkippedSampler, samplers};
+pub use stats::{Measures, NodeValues, Stats, StatsOptions, stats};
 pub use theory::theory;
-pub use traces::{Cohort, Trace};
-pub(crate) use validate::{Theories, why_no_continuum};
-pub use validate::{Validating, Validation, validate};
+pub use validate::{
+    Cohort, DegreeRange, FittedExponent, FormulaCheck, Gap, Trace, ValidateOptions, Validation,
+    validate,
+};
+pub(crate) use validate::{TOLERANCE, Theories, why_no_continuum};

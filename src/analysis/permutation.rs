@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
 
-use crate::histogram::Histogram;
+use crate::data::histogram::Histogram;
 
 /// Replicas are summed into at most this many groups, which bounds the test's cost.
 const MOST_GROUPS: u64 = 128;

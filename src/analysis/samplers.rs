@@ -6,27 +6,27 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::permutation::Features;
-use crate::growth::{Ensemble, seed_or_fresh};
-use crate::histogram::Moments;
+use crate::data::histogram::Moments;
+use crate::engine::growth::{Ensemble, seed_or_fresh};
 use crate::model::Scope;
 use crate::{
-    Count, Error, Growth, Model, Monitor, Record, Result, Run, SamplerChoice, Spread, Timing,
+    Count, Error, GrowthOptions, Model, Monitor, Record, Result, Run, SamplerChoice, Spread, Timing,
 };
 
 /// The samplers' costs on one model.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Race {
+pub struct SamplerBenchmark {
     /// By size, then by sampler.
-    pub samplers: Vec<RaceEntry>,
+    pub samplers: Vec<SamplerTiming>,
     /// The samplers that did not run.
-    pub unserved: Vec<Unserved>,
+    pub unserved: Vec<SkippedSampler>,
 }
 
 /// One sampler at one size.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct RaceEntry {
+pub struct SamplerTiming {
     /// The name that `--sampler` takes.
     pub name: &'static str,
     /// The size of each network.
@@ -48,7 +48,7 @@ pub struct RaceEntry {
 /// A sampler that cannot serve the job.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Unserved {
+pub struct SkippedSampler {
     /// The name that `--sampler` takes.
     pub name: &'static str,
     /// The size that it cannot serve, or none if it cannot serve the model.
@@ -70,7 +70,7 @@ pub fn samplers(
     replicas: u64,
     seed: Option<u64>,
     monitor: &dyn Monitor,
-) -> Result<Record<Race>> {
+) -> Result<Record<SamplerBenchmark>> {
     let (start, seed) = (Instant::now(), seed_or_fresh(seed));
     model.check_for_growth()?;
     let sizes: Vec<_> = sizes.iter().copied().sorted().dedup().collect();
@@ -78,18 +78,24 @@ pub fn samplers(
     let ensemble = |nodes, sampler| {
         Ensemble::new(
             model,
-            &Growth { nodes, replicas, seed: Some(seed), sampler, ..Growth::default() },
+            &GrowthOptions {
+                nodes,
+                replicas,
+                seed: Some(seed),
+                sampler,
+                ..GrowthOptions::default()
+            },
         )
     };
     // Every size is checked before any is timed.
     let picks: Vec<_> =
         sizes.iter().map(|&nodes| ensemble(nodes, SamplerChoice::Auto)).try_collect()?;
 
-    let mut race = Race { samplers: Vec::new(), unserved: Vec::new() };
+    let mut race = SamplerBenchmark { samplers: Vec::new(), unserved: Vec::new() };
     let mut serving = Vec::new();
     for &sampler in SamplerChoice::ALL {
         match sampler.obstacle(model) {
-            Some(reason) => race.unserved.push(Unserved {
+            Some(reason) => race.unserved.push(SkippedSampler {
                 name: sampler.name(),
                 nodes: None,
                 reason: reason.into(),
@@ -98,14 +104,14 @@ pub fn samplers(
         }
     }
     for (&nodes, pick) in std::iter::zip(&sizes, picks) {
-        let mut reference: Option<Heat> = None;
+        let mut reference: Option<SamplerRun> = None;
         for &sampler in &serving {
             let name = sampler.name();
             let timed = ensemble(nodes, sampler).and_then(|ensemble| {
                 monitor.begin(name, nodes * replicas);
                 // Numbers of their own keep two samplers from drawing alike.
                 let first = sampler as u64 * Count::REPLICAS.most;
-                match Heat::run(&ensemble, first, replicas, monitor) {
+                match SamplerRun::run(&ensemble, first, replicas, monitor) {
                     Err(Error::SamplerStalls) => Err(Error::SamplerStalls),
                     other => Ok(other),
                 }
@@ -114,7 +120,7 @@ pub fn samplers(
                 Ok(heat) => heat?,
                 Err(refusal) => {
                     let reason = refusal.to_string();
-                    race.unserved.push(Unserved { name, nodes: Some(nodes), reason });
+                    race.unserved.push(SkippedSampler { name, nodes: Some(nodes), reason });
                     continue;
                 }
             };
@@ -124,7 +130,7 @@ pub fn samplers(
             if sampler == SamplerChoice::Fenwick {
                 reference = Some(heat);
             }
-            race.samplers.push(RaceEntry {
+            race.samplers.push(SamplerTiming {
                 name,
                 nodes,
                 ns_per_edge: cost.mean,
@@ -139,19 +145,19 @@ pub fn samplers(
         }
     }
     let mut run = Run::new("samplers", model, Scope::Process, largest);
-    run.add_list("nodes", sizes.iter().map(|&size| crate::number::short_whole(size)));
+    run.add_list("nodes", sizes.iter().map(|&size| crate::support::number::short_whole(size)));
     (run.replicas, run.seed) = (Some(replicas), Some(seed));
     Ok(Record::new(run, race, Timing { threads: 1, ..Timing::of_growth(start) }))
 }
 
 /// One sampler's replicas at one size.
-struct Heat {
+struct SamplerRun {
     ns_per_edge: Spread,
     bytes: usize,
     features: Features,
 }
 
-impl Heat {
+impl SamplerRun {
     fn run(ensemble: &Ensemble, first: u64, replicas: u64, monitor: &dyn Monitor) -> Result<Self> {
         const PARTS_OF_NS: f64 = 1024.0;
         let (mut cost, mut bytes, mut features) = (Moments::default(), 0, Features::new(replicas));

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::measure::Survey;
+use crate::data::measure::Survey;
 use crate::{Distribution, Measure, Monitor, Network, Record, Result, Run, Timing, Value};
 
 /// Unless it is asked for by name, the diameter may take this many looks along an edge, and so many
@@ -13,7 +13,7 @@ const DIAMETER_BUDGET: (u64, u64) = (2_000_000_000, 400);
 
 /// What to measure.
 #[derive(Clone, Debug, Default)]
-pub struct Measuring {
+pub struct StatsOptions {
     /// With `None`, all are taken, and a diameter that would take long is only bounded.
     pub measures: Option<Vec<Measure>>,
     /// Whether to keep each node's own values.
@@ -99,16 +99,16 @@ fn arrays<S: Serializer>(
 /// Measures a network. Nothing in it is random.
 ///
 /// ```
-/// use netgrow::{Measure, Measuring, Network, Silent};
+/// use netgrow::{Measure, StatsOptions, Network, Silent};
 ///
 /// let triangle_with_tail = Network::of_edges(4, vec![[0, 1], [1, 2], [2, 0], [2, 3]])?;
-/// let stats = netgrow::stats(&triangle_with_tail, &Measuring::default(), &Silent)?.result;
+/// let stats = netgrow::stats(&triangle_with_tail, &StatsOptions::default(), &Silent)?.result;
 /// assert_eq!(stats.measures.get(Measure::Transitivity), Some(0.6));
 /// # Ok::<(), netgrow::Error>(())
 /// ```
 pub fn stats(
     network: &Network,
-    measuring: &Measuring,
+    measuring: &StatsOptions,
     monitor: &dyn Monitor,
 ) -> Result<Record<Stats>> {
     let start = Instant::now();

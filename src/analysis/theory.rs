@@ -2,10 +2,12 @@
 
 use std::time::Instant;
 
-use crate::histogram::Distance;
-use crate::monitor::Mute;
-use crate::theory::{RateEquation, Solution, check, inverted_distribution};
-use crate::{Distribution, Error, Growth, Method, Model, Monitor, Record, Result, Run, Timing};
+use crate::data::histogram::Distance;
+use crate::engine::theory::{RateEquation, Solution, check, inverted_distribution};
+use crate::support::monitor::Mute;
+use crate::{
+    Distribution, Error, GrowthOptions, Method, Model, Monitor, Record, Result, Run, Timing,
+};
 
 /// The finite-N equation is compared with exact growth from this [`Solution::dependence`] on.
 const MOST_DEPENDENCE: f64 = 0.05;
@@ -63,7 +65,7 @@ fn check_against_growth(
     monitor: &dyn Monitor,
 ) -> Result<()> {
     let replicas = ((2e5 / (nodes as f64 * m.sqrt())) as u64).max(4);
-    let growth = Growth { nodes, replicas, seed: Some(0), ..Growth::default() };
+    let growth = GrowthOptions { nodes, replicas, seed: Some(0), ..GrowthOptions::default() };
     let exact = crate::ensemble(model, &growth, &Mute(monitor))?.result;
     let noise = exact.ccdf_stderr.iter().flatten().copied().fold(0.0, f64::max);
     let ks = Distance::between(finite, &exact).ks;

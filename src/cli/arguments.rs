@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use itertools::Itertools;
 
 use super::printing::GrowFormat;
-use crate::options::{COMMANDS, Command, Form, Setting, Subject};
+use crate::job::options::{COMMANDS, Command, Form, Setting, Subject};
 use crate::report::Format;
 use crate::{Error, MODELS, Parameter, Request, Result, Value};
 

@@ -70,7 +70,9 @@ impl Printed {
             Outcome::Validation(record) => {
                 self.note_the_unshown(&record.run, &record.timing, monitor)
             }
-            Outcome::Race(record) => self.note_the_unshown(&record.run, &record.timing, monitor),
+            Outcome::SamplerBenchmark(record) => {
+                self.note_the_unshown(&record.run, &record.timing, monitor)
+            }
             Outcome::Fits(record) => self.note_the_unshown(&record.run, &record.timing, monitor),
             _ => {}
         }

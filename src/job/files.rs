@@ -6,11 +6,12 @@ use itertools::Itertools;
 use same_file::Handle;
 
 use super::Outcome;
-use crate::options::{Options, Subject};
+use crate::job::options::{Options, Subject};
+use crate::job::study;
 use crate::report::atomic::AtomicPath;
 use crate::report::file_id::FileId;
 use crate::report::{Destination, GraphFile, NodeFile};
-use crate::{Error, Monitor, PageFolder, Result, study};
+use crate::{Error, Monitor, PageFolder, Result};
 
 pub(super) enum File {
     Result(Destination),
@@ -98,7 +99,7 @@ impl Outcome {
             Self::Distribution(record) => &record.run.input_files,
             Self::Validation(record) => &record.run.input_files,
             Self::Graph(record) => &record.run.input_files,
-            Self::Race(record) => &record.run.input_files,
+            Self::SamplerBenchmark(record) => &record.run.input_files,
             Self::Stats(record, _) => &record.run.input_files,
             Self::Fits(record) => &record.run.input_files,
             Self::Study(studied) => &studied.input_files,

@@ -1,9 +1,11 @@
 //! Any command, by its name and its options as text. The command line and Python both come through here.
 
 mod files;
+pub(crate) mod options;
 mod outcome;
 mod pool;
 mod shares;
+pub(crate) mod study;
 
 use std::path::Path;
 
@@ -12,12 +14,12 @@ pub use outcome::Outcome;
 pub use pool::Threads;
 pub use shares::Shares;
 
-use crate::options::{ModelJob, Options, Subject, Work};
+use crate::job::options::{ModelJob, Options, Subject, Work};
+use crate::job::study::{Shard, Slurm};
 use crate::report::Overlay;
-use crate::study::{Shard, Slurm};
 use crate::{
-    Count, Error, Fitting, Measure, Measuring, Model, Monitor, Network, Result, Sample, Study,
-    Sweep, Values,
+    Count, Error, FitOptions, Measure, Model, Monitor, Network, Result, Sample, StatsOptions,
+    Study, Sweep, Values,
 };
 
 /// A command as a user gives it.
@@ -151,7 +153,7 @@ impl Job {
                 Work::Grow => {
                     Outcome::Graph(crate::grow(model, nodes, growth.seed, growth.sampler, monitor)?)
                 }
-                Work::Samplers(sizes) => Outcome::Race(crate::samplers(
+                Work::Samplers(sizes) => Outcome::SamplerBenchmark(crate::samplers(
                     model,
                     &sizes,
                     growth.replicas,
@@ -168,7 +170,7 @@ impl Job {
                 Outcome::Stats(
                     crate::stats(
                         &network,
-                        &Measuring { measures, per_node: self.per_node },
+                        &StatsOptions { measures, per_node: self.per_node },
                         monitor,
                     )?,
                     network.into(),
@@ -294,14 +296,14 @@ impl Job {
     }
 }
 
-fn fitting(options: &Options) -> Result<Fitting> {
+fn fitting(options: &Options) -> Result<FitOptions> {
     let given = ["weight", "set", "fitness"]
         .into_iter()
         .filter_map(|name| Some((name.into(), options.text(name)?.into())));
-    let fitting = Fitting {
+    let fitting = FitOptions {
         given: given.collect(),
         models: options.models(),
-        bootstrap: options.count(Count::BOOTSTRAP)?.unwrap_or(Fitting::default().bootstrap),
+        bootstrap: options.count(Count::BOOTSTRAP)?.unwrap_or(FitOptions::default().bootstrap),
         range: options.tail()?,
         replicas: options.count(Count::FIT_REPLICAS)?,
         seed: options.count(Count::SEED)?,

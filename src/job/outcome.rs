@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::report::{Drawable, Overlay, Report};
 use crate::{
-    Devices, Distribution, Error, Fits, Forecast, Graph, Network, Race, Record, Reproduction,
-    Stats, Studied, Validation,
+    Devices, Distribution, Error, Fits, Forecast, Graph, Network, Record, Reproduction,
+    SamplerBenchmark, Stats, StudyOutcome, Validation,
 };
 
 /// What a [`Job`](super::Job) came to.
@@ -18,7 +18,7 @@ pub enum Outcome {
     /// Of `grow`.
     Graph(Record<Graph>),
     /// Of `samplers`.
-    Race(Record<Race>),
+    SamplerBenchmark(Record<SamplerBenchmark>),
     /// Of `stats`, with the network that was measured.
     Stats(Record<Stats>, Arc<Network>),
     /// Of `fit`.
@@ -26,7 +26,7 @@ pub enum Outcome {
     /// Of `reproduce`.
     Reproduction(Record<Reproduction>),
     /// Of `sweep` and `merge`.
-    Study(Studied),
+    Study(StudyOutcome),
     /// Of `sweep` with `--dry-run` or `--slurm`.
     Forecast(Forecast),
     /// Of `plot`.
@@ -53,7 +53,7 @@ impl Outcome {
         match self {
             Self::Distribution(record) => Some(record),
             Self::Validation(record) => Some(&**record),
-            Self::Race(record) => Some(record),
+            Self::SamplerBenchmark(record) => Some(record),
             Self::Stats(record, _) => Some(record),
             Self::Fits(record) => Some(&**record),
             Self::Study(study) if study.has_figure() => Some(study),

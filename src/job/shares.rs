@@ -6,11 +6,11 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Outcome, Request, Threads};
-use crate::growth::{Ensemble, EnsembleAccumulator, StreamKey, seed_or_fresh};
+use crate::engine::growth::{Ensemble, EnsembleAccumulator, StreamKey, seed_or_fresh};
+use crate::job::options::{ModelJob, Work};
+use crate::job::study::Copies;
+use crate::job::study::inputs::{self, use_copies};
 use crate::model::Start;
-use crate::options::{ModelJob, Work};
-use crate::study::Copies;
-use crate::study::inputs::{self, use_copies};
 use crate::{Error, Monitor, Result, Sweep, Timing};
 
 /// An ensemble whose replicas other processes grow.
@@ -102,7 +102,7 @@ impl Job {
 
     /// Grows the replicas of one of [`Shares::tasks`], and returns their sums.
     pub fn grow_share(&self, task: &str, monitor: &dyn Monitor) -> Result<String> {
-        let share: Share = serde_json::from_str(task).map_err(crate::study::other_version)?;
+        let share: Share = serde_json::from_str(task).map_err(crate::job::study::other_version)?;
         let (ensemble, fingerprint) = self.ensemble(Some(share.seed), monitor)?;
         if fingerprint != share.fingerprint {
             return Err(Error::Study("an input file changed while the job was reading it".into()));

@@ -1,7 +1,7 @@
 //! A model's continuum at one size: its trajectory, and the constants that were solved for it.
 
 use super::Trajectory;
-use crate::numeric::integrate;
+use crate::support::numeric::integrate;
 use crate::{Error, Result};
 
 /// Past this degree, f64 cannot tell one bin from the next.

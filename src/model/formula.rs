@@ -13,7 +13,7 @@ use winnow::error::{ContextError, ErrMode};
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
-use crate::number::parse_real;
+use crate::support::number::parse_real;
 use crate::{Error, Result};
 
 /// Keeps the parser's and the evaluator's recursion shallow.
@@ -114,7 +114,7 @@ fn read_constants(list: &str) -> Result<Vec<(&str, f64)>> {
             Some((name.trim(), parse_real(value).filter(|x| x.is_finite())?))
         });
         let Some((name, value)) = pair.filter(|&(name, _)| name != "k") else {
-            return Err(crate::number::out_of_range(
+            return Err(crate::support::number::out_of_range(
                 "set",
                 "a name other than k with a number, as in b=0.05",
                 entry,

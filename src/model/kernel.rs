@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Term, Weight};
-use crate::number::short_real;
-use crate::numeric::{bisect, try_root_of_falling};
+use crate::support::number::short_real;
+use crate::support::numeric::{bisect, try_root_of_falling};
 use crate::{Error, Monitor, Result};
 
 /// Whole degrees are tabulated in blocks as they are reached, up to about two million.

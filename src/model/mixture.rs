@@ -10,14 +10,14 @@ use super::Kernel;
 pub trait Mechanism: Send + Sync {
     /// Appends the distinct nodes that the newcomer links to. For a seed to repeat the result, use no
     /// randomness but `rng`.
-    fn choose(&self, network: &dyn Growing, rng: &mut dyn Rng, targets: &mut Vec<u32>);
+    fn choose(&self, network: &dyn GrowingNetwork, rng: &mut dyn Rng, targets: &mut Vec<u32>);
 
     /// The mean field: the dk/d(ln t) of a node of this degree, if every newcomer joined this way.
     fn rate(&self, degree: f64) -> f64;
 }
 
 /// A network before a newcomer joins it. Nodes are numbered by birth, from 0.
-pub trait Growing {
+pub trait GrowingNetwork {
     /// Each node's degree.
     fn degrees(&self) -> &[u32];
 

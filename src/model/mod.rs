@@ -33,7 +33,7 @@ pub(crate) use formula::Formula;
 pub(crate) use kernel::{Degrees, Kernel, Shape};
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
-pub use mixture::{Growing, Mechanism};
+pub use mixture::{GrowingNetwork, Mechanism};
 pub(crate) use mixture::{MechanismKind, Mixture, SelfAging};
 use parameter::{Built, M};
 pub(crate) use parameter::{Observed, PaperParameters, Scale};

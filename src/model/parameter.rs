@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::Definition;
 use crate::Result;
-use crate::number::{out_of_range, parse_real, short_real};
+use crate::support::number::{out_of_range, parse_real, short_real};
 
 /// A model's name and parameters.
 #[derive(Debug)]

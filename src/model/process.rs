@@ -1,7 +1,7 @@
 //! The random processes of exact growth, described by their rules and not by any model's name.
 
 use super::{DegreeWeight, DrawnValues, Kernel, Links, Mixture, Start};
-use crate::histogram::Histogram;
+use crate::data::histogram::Histogram;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Process {

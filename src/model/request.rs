@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Parameter, Spec, Value};
-use crate::number::{given_twice, out_of_range};
+use crate::support::number::{given_twice, out_of_range};
 use crate::{Error, Result};
 
 const MEAN_DEGREE: Parameter = Parameter {

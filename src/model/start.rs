@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::{DegreeSums, Links};
-use crate::histogram::Histogram;
+use crate::data::histogram::Histogram;
 use crate::{Error, Network, Result};
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! P(k) = (w(k - 1) P(k - 1) + mu q_k) / (mu + w(k)), where q_k is the share of newcomers with k links.
 
 use super::{DegreeSums, DegreeWeight, Links, Weight};
-use crate::numeric::{quadrature, try_root_of_falling};
+use crate::support::numeric::{quadrature, try_root_of_falling};
 use crate::{Monitor, Result};
 
 /// All that the rate equation at large N depends on, besides m.

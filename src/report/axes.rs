@@ -259,7 +259,7 @@ impl Panel {
 
 fn linear_tick_label(value: f64) -> String {
     // Steps add up to a hair off a round value, or off 0.
-    let value = crate::number::round_to((value * 1e12).round() / 1e12, 7) + 0.0;
+    let value = crate::support::number::round_to((value * 1e12).round() / 1e12, 7) + 0.0;
     if value.abs() < 1e4 { value.to_string() } else { format!("{value:e}") }
 }
 
@@ -267,7 +267,7 @@ fn log_tick_label(value: f64) -> String {
     let exponent = value.log10().floor();
     let leading = (value / 10f64.powf(exponent)).round();
     match (value < 9999.0, leading == 1.0) {
-        (true, _) => crate::number::short_real((value * 1e3).round() / 1e3),
+        (true, _) => crate::support::number::short_real((value * 1e3).round() / 1e3),
         (false, true) => power_of_ten(exponent as i32),
         (false, false) => format!("{leading}×{}", power_of_ten(exponent as i32)),
     }

@@ -11,7 +11,7 @@ use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, 
 use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
 use super::text::printable;
 use super::title::add_title;
-use crate::number::{short_whole, significant};
+use crate::support::number::{short_whole, significant};
 use crate::{Distribution, LogBin, Record};
 
 const PANEL_SIZE: (f64, f64) = (410.0, 370.0);

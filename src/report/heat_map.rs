@@ -6,7 +6,7 @@ use kuva::prelude::*;
 use kuva::render::render::render_multiple;
 
 use super::Figure;
-use crate::number::significant;
+use crate::support::number::significant;
 
 const MOST_LABELS: usize = 16;
 const LEAST: f64 = 1e-6;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::graph::{GRAPHML_END, graphml_start, xml_text};
+use crate::data::graph::{GRAPHML_END, graphml_start, xml_text};
 use crate::{Network, NodeValues};
 
 /// The columns after the label, with their types in GraphML.

@@ -12,7 +12,7 @@ use super::saved::{Facts, Saved};
 use super::series::{Description, Series};
 use super::text::printable;
 use super::{Drawable, Figure, Format, Report, csv};
-use crate::record::absolute_input;
+use crate::engine::record::absolute_input;
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
@@ -43,9 +43,10 @@ impl Overlay {
             true => Err(Error::Parameter(format!(
                 "{path:?} is a folder; a study draws its own figures, and sweep --plot saves one"
             ))),
-            false => {
-                Saved::of_json(&path.display().to_string(), &crate::input::text(path, MOST_BYTES)?)
-            }
+            false => Saved::of_json(
+                &path.display().to_string(),
+                &crate::data::input::text(path, MOST_BYTES)?,
+            ),
         };
         let overlay =
             Self::new(paths.iter().map(|path| read(path.as_ref())).try_collect()?, labels)?;

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::series::Description;
 use super::text::printable;
-use crate::number::{short_real, short_whole, significant};
+use crate::support::number::{short_real, short_whole, significant};
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 /// Names with values.

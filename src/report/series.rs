@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::number::short_whole;
+use crate::support::number::short_whole;
 use crate::{Distribution, Record, Run, Validation};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

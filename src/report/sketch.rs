@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::series::{Description, Series, degree_range, framing};
-use crate::number::significant;
+use crate::support::number::significant;
 
 const WIDTH: usize = 64;
 const HEIGHT: usize = 13;

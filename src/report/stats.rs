@@ -6,7 +6,7 @@ use super::columns::{align, row};
 use super::series::Series;
 use super::text::printable;
 use super::{Drawable, Figure, Format, Report, csv, figure, sketch, table};
-use crate::number::significant;
+use crate::support::number::significant;
 use crate::{Measure, Record, Run, Stats};
 
 impl Report for Record<Stats> {

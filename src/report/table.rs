@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::columns::{align, row};
 use super::series::{Series, by_size, degree_range, sample_degrees, title};
 use super::sketch;
-use crate::number::{short_whole, significant, with_error};
+use crate::support::number::{short_whole, significant, with_error};
 use crate::{
     Devices, Distribution, Gap, Graph, MeasureSpread, Record, Run, Spread, Timing, Trace,
     Validation,

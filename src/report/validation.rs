@@ -10,7 +10,7 @@ use super::figure::{
 };
 use super::series::{Description, Series, title};
 use crate::analysis::TOLERANCE;
-use crate::number::significant;
+use crate::support::number::significant;
 use crate::{Cohort, Distribution, Record, Trace, Validation};
 
 pub(super) fn draw(record: &Record<Validation>) -> Figure {

@@ -1,6 +1,6 @@
 //! Nodes that differ in fitness, capacity, age or birth degree. `check_means` states its false-alarm rate.
 
-use netgrow::{Distribution, Evaluating, Method, Model, SamplerChoice::*, Silent};
+use netgrow::{ContinuumOptions, Distribution, Method, Model, SamplerChoice::*, Silent};
 use rand::RngExt;
 
 use crate::statistics::{
@@ -67,8 +67,11 @@ fn the_rate_equation_of_nodes_that_differ_matches_their_growth() {
 }
 
 fn drawn(text: &str, nodes: u64, seed: u64, replicas: u64) -> Distribution {
-    let evaluating =
-        Evaluating { seed: Some(seed), replicas: Some(replicas), ..Evaluating::default() };
+    let evaluating = ContinuumOptions {
+        seed: Some(seed),
+        replicas: Some(replicas),
+        ..ContinuumOptions::default()
+    };
     netgrow::continuum(&model(text), nodes, evaluating, &Silent).unwrap().result
 }
 

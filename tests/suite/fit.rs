@@ -2,16 +2,18 @@
 
 use itertools::Itertools;
 use netgrow::report::{Drawable, Format, Report};
-use netgrow::{Distance, Fits, Fitting, Growth, Model, Network, Record, Sample, Silent, Values};
+use netgrow::{
+    Distance, FitOptions, Fits, GrowthOptions, Model, Network, Record, Sample, Silent, Values,
+};
 
 use crate::support::{grown, growth};
 
 pub fn fit(sample: Sample, models: &str) -> Record<Fits> {
-    let fitting = Fitting {
+    let fitting = FitOptions {
         models: models.split_terminator(',').map(String::from).collect(),
         seed: Some(1),
         bootstrap: 50,
-        ..Fitting::default()
+        ..FitOptions::default()
     };
     netgrow::fit(&sample, &fitting, &Silent).unwrap()
 }
@@ -68,7 +70,7 @@ fn the_true_model_ranks_first_and_the_others_are_rejected() {
     let model = Model::new(best.model, best.parameters.iter().copied()).unwrap();
     let again = netgrow::ensemble(
         &model,
-        &Growth { replicas: record.run.replicas.unwrap(), ..growth(3000, 0) },
+        &GrowthOptions { replicas: record.run.replicas.unwrap(), ..growth(3000, 0) },
         &Silent,
     )
     .unwrap()
@@ -130,7 +132,7 @@ fn values_that_are_no_degrees_get_only_the_power_law() {
     assert!(
         netgrow::fit(
             &values(),
-            &Fitting { models: vec!["ba".into()], ..Fitting::default() },
+            &FitOptions { models: vec!["ba".into()], ..FitOptions::default() },
             &Silent
         )
         .is_err()

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::ValueEnum;
 use itertools::Itertools;
-use netgrow::{Delimiter, Error, InputFormat, Measure, Network, Reading, Sample, Silent};
+use netgrow::{Delimiter, Error, InputFormat, Measure, Network, ReadOptions, Sample, Silent};
 use serde_json::{Map, Value};
 
 use crate::support::{grown, read, stats};
@@ -62,22 +62,22 @@ fn assert_size(name: &str, text: impl AsRef<[u8]>, expected: [u64; 3]) {
     assert_eq!(size(&network), expected, "{shown}");
 }
 
-fn sample(reading: &Reading, text: &str) -> netgrow::Result<Sample> {
+fn sample(reading: &ReadOptions, text: &str) -> netgrow::Result<Sample> {
     reading.sample_from(text.as_bytes(), "-", &Silent)
 }
 
 /// The cause for which `stats` and `fit` both refuse a file.
 #[track_caller]
 fn refusal(text: &str) -> String {
-    assert!(sample(&Reading::default(), text).is_err(), "{text}");
+    assert!(sample(&ReadOptions::default(), text).is_err(), "{text}");
     match read("-", text) {
         Err(Error::Input { cause, .. }) => cause,
         other => panic!("{:?}\n{text}", other.map(|network| size(&network))),
     }
 }
 
-fn reading(options: &str) -> Reading {
-    let mut reading = Reading::default();
+fn reading(options: &str) -> ReadOptions {
+    let mut reading = ReadOptions::default();
     let mut words = options.split(' ');
     while let Some(option) = words.next() {
         let mut value = || words.next().unwrap();
@@ -119,7 +119,7 @@ fn named_columns_are_the_edge() {
     ] {
         let text = table(header, row);
         assert_size("-", &text, GRAPH);
-        assert!(matches!(sample(&Reading::default(), &text), Ok(Sample::Network(_))), "{text}");
+        assert!(matches!(sample(&ReadOptions::default(), &text), Ok(Sample::Network(_))), "{text}");
     }
     assert_size("-", table("person,friend,age1,age2\n", "p{a},p{b},3{weight},4{weight}"), GRAPH);
     assert_size("-", table("#Person,Club,\n", "p{a},c{b},"), [10, 8, 0]);
@@ -259,7 +259,7 @@ fn totals_and_titles_are_no_nodes() {
         (table("", "{a},{b}") + "１,6\n", "other digits"),
         ("Who met whom\na,b,c\nb,c\nc\n".into(), "title"),
     ] {
-        let cause = sample(&Reading::default(), &text).expect_err(&text).to_string();
+        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).to_string();
         assert!(cause.contains(part), "{cause}");
     }
 }
@@ -442,7 +442,7 @@ fn fit_reads_the_degrees_of_a_table_of_nodes() {
         ("Id,Label,indegree,outdegree,Degree,pagerank\n", "{i},n{i},1,{weight},{a},0.{i}"),
     ] {
         let text = degree_table(header, row);
-        let found = values(sample(&Reading::default(), &text));
+        let found = values(sample(&ReadOptions::default(), &text));
         assert!(found.into_iter().eq(DEGREES.into_iter().sorted()), "{text}");
         assert!(read("-", &text).unwrap_err().to_string().contains("table of nodes"), "{text}");
     }
@@ -462,7 +462,7 @@ fn following_the_advice_gives_the_right_values() {
             "--input-format histogram --columns 1,2",
         ),
     ] {
-        let cause = sample(&Reading::default(), &text).expect_err(&text).to_string();
+        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).to_string();
         assert!(cause.contains(options), "{cause}");
         let options = if options == "--columns" { "--columns indegree" } else { options };
         let found = values(sample(&reading(options), &text));
@@ -489,7 +489,7 @@ fn every_listed_input_is_right_or_refused_where_that_is_allowed() {
             Some("stats") => read(name, bytes).map(|network| {
                 assert_eq!(size(&network), ["nodes", "edges", "triangles"].map(right), "{file}");
             }),
-            _ => Reading::default().sample_from(&bytes[..], name, &Silent).map(|sample| {
+            _ => ReadOptions::default().sample_from(&bytes[..], name, &Silent).map(|sample| {
                 let found = values(Ok(sample));
                 let summary = [found.len() as u64, *found.last().unwrap()];
                 assert_eq!(summary, ["values", "max"].map(right), "{file}");

@@ -3,7 +3,9 @@
 use std::assert_matches;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use netgrow::{Backend, Distribution, Error, Evaluating, Growth, Method, Model, Monitor, Silent};
+use netgrow::{
+    Backend, ContinuumOptions, Distribution, Error, GrowthOptions, Method, Model, Monitor, Silent,
+};
 
 use crate::command::{json_of, netgrow, text};
 use crate::gpu_gate::gpu_test_may_run;
@@ -14,12 +16,12 @@ fn has_gpu() -> bool {
     gpu_test_may_run(!netgrow::devices().adapters.is_empty())
 }
 
-fn on_gpu(nodes: u64, replicas: u64) -> Growth {
-    Growth { backend: Backend::Gpu, ..growth(nodes, replicas) }
+fn on_gpu(nodes: u64, replicas: u64) -> GrowthOptions {
+    GrowthOptions { backend: Backend::Gpu, ..growth(nodes, replicas) }
 }
 
 /// Fails if the host did much of the work.
-fn grown(model: &Model, growth: &Growth) -> Distribution {
+fn grown(model: &Model, growth: &GrowthOptions) -> Distribution {
     let record = netgrow::ensemble(model, growth, &Silent).unwrap();
     assert!(
         record.run.backend == "gpu"
@@ -162,7 +164,8 @@ fn seeded_output_is_pinned_and_snapshots_change_no_draw() {
     ];
     let sums = texts.map(|text| {
         let plain = grown(&model(text), &on_gpu(300, 10));
-        let mut paused = grown(&model(text), &Growth { snapshots: vec![4, 50], ..on_gpu(300, 10) });
+        let mut paused =
+            grown(&model(text), &GrowthOptions { snapshots: vec![4, 50], ..on_gpu(300, 10) });
         let counted =
             paused.snapshots.drain(..).map(|one| one.distribution.count.iter().flatten().sum());
         assert_eq!(counted.collect::<Vec<u64>>(), [40, 500]);
@@ -192,7 +195,9 @@ fn a_batch_gives_each_job_its_own_outcome() {
     };
 
     let jobs: Vec<_> = grid()
-        .map(|(text, (nodes, backend))| (model(text), Growth { backend, ..growth(nodes, 5) }))
+        .map(|(text, (nodes, backend))| {
+            (model(text), GrowthOptions { backend, ..growth(nodes, 5) })
+        })
         .collect();
     let together: Vec<_> =
         netgrow::ensembles(&jobs, &Silent).unwrap().into_iter().map(shown).collect();
@@ -202,7 +207,7 @@ fn a_batch_gives_each_job_its_own_outcome() {
         .collect();
     assert!(together == alone && alone.iter().flatten().count() == 11);
 
-    let how = |backend| Evaluating { backend, seed: Some(1), replicas: None };
+    let how = |backend| ContinuumOptions { backend, seed: Some(1), replicas: None };
     let jobs: Vec<_> =
         grid().map(|(text, (nodes, backend))| (model(text), 3000 * nodes, how(backend))).collect();
     let together: Vec<_> =

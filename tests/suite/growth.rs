@@ -4,7 +4,7 @@ use std::assert_matches;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use netgrow::{Error, Growth, Method, Monitor, SamplerChoice, Silent};
+use netgrow::{Error, GrowthOptions, Method, Monitor, SamplerChoice, Silent};
 use proptest::prelude::*;
 
 use crate::statistics::{
@@ -293,7 +293,7 @@ fn snapshots_are_of_the_same_networks_and_change_no_draw() {
     for text in ONE_OF_EACH_PROCESS {
         for sampler in samplers_of(text) {
             let run = |snapshots| {
-                let growth = Growth { sampler, snapshots, ..growth(3000, 3) };
+                let growth = GrowthOptions { sampler, snapshots, ..growth(3000, 3) };
                 netgrow::ensemble(&model(text), &growth, &Silent).unwrap().result
             };
             let (mut paused, plain) = (run(vec![1000, 10, 3000, 1000]), run(vec![]));
@@ -304,7 +304,7 @@ fn snapshots_are_of_the_same_networks_and_change_no_draw() {
             assert_eq!(counted.collect::<Vec<(u64, u64)>>(), [(10, 30), (1000, 3000)]);
         }
     }
-    let growth = Growth { snapshots: vec![50], ..growth(200, 1) };
+    let growth = GrowthOptions { snapshots: vec![50], ..growth(200, 1) };
     let early =
         netgrow::ensemble(&model("ba --m 2"), &growth, &Silent).unwrap().result.snapshots.remove(0);
     let graph = simple_graph(SamplerChoice::Auto, "ba --m 2", 200, 1);
@@ -315,7 +315,8 @@ fn snapshots_are_of_the_same_networks_and_change_no_draw() {
 #[test]
 fn a_drawn_seed_is_reported_and_repeats_the_run() {
     let run = |seed| {
-        netgrow::ensemble(&model("ba --m 2"), &Growth { seed, ..growth(500, 2) }, &Silent).unwrap()
+        netgrow::ensemble(&model("ba --m 2"), &GrowthOptions { seed, ..growth(500, 2) }, &Silent)
+            .unwrap()
     };
     let (first, second) = (run(None), run(None));
     assert!(first.run.seed.unwrap() < 1 << 53 && first.run.seed != second.run.seed);

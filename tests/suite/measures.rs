@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use itertools::{Itertools, iproduct};
 use nalgebra::DMatrix;
 use netgrow::Measure::{self, *};
-use netgrow::{Growth, Measuring, Network, SamplerChoice, Silent};
+use netgrow::{GrowthOptions, Network, SamplerChoice, Silent, StatsOptions};
 use proptest::prelude::*;
 
 use crate::statistics::{Claim, check_means};
@@ -17,7 +17,7 @@ fn of(edges: impl IntoIterator<Item = [u32; 2]>) -> Network {
 }
 
 fn one(network: &Network, measure: Measure) -> Option<f64> {
-    let measuring = Measuring { measures: Some(vec![measure]), per_node: false };
+    let measuring = StatsOptions { measures: Some(vec![measure]), per_node: false };
     netgrow::stats(network, &measuring, &Silent).unwrap().result.measures.get(measure)
 }
 
@@ -132,7 +132,7 @@ fn the_diameter_is_exact_in_small_worlds_and_large_ones() {
 fn a_diameter_that_would_take_long_is_bounded() {
     const NODES: u32 = 40_000;
     let ring = of((0..NODES).map(|node| [node, (node + 1) % NODES]));
-    let found = netgrow::stats(&ring, &Measuring::default(), &Silent).unwrap().result;
+    let found = netgrow::stats(&ring, &StatsOptions::default(), &Silent).unwrap().result;
     let [least, most] = found.diameter_bounds.unwrap();
     assert!(found.measures.get(Diameter).is_none() && least == NODES / 2 && most > least);
 }
@@ -183,7 +183,7 @@ proptest! {
 #[test]
 fn an_ensemble_has_the_triangles_of_literal_simulations() {
     for case in expected("mean and sd over 1000 literal simulations") {
-        let job = Growth { measures: vec![Triangles], ..growth(case.nodes, 1000) };
+        let job = GrowthOptions { measures: vec![Triangles], ..growth(case.nodes, 1000) };
         let ours = netgrow::ensemble(&model(&case.model), &job, &Silent).unwrap().result.measures
             [0]
         .spread
@@ -198,7 +198,7 @@ fn an_ensemble_has_the_triangles_of_literal_simulations() {
 fn an_ensemble_measures_the_networks_that_grow_gives_on_any_threads() {
     const MODEL: &str = "msp2 --beta 0.3 --alpha 1 --b 0.1";
     let on = |threads, replicas| {
-        let job = Growth {
+        let job = GrowthOptions {
             measures: Measure::all(),
             snapshots: vec![100],
             sampler: SamplerChoice::Auto,

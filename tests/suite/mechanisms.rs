@@ -1,7 +1,9 @@
 //! MSP-N. `check_means` states its false-alarm rate.
 
 use netgrow::rand::{Rng, RngExt};
-use netgrow::{Backend, Distribution, Growing, Mechanism, Mechanisms, Method, Model, Silent};
+use netgrow::{
+    Backend, Distribution, GrowingNetwork, Mechanism, Mechanisms, Method, Model, Silent,
+};
 
 use crate::statistics::{Claim, check_means, share_claims};
 use crate::support::{assert_close, continuum, expected, file_of, growth, theory};
@@ -43,7 +45,7 @@ fn mixtures_match_every_history_of_the_models_that_they_spell_out() {
 struct CopyAll;
 
 impl Mechanism for CopyAll {
-    fn choose(&self, network: &dyn Growing, rng: &mut dyn Rng, targets: &mut Vec<u32>) {
+    fn choose(&self, network: &dyn GrowingNetwork, rng: &mut dyn Rng, targets: &mut Vec<u32>) {
         let node = rng.random_range(0..network.degrees().len() as u32);
         targets.extend(network.neighbours(node).iter().chain([&node]));
     }
@@ -121,7 +123,7 @@ fn a_wrong_file_gets_its_line_and_cause() {
 fn a_mechanism_that_repeats_a_target_is_stopped() {
     struct Twice;
     impl Mechanism for Twice {
-        fn choose(&self, _: &dyn Growing, _: &mut dyn Rng, targets: &mut Vec<u32>) {
+        fn choose(&self, _: &dyn GrowingNetwork, _: &mut dyn Rng, targets: &mut Vec<u32>) {
             targets.extend([0, 0]);
         }
         fn rate(&self, _: f64) -> f64 {

@@ -1,7 +1,7 @@
 //! The power-law fit: known answers, and the calibration of its p-value and interval.
 
 use itertools::Itertools;
-use netgrow::{Backend, Fitting, PowerLaw, Sample, Silent, TailRange, Validating, Values};
+use netgrow::{Backend, FitOptions, PowerLaw, Sample, Silent, TailRange, ValidateOptions, Values};
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -9,12 +9,12 @@ use rand_pcg::Pcg64;
 use crate::support::{assert_close, growth, model};
 
 pub fn fit(sample: &Sample, range: TailRange, bootstrap: u64) -> netgrow::Result<PowerLaw> {
-    let fitting = Fitting {
+    let fitting = FitOptions {
         models: vec!["powerlaw".into()],
         range,
         bootstrap,
         seed: Some(1),
-        ..Fitting::default()
+        ..FitOptions::default()
     };
     Ok(netgrow::fit(sample, &fitting, &Silent)?.result.powerlaw.unwrap())
 }
@@ -142,7 +142,8 @@ fn validate_shows_what_theory_expects_of_the_same_fit() {
             (fit(&counted(limit), range(xmin, None), 0).unwrap().parameters.alpha - expected).abs()
                 < 0.005
         );
-        let validating = Validating { ccdf: None, backend: Backend::Cpu, tail: range(xmin, None) };
+        let validating =
+            ValidateOptions { ccdf: None, backend: Backend::Cpu, tail: range(xmin, None) };
         let fit = netgrow::validate(&model("ba --m 2"), &growth(100_000, 32), validating, &Silent)
             .unwrap()
             .result

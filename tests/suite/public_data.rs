@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use netgrow::{Measure, Reading, Sample, Silent, TailRange};
+use netgrow::{Measure, ReadOptions, Sample, Silent, TailRange};
 use serde_json::{Map, Value};
 
 use crate::support::{assert_close, stats};
@@ -23,7 +23,7 @@ pub fn folder() -> Option<PathBuf> {
 fn sample(name: &str, largest_component: bool) -> Option<Sample> {
     let columns = (name == "openflights-routes.dat").then(|| "3,5".into());
     Some(
-        Reading { columns, largest_component, ..Reading::default() }
+        ReadOptions { columns, largest_component, ..ReadOptions::default() }
             .sample(folder()?.join(name), &Silent)
             .unwrap(),
     )

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use itertools::Itertools;
-use netgrow::{Delimiter, Error, InputFormat, Network, Reading, Sample, Silent};
+use netgrow::{Delimiter, Error, InputFormat, Network, ReadOptions, Sample, Silent};
 use proptest::prelude::*;
 
 use crate::support::{read, seeded};
@@ -185,33 +185,36 @@ fn what_is_broken_or_ambiguous_is_refused_with_its_line() {
 
 #[test]
 fn each_option_settles_its_doubt() {
-    let with = |reading: Reading, text: &str| {
+    let with = |reading: ReadOptions, text: &str| {
         labelled(&reading.network_from(text.as_bytes(), "file", &Silent).unwrap())
     };
-    let columns = |list: &str| Reading { columns: Some(list.into()), ..Reading::default() };
+    let columns = |list: &str| ReadOptions { columns: Some(list.into()), ..ReadOptions::default() };
     assert_eq!(with(columns("2,3"), "0,4,7\n1,7,9\n2,9,4\n"), edges("4-7 7-9 9-4"));
     assert_eq!(
         with(columns("Paper, CITES"), "year,paper,cites\n1999,a,b\n2001,b,c\n"),
         edges("a-b b-c")
     );
     assert_eq!(
-        with(Reading { header: Some(true), ..Reading::default() }, "a,b\na,c\n"),
+        with(ReadOptions { header: Some(true), ..ReadOptions::default() }, "a,b\na,c\n"),
         edges("a-c")
     );
     assert_eq!(
-        with(Reading { header: Some(false), ..Reading::default() }, "from,to\nto,the\n"),
+        with(ReadOptions { header: Some(false), ..ReadOptions::default() }, "from,to\nto,the\n"),
         edges("from-to to-the")
     );
     assert_eq!(
-        with(Reading { no_comments: true, ..Reading::default() }, "#a,#b\n#b,c\n"),
+        with(ReadOptions { no_comments: true, ..ReadOptions::default() }, "#a,#b\n#b,c\n"),
         edges("#a-#b #b-c")
     );
     assert_eq!(
-        with(Reading { delimiter: Some(Delimiter::Semicolon), ..Reading::default() }, "a,b;c,d\n"),
+        with(
+            ReadOptions { delimiter: Some(Delimiter::Semicolon), ..ReadOptions::default() },
+            "a,b;c,d\n"
+        ),
         edges("a,b-c,d")
     );
     assert_eq!(
-        with(Reading { largest_component: true, ..Reading::default() }, "a b\nc d\nd e\n"),
+        with(ReadOptions { largest_component: true, ..ReadOptions::default() }, "a b\nc d\nd e\n"),
         edges("c-d d-e")
     );
     for wrong in ["1,9", "1,1", "1", "a,z"] {
@@ -296,7 +299,7 @@ fn other_formats_refuse_what_is_broken_or_past_a_limit() {
 #[test]
 fn values_and_histograms_are_told_from_edges() {
     let counts = |input_format, text: &str| {
-        let sample = Reading { input_format, ..Reading::default() }.sample_from(
+        let sample = ReadOptions { input_format, ..ReadOptions::default() }.sample_from(
             text.as_bytes(),
             "file",
             &Silent,
@@ -441,7 +444,7 @@ proptest! {
                 _ => bytes.truncate(place + 1),
             }
         }
-        match Reading::default().sample_from(&bytes[..], name, &Silent) {
+        match ReadOptions::default().sample_from(&bytes[..], name, &Silent) {
             Ok(Sample::Network(network)) => prop_assert!(network.edges().all(|[a, b]| b < a && u64::from(a) < network.node_count())),
             Ok(Sample::Values(values)) => prop_assert!(!values.counts().is_empty()),
             Err(error) => prop_assert!(matches!(error, Error::Input { .. }) && !error.to_string().contains(['\n', '\r']), "{error}"),

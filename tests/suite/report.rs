@@ -3,7 +3,7 @@
 use std::assert_matches;
 
 use netgrow::report::{Destination, Drawable, Format, Report};
-use netgrow::{Error, Growth, Method, Monitor, Silent};
+use netgrow::{Error, GrowthOptions, Method, Monitor, Silent};
 
 use crate::support::{continuum, growth, model, theory, validate};
 
@@ -43,7 +43,7 @@ fn a_validation_s_csv_has_every_description_at_every_degree() {
 
 #[test]
 fn snapshots_add_a_column_of_sizes_and_a_curve_each() {
-    let growth = Growth { snapshots: vec![2, 3], ..growth(4, 1) };
+    let growth = GrowthOptions { snapshots: vec![2, 3], ..growth(4, 1) };
     let record = netgrow::ensemble(&model("ba --m 1"), &growth, &Silent).unwrap();
     let csv = text(&record, Format::Csv);
     let lines: Vec<_> = csv.lines().collect();

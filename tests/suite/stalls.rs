@@ -2,7 +2,7 @@
 
 use std::assert_matches;
 
-use netgrow::{Error, Growth, Mechanisms, Model, SamplerChoice, Silent};
+use netgrow::{Error, GrowthOptions, Mechanisms, Model, SamplerChoice, Silent};
 
 use crate::support::{file_of, growth, model};
 
@@ -54,7 +54,7 @@ fn a_weight_that_overflows_ends_the_job_with_its_degree() {
 #[test]
 fn the_classes_give_up_when_they_stall() {
     let model = model("custom --m 2 --weight k^6*max(0,1000-k)");
-    let by_classes = Growth { sampler: SamplerChoice::Classes, ..growth(3000, 1) };
+    let by_classes = GrowthOptions { sampler: SamplerChoice::Classes, ..growth(3000, 1) };
     let ended = netgrow::ensemble(&model, &by_classes, &Silent);
     assert_matches!(ended, Err(Error::SamplerStalls));
     let timed = netgrow::samplers(&model, &[3000], 1, Some(1), &Silent).unwrap().result;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use netgrow::{Backend, Error, Growth, Method, Model, Network, SamplerChoice, Silent};
+use netgrow::{Backend, Error, GrowthOptions, Method, Model, Network, SamplerChoice, Silent};
 
 use crate::statistics::{check_means, share_claims};
 use crate::support::{
@@ -85,7 +85,7 @@ fn small_networks_match_every_possible_history() {
         for sampler in samplers_of(&text) {
             let exact = netgrow::ensemble(
                 &model,
-                &Growth { sampler, ..growth(nodes as u64, REPLICAS) },
+                &GrowthOptions { sampler, ..growth(nodes as u64, REPLICAS) },
                 &Silent,
             )
             .unwrap()
@@ -120,9 +120,10 @@ fn the_finite_rate_equation_follows_the_start_and_the_fraction() {
     for (model, sampler) in
         [model(text), from(START, text)].iter().cartesian_product(samplers_of(text))
     {
-        let exact = netgrow::ensemble(model, &Growth { sampler, ..growth(40, 5000) }, &Silent)
-            .unwrap()
-            .result;
+        let exact =
+            netgrow::ensemble(model, &GrowthOptions { sampler, ..growth(40, 5000) }, &Silent)
+                .unwrap()
+                .result;
         let equation = finite(model, 40);
         assert_eq!(
             check_means(&share_claims(&exact, (2..12).map(|k| (k, equation.pk_at(k)))), 5000),
@@ -161,7 +162,7 @@ fn msp2_copies_from_the_start_graph_s_neighbours() {
     for sampler in samplers_of(text) {
         let edges = netgrow::ensemble(
             &from(START, text),
-            &Growth { sampler, ..growth(7, REPLICAS) },
+            &GrowthOptions { sampler, ..growth(7, REPLICAS) },
             &Silent,
         )
         .unwrap()
@@ -186,7 +187,7 @@ fn a_grown_graph_holds_its_start_and_every_link() {
                     .unwrap()
                     .result;
             let network = Network::from(&graph);
-            let job = Growth { sampler, ..growth(300, 1) };
+            let job = GrowthOptions { sampler, ..growth(300, 1) };
             let counted = netgrow::ensemble(&from("7 3\n3 5\n5 7\n9 7\n", text), &job, &Silent)
                 .unwrap()
                 .result;
@@ -214,7 +215,7 @@ fn a_start_that_cannot_grow_or_has_no_meaning_is_refused() {
         for sampler in samplers_of(text) {
             let error = netgrow::ensemble(
                 &from(start, text),
-                &Growth { sampler, ..growth(50, 2) },
+                &GrowthOptions { sampler, ..growth(50, 2) },
                 &Silent,
             )
             .unwrap_err();

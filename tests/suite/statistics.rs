@@ -1,6 +1,6 @@
 //! The statistical check that the tests of exact growth share, and proof that it has teeth.
 
-use netgrow::{Distribution, Growth, Model, SamplerChoice, Silent};
+use netgrow::{Distribution, GrowthOptions, Model, SamplerChoice, Silent};
 use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -114,7 +114,7 @@ pub fn assert_matches_literal(
         Claim { mean, stderr: stderr.unwrap().hypot(sd / (REPLICAS as f64).sqrt()), truth }
     };
     for &sampler in samplers {
-        let growth = Growth { sampler, ..growth(nodes as u64, 2 * REPLICAS) };
+        let growth = GrowthOptions { sampler, ..growth(nodes as u64, 2 * REPLICAS) };
         let ours = netgrow::ensemble(model, &growth, &Silent).unwrap().result;
         let largest = ours.max_degree.unwrap();
         let mut claims = vec![claim(largest.mean, largest.stderr, &|degrees| {

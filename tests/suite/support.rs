@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use netgrow::{
-    Backend, Distribution, Growth, Measure, Measuring, Method, Model, Network, Reading, Record,
-    SamplerChoice, Silent, Stats, Validation,
+    Backend, Distribution, GrowthOptions, Measure, Method, Model, Network, ReadOptions, Record,
+    SamplerChoice, Silent, Stats, StatsOptions, Validation,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -13,8 +13,8 @@ pub fn model(text: &str) -> Model {
     text.parse().unwrap()
 }
 
-pub fn growth(nodes: u64, replicas: u64) -> Growth {
-    Growth { nodes, replicas, seed: Some(1), ..Growth::default() }
+pub fn growth(nodes: u64, replicas: u64) -> GrowthOptions {
+    GrowthOptions { nodes, replicas, seed: Some(1), ..GrowthOptions::default() }
 }
 
 pub fn continuum(text: &str, nodes: u64) -> Record<Distribution> {
@@ -26,7 +26,7 @@ pub fn ensemble(text: &str, nodes: u64, replicas: u64) -> Distribution {
 }
 
 pub fn ensemble_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64) -> Distribution {
-    netgrow::ensemble(&model(text), &Growth { sampler, ..growth(nodes, replicas) }, &Silent)
+    netgrow::ensemble(&model(text), &GrowthOptions { sampler, ..growth(nodes, replicas) }, &Silent)
         .unwrap()
         .result
 }
@@ -78,13 +78,17 @@ pub fn validate(text: &str, nodes: u64, replicas: u64) -> Record<Validation> {
 }
 
 pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> netgrow::Result<Network> {
-    Reading::default().network_from(bytes.as_ref(), name, &Silent)
+    ReadOptions::default().network_from(bytes.as_ref(), name, &Silent)
 }
 
 pub fn stats(network: &Network) -> Stats {
-    netgrow::stats(network, &Measuring { measures: Some(Measure::all()), per_node: true }, &Silent)
-        .unwrap()
-        .result
+    netgrow::stats(
+        network,
+        &StatsOptions { measures: Some(Measure::all()), per_node: true },
+        &Silent,
+    )
+    .unwrap()
+    .result
 }
 
 pub fn grown(text: &str, nodes: u64, seed: u64) -> Network {
@@ -96,7 +100,7 @@ pub fn grown(text: &str, nodes: u64, seed: u64) -> Network {
 }
 
 pub fn degree_counts(network: &Network) -> Vec<(u64, u64)> {
-    let measuring = Measuring { measures: Some(Vec::new()), per_node: false };
+    let measuring = StatsOptions { measures: Some(Vec::new()), per_node: false };
     let degrees = netgrow::stats(network, &measuring, &Silent).unwrap().result.distribution;
     degrees.degree.into_iter().zip(degrees.count.unwrap()).collect()
 }

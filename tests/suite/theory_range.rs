@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use itertools::Itertools;
 use netgrow::{
-    Backend, Distance, Distribution, Error, Growth, Mechanisms, Method, Model, Monitor, Silent,
+    Backend, Distance, Distribution, Error, GrowthOptions, Mechanisms, Method, Model, Monitor,
+    Silent,
 };
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -18,7 +19,7 @@ use crate::support::{Notes, assert_close, file_of, grown, growth, model, theory}
 /// The KS distance within which a rate equation counts as right.
 const RIGHT: f64 = 0.01;
 
-fn exact(model: &Model, growth: &Growth) -> netgrow::Result<Distribution> {
+fn exact(model: &Model, growth: &GrowthOptions) -> netgrow::Result<Distribution> {
     netgrow::ensemble(model, growth, &Silent).map(|record| record.result)
 }
 
@@ -159,11 +160,12 @@ fn the_large_n_equation_is_what_exact_growth_tends_to() {
             }
         };
         assert_close(rate.mean_degree, 2.0 * m, 1e-6);
-        let exact = match exact(&model, &Growth { snapshots: vec![nodes / 16], ..growth(nodes, 8) })
-        {
-            Err(Error::TooFewTargets { .. }) => continue,
-            other => other.unwrap(),
-        };
+        let exact =
+            match exact(&model, &GrowthOptions { snapshots: vec![nodes / 16], ..growth(nodes, 8) })
+            {
+                Err(Error::TooFewTargets { .. }) => continue,
+                other => other.unwrap(),
+            };
         let earlier = &exact.snapshots[0].distribution;
         let drift = (ks(&exact, earlier) - noise(earlier)).max(0.0);
         let distance = ks(&rate, &exact);

@@ -1,6 +1,8 @@
 //! The comparison of a model's descriptions. `check_means` states its false-alarm rate.
 
-use netgrow::{Backend, Cohort, DegreeRange, Growth, Method, SamplerChoice, Silent, Validation};
+use netgrow::{
+    Backend, Cohort, DegreeRange, GrowthOptions, Method, SamplerChoice, Silent, Validation,
+};
 
 use crate::statistics::{Claim, check_means, mean_and_sd};
 use crate::support::{
@@ -39,7 +41,7 @@ fn the_jackknife_gives_the_spread_of_ks_between_seeds() {
     const SEEDS: u64 = 200;
     for (nodes, replicas) in [(1000, 16), (30, 2500)] {
         let run = |seed| {
-            let growth = Growth { seed: Some(seed), ..growth(nodes, replicas) };
+            let growth = GrowthOptions { seed: Some(seed), ..growth(nodes, replicas) };
             let result =
                 netgrow::validate(&model("ba --m 1"), &growth, netgrow::Backend::Auto, &Silent);
             let gap = result.unwrap().result.gap.unwrap();
@@ -61,7 +63,7 @@ fn cohorts_have_their_expected_mean_and_spread() {
 }
 
 fn validate_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64) -> Validation {
-    let growth = Growth { sampler, ..growth(nodes, replicas) };
+    let growth = GrowthOptions { sampler, ..growth(nodes, replicas) };
     netgrow::validate(&model(text), &growth, Backend::Cpu, &Silent).unwrap().result
 }
 
@@ -181,7 +183,7 @@ fn an_unaffordable_finite_equation_gives_way_to_the_limit() {
 #[test]
 fn a_formula_is_told_from_the_description_that_it_is_not() {
     let check = |text: &str, ccdf: &str| {
-        let how = netgrow::Validating { ccdf: Some(ccdf.into()), ..Default::default() };
+        let how = netgrow::ValidateOptions { ccdf: Some(ccdf.into()), ..Default::default() };
         let growth = crate::support::growth(10_000, 8);
         netgrow::validate(&text.parse().unwrap(), &growth, how, &netgrow::Silent)
             .map(|record| record.result)

@@ -2,7 +2,7 @@
 
 use std::assert_matches;
 
-use netgrow::{Error, Growth, Measure, Method, Model, SamplerChoice, Silent, Spread};
+use netgrow::{Error, GrowthOptions, Measure, Method, Model, SamplerChoice, Silent, Spread};
 
 use crate::statistics::{
     Claim, assert_matches_literal, check_means, literal_degrees, share_claims,
@@ -32,7 +32,8 @@ fn growth_stops_where_too_few_nodes_have_weight() {
     let text = "custom --m 2 --weight k*(3-k)";
     for sampler in samplers_of(text) {
         assert_eq!(ensemble_by(sampler, text, 5, 20).count, Some(vec![20, 80]));
-        let stopped = netgrow::ensemble(&model(text), &Growth { sampler, ..growth(6, 1) }, &Silent);
+        let stopped =
+            netgrow::ensemble(&model(text), &GrowthOptions { sampler, ..growth(6, 1) }, &Silent);
         assert_matches!(stopped, Err(Error::TooFewTargets { nodes: 5, available: 1, needed: 2 }));
     }
 }
@@ -47,7 +48,8 @@ fn a_weight_that_is_no_number_names_its_degree() {
         (model("custom --m 2 --weight sqrt(6.5-k)"), "degree 7 is not a number"),
     ] {
         for sampler in [SamplerChoice::Fenwick, SamplerChoice::Classes] {
-            let error = netgrow::ensemble(&model, &Growth { sampler, ..growth(500, 2) }, &Silent);
+            let error =
+                netgrow::ensemble(&model, &GrowthOptions { sampler, ..growth(500, 2) }, &Silent);
             let error = error.unwrap_err().to_string();
             assert!(error.contains(message), "{error}");
         }
@@ -163,7 +165,7 @@ fn graphs_from_the_classes_have_the_reference_s_structure() {
         let [ours, theirs] = [SamplerChoice::Classes, SamplerChoice::Fenwick].map(|sampler| {
             let measures =
                 Measure::parse_list("triangles,assortativity,average_clustering").unwrap();
-            let growth = Growth { sampler, measures, ..growth(800, REPLICAS) };
+            let growth = GrowthOptions { sampler, measures, ..growth(800, REPLICAS) };
             netgrow::ensemble(&model(text), &growth, &Silent).unwrap().result.measures
         });
         let claim = |(a, b): (Spread, Spread)| Claim {

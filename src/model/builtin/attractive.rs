@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::model::{Built, Definition, Kernel, M, Parameter, Spec, Value};
-use crate::number::{out_of_range, round_to, short_real};
+use crate::support::number::{out_of_range, round_to, short_real};
 
 pub(super) static SPEC: Spec = Spec {
     name: "attractive",

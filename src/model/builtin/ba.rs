@@ -91,7 +91,7 @@ impl Trajectory for SquareRoot {
     }
 
     fn shader(&self) -> &'static str {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/ba.wgsl"))
+        include_str!("../../../shaders/ba.wgsl")
     }
 }
 

@@ -13,8 +13,8 @@ use crate::model::{
     Attachment, Built, Constants, Continuum, Definition, DegreeWeight, M, Observed,
     PaperParameters, Parameter, Process, Spec, SteadyState, Trajectory, Value,
 };
-use crate::number::{out_of_range, short_real};
-use crate::numeric::try_root_of_falling;
+use crate::support::number::{out_of_range, short_real};
+use crate::support::numeric::try_root_of_falling;
 use crate::{Error, Monitor, Result, Silent};
 
 /// Table 2 of Tee et al. takes delta as this share of the capacity.
@@ -214,7 +214,7 @@ impl Trajectory for Logistic {
     }
 
     fn shader(&self) -> &'static str {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/constrained.wgsl"))
+        include_str!("../../../shaders/constrained.wgsl")
     }
 }
 

@@ -12,7 +12,7 @@ use crate::model::{
     Attachment, Constants, Continuum, Definition, DegreeWeight, M, PaperParameters, Parameter,
     Process, Scope, Spec, Trajectory, Value,
 };
-use crate::numeric::root_of_falling;
+use crate::support::numeric::root_of_falling;
 use crate::{Error, Monitor, Result};
 
 const MAX_EPSILON: f64 = 1000.0;
@@ -143,7 +143,7 @@ impl Trajectory for Gompertz {
     }
 
     fn shader(&self) -> &'static str {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/entropic.wgsl"))
+        include_str!("../../../shaders/entropic.wgsl")
     }
 }
 

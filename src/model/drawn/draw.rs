@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::data::input;
 use crate::model::Value;
-use crate::number::{out_of_range, parse_real};
-use crate::numeric::gauss_legendre;
-use crate::{Error, Result, input};
+use crate::support::number::{out_of_range, parse_real};
+use crate::support::numeric::gauss_legendre;
+use crate::{Error, Result};
 
 /// The most values in a file. They are copied to a GPU whole.
 const MOST_VALUES: usize = 1 << 22;

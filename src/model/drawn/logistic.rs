@@ -10,7 +10,7 @@ use super::{Class, Draw, DrawnValues, below};
 use crate::model::lanes::LANE_MULTIPLE;
 use crate::model::trajectory::{Stretch, log_age, with_rounding};
 use crate::model::{Constants, Trajectory};
-use crate::numeric::{quadrature, try_root_of_falling};
+use crate::support::numeric::{quadrature, try_root_of_falling};
 use crate::{Monitor, Result};
 
 /// Stands for no ceiling. It changes no degree in f64, and f32 holds it.

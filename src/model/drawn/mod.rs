@@ -131,7 +131,7 @@ impl DrawnValues {
                 .sum::<f64>()
                 - 1.0
         };
-        top + crate::numeric::root_of_falling(excess, top, f64::MAX)
+        top + crate::support::numeric::root_of_falling(excess, top, f64::MAX)
             .expect("the mean falls from above 1 to 0")
     }
 }

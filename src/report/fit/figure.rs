@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::fit::WITHIN;
-use crate::number::significant;
+use crate::analysis::fit::WITHIN;
 use crate::report::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, Stroke, colour_of};
 use crate::report::figure::Key;
 use crate::report::series::{Description, Series, degree_range, sample_degrees};
 use crate::report::{Figure, figure, stats};
+use crate::support::number::significant;
 use crate::{Fits, GrowthFit, Measure, PowerLaw, Record};
 
 pub(super) fn draw(Record { run, result, .. }: &Record<Fits>) -> Figure {

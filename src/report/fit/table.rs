@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use crate::fit::{SIGNIFICANT, WITHIN};
-use crate::number::{significant, with_error};
+use crate::analysis::fit::{SIGNIFICANT, WITHIN};
 use crate::report::columns::{align, row};
 use crate::report::{sketch, stats, table};
-use crate::{Fits, GrowthFit, PowerLaw, Record, Rival};
+use crate::support::number::{significant, with_error};
+use crate::{AlternativeDistribution, Fits, GrowthFit, PowerLaw, Record};
 
 pub(super) fn write(
     Record { run, result, timing, .. }: &Record<Fits>,
@@ -87,7 +87,7 @@ fn parameters(fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let lines = fits.iter().flat_map(|fit| {
         std::iter::zip(&fit.parameters, &fit.intervals).map(|(&(name, value), &(_, ends))| {
             let flag = if fit.at_bound.contains(&name) { ", at its bound" } else { "" };
-            row![fit.model, name, crate::number::short_real(value), interval(ends) + flag]
+            row![fit.model, name, crate::support::number::short_real(value), interval(ends) + flag]
         })
     });
     under(row!["model", "parameter", "value", "interval"], lines)
@@ -152,7 +152,7 @@ fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {
 }
 
 fn rivals(law: &PowerLaw) -> Vec<Vec<String>> {
-    let line = |rival: &Rival| {
+    let line = |rival: &AlternativeDistribution| {
         let favoured = match (rival.p_value < SIGNIFICANT, rival.log_likelihood_ratio > 0.0) {
             (false, _) => "neither",
             (true, true) => "power law",

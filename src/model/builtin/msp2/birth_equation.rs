@@ -5,7 +5,7 @@
 //! k0(x) = A + beta (e^-x f(K(1, x)) + integral over y from 0 to x of e^(y - x) f(K(k0(y), x - y))).
 
 use super::{BirthTable, MeanField, Msp2};
-use crate::numeric::root_of_falling;
+use crate::support::numeric::root_of_falling;
 
 /// Romberg's method on the trapezoid rule at three spacings. What error is left, a few parts in 1e8,
 /// is mostly that of interpolating the table.

@@ -212,7 +212,7 @@ impl Trajectory for Reborn {
     }
 
     fn shader(&self) -> &'static str {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/births.wgsl"))
+        include_str!("../../../../shaders/births.wgsl")
     }
 
     fn set_key(&mut self, key: [u32; 2]) {

@@ -16,8 +16,8 @@ use crate::model::{
     Continuum, Definition, MechanismKind, Mixture, Observed, PaperParameters, Parameter, Process,
     Scope, SelfAging, Spec, Start, Value,
 };
-use crate::number::out_of_range;
-use crate::numeric::root_of_falling;
+use crate::support::number::out_of_range;
+use crate::support::numeric::root_of_falling;
 use crate::{Error, Monitor, Result};
 
 pub(super) const BIRTH_DEGREE: Parameter = Parameter {

@@ -118,7 +118,7 @@ impl Trajectory for Implicit {
     }
 
     fn shader(&self) -> &'static str {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/msp2.wgsl"))
+        include_str!("../../../../shaders/msp2.wgsl")
     }
 }
 

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::Mechanisms;
-use crate::{Result, input};
+use crate::Result;
+use crate::data::input;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -12,7 +12,7 @@ use crate::model::{
     Continuum, Definition, Formula, Kernel, M, Mechanism, MechanismKind, Mixture, Model, Parameter,
     Process, SelfAging, Spec, Value,
 };
-use crate::number::short_real;
+use crate::support::number::short_real;
 use crate::{Count, Error, Monitor, Result};
 
 pub(super) static SPEC: Spec = Spec {
@@ -120,7 +120,7 @@ impl Mechanisms {
         if (total - 1.0).abs() > 1e-5 {
             return Err(Error::Parameter(format!(
                 "the mechanisms' probabilities must sum to 1, not {}",
-                crate::number::significant(total, 6)
+                crate::support::number::significant(total, 6)
             )));
         }
         let description = entries.iter().map(|entry| &entry.2).join(" + ");

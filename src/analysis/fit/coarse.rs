@@ -1,0 +1,70 @@
+//! Finds the region of the best parameters cheaply: by a rate equation where there is one, and
+//! otherwise by small networks. It is the cross-entropy method, started from the whole cube.
+
+use itertools::Itertools;
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+
+use super::search_distribution::{Point, SearchDistribution, covariance};
+use super::space::{Space, unless_stalled, widest_gap};
+use crate::engine::theory::{RateEquation, Reach};
+use crate::support::monitor::Mute;
+use crate::{Method, Result};
+
+const ROUNDS: usize = 5;
+/// The best of each round that the next is drawn around.
+const ELITE_SHARE: usize = 8;
+/// Small networks have this many nodes, and so many more for each link of a node.
+const SMALL: (f64, f64) = (3000.0, 50.0);
+
+fn points_per_round(space: &Space) -> usize {
+    16 << space.dimensions()
+}
+
+/// The first round is thrice the others.
+pub(super) fn trials(space: &Space) -> usize {
+    (ROUNDS + 2) * points_per_round(space)
+}
+
+/// Nothing if the model can grow no network of this size.
+pub(super) fn search(space: &Space, rng: &mut impl Rng) -> Result<Option<SearchDistribution>> {
+    let (count, dimensions) = (points_per_round(space), space.dimensions());
+    let anywhere = |_| Point::from_fn(dimensions, |_, _| rng.random());
+    let (mut points, mut cloud) = ((0..3 * count).map(anywhere).collect_vec(), None);
+    for round in 0..ROUNDS {
+        let distance = |(index, point): (usize, Point)| {
+            let ccdf = estimate(space, &point, (3 * count * round + index) as u64)?;
+            Ok(ccdf.map(|ccdf| (widest_gap(ccdf, &space.target.ccdf), point)))
+        };
+        let tried = points.into_par_iter().enumerate().map(distance).collect::<Result<Vec<_>>>()?;
+        let ranked = tried.into_iter().flatten().sorted_by(|a, b| a.0.total_cmp(&b.0));
+        let elite = ranked.take(count / ELITE_SHARE).map(|(_, point)| point).collect_vec();
+        if elite.is_empty() {
+            break;
+        }
+        // Spread around the very best, the cloud stays wide along a slope, and spans two basins.
+        let (centre, least) = (elite[0].clone(), 0.05 / (1 << round) as f64);
+        let next =
+            cloud.insert(SearchDistribution::new(centre, covariance(&elite, &elite[0]), least));
+        points = (0..count - 2).map(|_| next.draw(rng)).chain(elite.into_iter().take(2)).collect();
+    }
+    Ok(cloud)
+}
+
+fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>>> {
+    let Some(model) = space.model(&space.parameters(point.as_slice())) else { return Ok(None) };
+    let small =
+        space.target.nodes().min((SMALL.0 + SMALL.1 * space.target.scale.mean_degree) as u64);
+    let equation = RateEquation::new(&model, small, None).ok();
+    let Some((method, equation)) = equation.and_then(|one| Some((one.cheapest()?, one))) else {
+        return space.grow(point.as_slice(), small, number);
+    };
+    let theory = if method == Method::Finite {
+        equation.solve(method, &Mute(space.monitor))
+    } else {
+        let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
+        equation.limit(reach, space.monitor)
+    };
+    space.monitor.tick(1)?;
+    Ok(unless_stalled(theory)?.map(|solved| space.target.at_knots(&solved.distribution)))
+}

@@ -1,0 +1,80 @@
+//! How each paper sets its model's parameters from a network.
+
+use serde::Serialize;
+
+use super::space::{Parameters, Space, unless_stalled};
+use crate::data::histogram::Histogram;
+use crate::data::measure::percentile;
+use crate::engine::record::as_snake_case_map;
+use crate::model::{Observed, PaperParameters};
+use crate::support::monitor::Mute;
+use crate::{Distance, GrowthOptions, Model, Result};
+
+/// The nodes and edges to grow for one distance, in 2 to 32 networks.
+const WORK: f64 = 5e5;
+
+/// Parameters as a paper would set them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// By the names of their options.
+    #[serde(flatten, serialize_with = "as_snake_case_map")]
+    pub parameters: Vec<(&'static str, f64)>,
+    /// The exponent that the paper predicts, if it predicts one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gamma: Option<f64>,
+    /// The KS distance of exact growth with these parameters, if they are valid.
+    pub ks: Option<f64>,
+}
+
+/// Nothing if the paper has no recipe that these data allow.
+pub(super) fn of(
+    space: &Space,
+    histogram: &Histogram,
+    triangles: Option<f64>,
+) -> Result<Option<Recipe>> {
+    let p99_degree = percentile(histogram, 990) as f64;
+    let recipes =
+        (space.spec.recipes)(&Observed { scale: space.target.scale, p99_degree, triangles });
+    let Some(PaperParameters { parameters, gamma }) = closest(space, recipes)? else {
+        return Ok(None);
+    };
+    Ok(Some(Recipe { ks: distance(space, &parameters, !space.seed)?, parameters, gamma }))
+}
+
+fn closest(space: &Space, mut recipes: Vec<PaperParameters>) -> Result<Option<PaperParameters>> {
+    if recipes.len() <= 1 {
+        return Ok(recipes.pop());
+    }
+    let mut best = None;
+    for recipe in recipes {
+        if let Some(ks) = distance(space, &recipe.parameters, space.seed)?
+            && best.as_ref().is_none_or(|&(least, _)| ks < least)
+        {
+            best = Some((ks, recipe));
+        }
+    }
+    Ok(best.map(|(_, recipe)| recipe))
+}
+
+fn distance(space: &Space, parameters: &Parameters, seed: u64) -> Result<Option<f64>> {
+    let (Ok(model), nodes) =
+        (Model::new(space.spec.name, parameters.iter().copied()), space.target.nodes())
+    else {
+        return Ok(None);
+    };
+    let work = nodes as f64
+        + crate::engine::growth::expected_edges(&model, nodes.max(model.start.nodes()));
+    // A recipe can ask for a nearly complete graph, which is no fit and would take long to show so.
+    if work > 4.0 * space.target.work() + 1e7 {
+        return Ok(None);
+    }
+    let growth = GrowthOptions {
+        nodes,
+        replicas: ((WORK / work) as u64).clamp(2, 32),
+        seed: Some(seed),
+        ..GrowthOptions::default()
+    };
+    let grown = unless_stalled(crate::ensemble(&model, &growth, &Mute(space.monitor)))?;
+    Ok(grown.map(|record| Distance::between(&record.result, &space.target.distribution).ks))
+}

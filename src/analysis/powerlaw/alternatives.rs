@@ -1,0 +1,162 @@
+//! Likelihood ratios against other laws on the same tail.
+//!
+//! With u = ln(k / xmin), each rival is P(k) ~ exp(-alpha u - rate f(k)) on whole k. Its likelihood
+//! is greatest where its means of u and f are the data's, and both means fall with their parameters.
+
+use serde::Serialize;
+
+use super::scan::Tail;
+use super::sums::power_sums;
+use crate::engine::record::as_snake_case_map;
+use crate::support::numeric::{quadrature, root_between};
+
+/// Terms that are summed one by one. The rest is integrated.
+const SUMMED: u32 = 512;
+
+/// Another law on the power law's tail, and which of the two the data favour.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AlternativeDistribution {
+    /// `exponential`, `lognormal` or `cutoff`.
+    pub model: &'static str,
+    /// Its most likely parameters. There are none if it does best by being the power law.
+    #[serde(serialize_with = "as_snake_case_map")]
+    pub parameters: Vec<(&'static str, f64)>,
+    /// The logarithm of the likelihood ratio. It is positive if the power law is the more likely.
+    pub log_likelihood_ratio: f64,
+    /// That over its standard deviation, as Vuong's test takes it. The cut-off law has none.
+    pub normalized_ratio: Option<f64>,
+    /// The chance of a ratio this far from 0, if neither law is better.
+    pub p_value: f64,
+}
+
+/// `[u, f, weight]`.
+type Points = Vec<[f64; 3]>;
+
+struct Family {
+    /// Their weighted sum stands for the sum over all whole k.
+    support: Points,
+    data: Points,
+}
+
+pub(super) fn compare(bins: &[(f64, f64)], tail: Tail, end: f64) -> Vec<AlternativeDistribution> {
+    let bins: Vec<_> =
+        bins.iter().copied().filter(|&(value, _)| (tail.xmin..=end).contains(&value)).collect();
+    let support = support(tail.xmin, end.min(1e12 * bins[bins.len() - 1].0));
+    let family = |feature: &dyn Fn(f64, f64) -> f64| {
+        let point = |&(k, weight): &(f64, f64)| {
+            let u = libm::log1p((k - tail.xmin) / tail.xmin);
+            [u, feature(k, u), weight]
+        };
+        Family {
+            support: support.iter().map(point).collect(),
+            data: bins.iter().map(point).collect(),
+        }
+    };
+    let (linear, square) = (family(&|k, _| k - tail.xmin), family(&|_, u| u * u));
+    let own = [tail.alpha, 0.0, libm::log(power_sums(tail.alpha, tail.xmin, end)[0])];
+
+    let rate = real_root(|rate| linear.excess([0.0, rate])[1]);
+    let exponential =
+        linear.against(own, "exponential", Some([0.0, rate]), |[_, rate]| vec![("lambda", rate)]);
+    let (curved, cut) = rayon::join(|| square.most_likely(), || linear.most_likely());
+    let lognormal = square.against(own, "lognormal", curved, |[alpha, rate]| {
+        vec![
+            ("mu", libm::log(tail.xmin) + (1.0 - alpha) / (2.0 * rate)),
+            ("sigma", (0.5 / rate).sqrt()),
+        ]
+    });
+    let cutoff = linear
+        .against(own, "cutoff", cut, |[alpha, rate]| vec![("alpha", alpha), ("lambda", rate)]);
+    // It holds the power law, so twice the ratio is chi-squared with one degree of freedom.
+    let p_value = libm::erfc((-cutoff.log_likelihood_ratio).max(0.0).sqrt());
+    vec![
+        exponential,
+        lognormal,
+        AlternativeDistribution { normalized_ratio: None, p_value, ..cutoff },
+    ]
+}
+
+/// Values with weights, by the Euler-Maclaurin formula in its midpoint form.
+fn support(from: f64, to: f64) -> Vec<(f64, f64)> {
+    let summed = f64::from(SUMMED);
+    if to - from < 8.0 * summed {
+        return (0..=(to - from) as u32).map(|step| (from + f64::from(step), 1.0)).collect();
+    }
+    let mut points = Vec::from_iter((0..SUMMED).map(|step| (from + f64::from(step), 1.0)));
+    points.extend([(from + summed, 1.0 / 24.0), (from + summed - 1.0, -1.0 / 24.0)]);
+    points.extend(
+        quadrature(summed - 0.5, to - from + 0.5, 1.1).map(|(step, weight)| (from + step, weight)),
+    );
+    points
+}
+
+/// The root of a falling function, which may be of any size and sign.
+fn real_root(f: impl Fn(f64) -> f64) -> f64 {
+    const SCALE: f64 = 1e-18;
+    let found = root_between(|z| f(SCALE * libm::sinh(z)), -75.0, 75.0);
+    SCALE * libm::sinh(found.unwrap_or(75f64.copysign(f(0.0))))
+}
+
+impl Family {
+    /// The law's means of u and f, and the logarithm of its normaliser.
+    fn moments(points: &Points, [alpha, rate]: [f64; 2]) -> [f64; 3] {
+        let exponents = points.iter().map(|&[u, f, _]| -alpha * u - rate * f);
+        let (top, mut sums) = (exponents.clone().fold(f64::MIN, f64::max), [0.0; 3]);
+        for (&[u, f, weight], exponent) in
+            points.iter().zip(exponents).filter(|&(_, exponent)| exponent >= top - 200.0)
+        {
+            let mass = weight * libm::exp(exponent - top);
+            sums = [sums[0] + mass * u, sums[1] + mass * f, sums[2] + mass];
+        }
+        [sums[0] / sums[2], sums[1] / sums[2], top + libm::log(sums[2])]
+    }
+
+    /// The law's means over the data's, as logarithms.
+    fn excess(&self, parameters: [f64; 2]) -> [f64; 2] {
+        let (law, data) =
+            (Self::moments(&self.support, parameters), Self::moments(&self.data, [0.0; 2]));
+        [0, 1].map(|feature| libm::log(law[feature].max(1e-300) / data[feature]))
+    }
+
+    /// Nothing if the best rate is 0.
+    fn most_likely(&self) -> Option<[f64; 2]> {
+        let best_at = |log_rate: f64| {
+            let rate = libm::exp(log_rate);
+            let asinh = root_between(|z| self.excess([libm::sinh(z), rate])[0], -45.0, 45.0);
+            [libm::sinh(asinh.unwrap_or(-45.0)), rate]
+        };
+        // The rates that change the data's likelihood are within these of one over their mean of f.
+        let middle = -libm::log(Self::moments(&self.data, [0.0; 2])[1]);
+        let (low, high) = (middle - 25.0, middle + 12.0);
+        let excess = |log_rate| self.excess(best_at(log_rate))[1];
+        (excess(low) > 0.0).then(|| best_at(root_between(excess, low, high).unwrap_or(high)))
+    }
+
+    /// `own` is the power law's alpha, rate and log normaliser.
+    fn against(
+        &self,
+        own: [f64; 3],
+        model: &'static str,
+        best: Option<[f64; 2]>,
+        named: impl Fn([f64; 2]) -> Vec<(&'static str, f64)>,
+    ) -> AlternativeDistribution {
+        let theirs = best.map_or(own, |[alpha, rate]| {
+            [alpha, rate, Self::moments(&self.support, [alpha, rate])[2]]
+        });
+        let ratio = |u: f64, f: f64| (theirs[0] - own[0]) * u + theirs[1] * f + theirs[2] - own[2];
+        let total = |of: &dyn Fn(f64) -> f64| {
+            self.data.iter().map(|&[u, f, count]| count * of(ratio(u, f))).sum::<f64>()
+        };
+        let (size, sum) = (total(&|_| 1.0), total(&|ratio| ratio));
+        let spread = total(&|ratio| (ratio - sum / size).powi(2)).sqrt();
+        let normalized = if spread > 0.0 { sum / spread } else { 0.0 };
+        AlternativeDistribution {
+            model,
+            parameters: best.map_or_default(named),
+            log_likelihood_ratio: sum,
+            normalized_ratio: Some(normalized),
+            p_value: libm::erfc(normalized.abs() / std::f64::consts::SQRT_2),
+        }
+    }
+}

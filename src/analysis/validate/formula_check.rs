@@ -1,0 +1,88 @@
+//! A user's own formula for the CCDF, held against a model's descriptions.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Validation;
+use crate::engine::theory::{Reach, list};
+use crate::model::{Formula, Model};
+use crate::support::number::significant;
+use crate::{Distance, Distribution, Error, Result, Run};
+
+/// A formula that never falls off is followed no further than this.
+const MOST_ROWS: usize = 1 << 22;
+
+/// A formula for P(K >= k), and its KS distance from each description.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FormulaCheck {
+    /// To exact growth.
+    pub ks: f64,
+    /// To the continuum, if there is one.
+    pub continuum_ks: Option<f64>,
+    /// To the rate equation, if there is one.
+    pub rate_ks: Option<f64>,
+    /// The formula at whole degrees.
+    #[serde(flatten)]
+    pub distribution: Distribution,
+}
+
+impl FormulaCheck {
+    /// The formula may use the run's numbers. A value past 1 counts as 1, and the tail ends at the first
+    /// that is not positive, as at a ceiling.
+    pub(super) fn evaluate(text: &str, model: &Model, run: &Run) -> Result<Distribution> {
+        let parameters = run
+            .parameters
+            .iter()
+            .filter_map(|(name, value)| Some((name.replace('-', "_"), value.fixed()?)));
+        let others = [("N".into(), run.nodes as f64)]
+            .into_iter()
+            .chain(run.normaliser.map(|mu| ("mu".into(), mu)));
+        let set = run
+            .parameters
+            .iter()
+            .find(|(name, _)| *name == "set")
+            .map(|(_, list)| list.to_string());
+        let formula =
+            Formula::over(text, &set.unwrap_or_default(), &parameters.chain(others).collect_vec())?;
+
+        let first = model.process.m().unwrap_or(0.0) as u64;
+        let at_first = formula.at(first as f64);
+        if at_first.is_nan() || at_first < 1.0 - 1e-6 {
+            let found = significant(at_first, 7);
+            return Err(Error::Parameter(format!(
+                "--ccdf is P(K >= k), so it must be 1 at the least degree, {first}, and it is {found}"
+            )));
+        }
+        let shares =
+            (first + 1..).map(|degree| formula.at(degree as f64)).take_while(|&share| share > 0.0);
+        let shares = [1.0].into_iter().chain(shares.map(|share| share.min(1.0))).chain([0.0]);
+        let mut rise = None;
+        let rows = shares.tuple_windows().zip(first..).take(MOST_ROWS).map_while(
+            |((share, next), degree)| {
+                rise = (next > share * (1.0 + 1e-12)).then_some(degree);
+                rise.is_none().then_some((share - next, share))
+            },
+        );
+        let distribution = list(first, rows, Reach::usual(run.nodes))?;
+        match rise {
+            Some(degree) => Err(Error::Parameter(format!(
+                "--ccdf is P(K >= k), so it cannot rise, as it does after degree {degree}"
+            ))),
+            None if distribution.degree.is_empty() => Err(Error::Parameter(
+                "--ccdf is P(K >= k), so it must fall below 1 at some degree".into(),
+            )),
+            None => Ok(distribution),
+        }
+    }
+
+    pub(super) fn against(distribution: Distribution, validation: &Validation) -> Self {
+        let to = |other| Distance::between(&distribution, other).ks;
+        Self {
+            ks: to(&validation.exact),
+            continuum_ks: validation.gap.as_ref().map(|gap| to(&gap.continuum)),
+            rate_ks: validation.rate.as_ref().map(to),
+            distribution,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A grown graph, in the order of its growth.
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{Adjacency, Labels, Network};
+use crate::support::buffer::Buffer;
+
+/// A simple undirected graph whose nodes are numbered by birth, from 0.
+#[derive(Debug)]
+pub struct Graph {
+    /// Each edge's older node, in order of arrival.
+    older: Buffer<u32>,
+    /// `(links, nodes)`: that many nodes in a row each came with that many links.
+    runs: Vec<(u32, u32)>,
+    /// The names of the first nodes, if growth started from a user's graph.
+    pub(super) start_labels: Option<Labels>,
+}
+
+impl Graph {
+    pub(crate) const BYTES_PER_EDGE: f64 = 4.0;
+
+    fn with_room(edges: usize) -> Self {
+        Self { older: Buffer::with_capacity(edges), runs: Vec::new(), start_labels: None }
+    }
+
+    /// The complete graph, with room for `edges`.
+    pub(crate) fn complete(nodes: u32, edges: usize) -> Self {
+        let (mut graph, all) = (Self::with_room(edges), Vec::from_iter(0..nodes));
+        (0..all.len()).for_each(|node| graph.add_node(&all[..node]));
+        graph
+    }
+
+    /// A user's graph, as if its nodes had arrived in order, with room for `edges`.
+    pub(crate) fn copy_of(start: &Network, edges: usize) -> Self {
+        let (mut graph, lists) = (Self::with_room(edges), start.lists());
+        (0..lists.nodes()).for_each(|node| graph.add_node(lists.below(node)));
+        Self { start_labels: Some(start.labels.clone()), ..graph }
+    }
+
+    pub(crate) fn adjacency(&self) -> Adjacency {
+        let mut edges = Vec::with_capacity(self.older.len());
+        self.edges().for_each(|edge| edges.push(edge));
+        Adjacency::of_edges(self.node_count() as usize, &edges)
+    }
+
+    /// Adds a node with links to these distinct older ones.
+    #[inline]
+    pub(crate) fn add_node(&mut self, targets: &[u32]) {
+        self.older.grow(targets.len()).copy_from_slice(targets);
+        match self.runs.last_mut() {
+            Some((links, nodes)) if *links as usize == targets.len() => *nodes += 1,
+            _ => self.runs.push((targets.len() as u32, 1)),
+        }
+    }
+
+    /// The number of nodes.
+    pub fn node_count(&self) -> u64 {
+        self.runs.iter().map(|&(_, nodes)| u64::from(nodes)).sum()
+    }
+
+    /// The number of edges.
+    pub fn edge_count(&self) -> u64 {
+        self.older.len() as u64
+    }
+
+    /// Each node, with the older nodes that it linked to at birth.
+    pub fn arrivals(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        let links =
+            self.runs.iter().flat_map(|&(links, nodes)| (0..nodes).map(move |_| links as usize));
+        (0..).zip(links.scan(&*self.older, |rest, links| rest.split_off(..links)))
+    }
+
+    /// `[newer, older]` for each edge, in order of arrival.
+    pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.arrivals()
+            .flat_map(|(newer, targets)| targets.iter().map(move |&older| [newer, older]))
+    }
+
+    /// The nodes that have no edge.
+    pub fn isolated_count(&self) -> u64 {
+        // If every node after the first came with a link, then node 1 linked to node 0.
+        if self.runs[0] == (0, 1)
+            && self.runs.len() > 1
+            && self.runs[1..].iter().all(|run| run.0 > 0)
+        {
+            return 0;
+        }
+        let mut isolated: Vec<_> = self.arrivals().map(|(_, targets)| targets.is_empty()).collect();
+        self.older.iter().for_each(|&node| isolated[node as usize] = false);
+        isolated.into_iter().map(u64::from).sum()
+    }
+}
+
+/// A summary. The edges go through [`GraphFormat`](super::GraphFormat).
+impl Serialize for Graph {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut summary = serializer.serialize_struct("Graph", 3)?;
+        summary.serialize_field("nodes", &self.node_count())?;
+        summary.serialize_field("edges", &self.edge_count())?;
+        summary.serialize_field("isolated", &self.isolated_count())?;
+        summary.end()
+    }
+}

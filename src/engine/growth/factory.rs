@@ -1,0 +1,106 @@
+//! Puts a model and a sampler together, and knows what that will take.
+
+use std::sync::Once;
+
+use super::process::Simulation;
+use super::strategy::{Constructor, Setup};
+use super::stream::Stream;
+use super::{SamplerChoice, mixed};
+use crate::data::histogram::Histogram;
+use crate::model::{Kernel, Start};
+use crate::support::memory;
+use crate::support::number::short_whole;
+use crate::{Count, Error, Graph, Model, Monitor, Network, Result};
+
+/// Starts any number of networks of one model and size.
+pub(super) struct SimulationFactory {
+    pub setup: Setup,
+    pub sampler: SamplerChoice,
+    pub start: Start,
+    /// About the most that a network is expected to have.
+    edges: f64,
+    constructor: Constructor,
+    /// The weights that may be unusable or negative at some degree.
+    kernels: Vec<Kernel>,
+    negative_note: Once,
+}
+
+impl SimulationFactory {
+    const NAMED_NODES: Count = Count { most: Network::MOST_NODES, ..Count::NODES };
+    /// Up to here a hub's degree fits 32 bits unless it condenses, and an ensemble's counts can fit 64.
+    const COUNTED_NODES: Count = Count { most: 1_000_000_000_000, ..Count::NODES };
+
+    /// With `graph`, the process must name its targets.
+    pub fn new(model: &Model, nodes: u64, sampler: SamplerChoice, graph: bool) -> Result<Self> {
+        model.start.check_fits(Count::NODES.check(nodes)?)?;
+        if graph && model.process.epsilon().is_some() {
+            let why =
+                "with a fixed --epsilon, entropic defines degrees but no graph; use --epsilon auto";
+            return Err(Error::Parameter(why.into()));
+        }
+        let setup = Setup { nodes, graph };
+        let (sampler, constructor) = sampler.resolve(model, setup)?;
+        let kernels: Vec<_> = model.process.kernels().cloned().collect();
+        if sampler == SamplerChoice::Classes {
+            let may_pass = nodes > Self::NAMED_NODES.most
+                && kernels.iter().any(|kernel| kernel.may_pass_32_bits(nodes));
+            if may_pass { Self::NAMED_NODES } else { Self::COUNTED_NODES }.check(nodes)?;
+        }
+        let (start, edges) = (model.start.clone(), expected_edges(model, nodes));
+        Ok(Self { setup, sampler, start, edges, constructor, kernels, negative_note: Once::new() })
+    }
+
+    /// The start graph, with room to grow.
+    pub fn start_graph(&self) -> Graph {
+        match &self.start {
+            Start::Given(network) => Graph::copy_of(network, self.edges as usize),
+            other => Graph::complete(other.nodes() as u32, self.edges as usize),
+        }
+    }
+
+    /// The memory of one network, with more bytes for each edge.
+    pub fn bytes(&self, bytes_per_edge: f64) -> f64 {
+        self.constructor.bytes + bytes_per_edge * self.edges
+    }
+
+    /// How many of `wanted` such networks can grow at once. None is an error.
+    pub fn admit(&self, wanted: usize, bytes_per_edge: f64) -> Result<usize> {
+        let (Setup { nodes, graph }, sampler) = (self.setup, self.sampler);
+        let job =
+            || format!("growing a network of {} nodes by {}", short_whole(nodes), sampler.name());
+        let admitted = memory::copies_that_fit(wanted, self.bytes(bytes_per_edge), job)?;
+        if graph || sampler != SamplerChoice::Classes {
+            Self::NAMED_NODES.check(nodes)?;
+        }
+        Ok(admitted)
+    }
+
+    pub fn begin(&self, start: &Start, side: Stream) -> Result<Box<dyn Simulation>> {
+        (self.constructor.begin)(start, side)
+    }
+
+    /// Fails if a node has reached a degree with no usable weight. Samplers leave it there.
+    pub fn vet(&self, histogram: impl FnOnce() -> Histogram, monitor: &dyn Monitor) -> Result<()> {
+        let histogram = if self.kernels.is_empty() { return Ok(()) } else { histogram() };
+        for kernel in &self.kernels {
+            for &(degree, _) in histogram.bins() {
+                if kernel.vet(degree as f64)? {
+                    self.negative_note.call_once(|| {
+                        monitor.note(&format!(
+                            "the weight at degree {degree} is negative, and counts as 0"
+                        ))
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The mean edges of a network that has a graph, or for a mixture about the most that the mean can be.
+pub(crate) fn expected_edges(Model { process, start, .. }: &Model, nodes: u64) -> f64 {
+    match process.mixture() {
+        Some(mixture) => mixed::mean_degree_bound(mixture, start, nodes) * nodes as f64 / 2.0,
+        None => start.grown(process.m().unwrap_or(0.0), nodes).degrees as f64 / 2.0,
+    }
+}

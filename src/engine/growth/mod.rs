@@ -1,0 +1,29 @@
+//! Exact growth: the random processes, and ensembles of them.
+//!
+//! A seed gives the same counts on every machine, so this code and the samplers use only the basic
+//! operations of f64 and the `libm` crate.
+
+mod accumulator;
+mod ensemble;
+mod factory;
+mod gpu;
+mod grow;
+mod measured;
+mod mixed;
+mod neighbours;
+mod nodes_by_degree;
+mod observer;
+mod process;
+mod replica;
+mod strategy;
+mod stream;
+
+pub(crate) use accumulator::EnsembleAccumulator;
+pub(crate) use ensemble::Ensemble;
+pub use ensemble::{GrowthOptions, ensemble, ensembles};
+pub(crate) use factory::expected_edges;
+pub(crate) use gpu::grow_together;
+pub use grow::grow;
+pub(crate) use observer::Observer;
+pub use strategy::SamplerChoice;
+pub(crate) use stream::{StreamKey, seed_or_fresh};

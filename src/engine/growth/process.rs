@@ -1,0 +1,173 @@
+//! The exact processes, behind one interface.
+
+use super::stream::Stream;
+use crate::Result;
+use crate::data::graph::Graph;
+use crate::data::histogram::Histogram;
+use crate::engine::sampler::trials::Trials;
+use crate::engine::sampler::{DegreeClasses, Sampler};
+use crate::model::{Attachment, DegreeWeight, Links, Start};
+
+/// Nodes and links that one call of [`Simulation::advance`] makes, at about a millisecond's work.
+pub(super) const STRIDE: usize = 1 << 17;
+
+/// One network as it grows. Nodes are numbered by birth, from 0.
+pub(super) trait Simulation {
+    /// Adds a node, and returns how many older ones gained a link.
+    fn step(&mut self, rng: &mut Stream) -> Result<usize>;
+
+    /// Adds that step to the graph, if the process names its targets. It may wait for [`Self::flush`].
+    fn write(&mut self, _graph: &mut Graph) {}
+
+    fn flush(&mut self, _graph: &mut Graph) {}
+
+    fn histogram(&mut self) -> Histogram;
+
+    /// See [`Sampler::follow`].
+    fn follow(&mut self, _nodes: &[u64]) {}
+
+    /// The degree of a node that exists and is followed.
+    fn degree(&mut self, node: u64) -> Option<u32>;
+
+    /// The memory that its arrays take.
+    fn bytes(&self) -> usize;
+
+    /// Makes up to `steps` steps, and fewer if they make many links. Returns the steps and the links.
+    fn advance(
+        &mut self,
+        steps: u64,
+        mut graph: Option<&mut Graph>,
+        rng: &mut Stream,
+    ) -> Result<(u64, usize)> {
+        let (mut made, mut links) = (0, 0);
+        while made < steps && made as usize + links < STRIDE {
+            links += self.step(rng)?;
+            made += 1;
+            if let Some(graph) = &mut graph {
+                self.write(graph);
+            }
+        }
+        graph.into_iter().for_each(|graph| self.flush(graph));
+        Ok((made, links))
+    }
+}
+
+/// Each newcomer picks m distinct targets in proportion to their weights.
+pub(super) struct Preferential<S> {
+    links: Links,
+    pub sampler: S,
+}
+
+impl<S: Sampler> Preferential<S> {
+    pub fn new(links: Links, start: &Start, mut sampler: S) -> Self {
+        start.degrees().for_each(|degree| sampler.add_node(degree));
+        Self { links, sampler }
+    }
+}
+
+impl<S: Sampler> Simulation for Preferential<S> {
+    #[inline(always)]
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        let links = self.links.draw(rng);
+        self.sampler.link(links as usize, rng)?;
+        self.sampler.add_node(links);
+        Ok(links as usize)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, graph: &mut Graph) {
+        graph.add_node(self.sampler.targets());
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_bins(self.sampler.degree_counts())
+    }
+
+    fn follow(&mut self, nodes: &[u64]) {
+        self.sampler.follow(nodes);
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.sampler.degree(node)
+    }
+
+    fn bytes(&self) -> usize {
+        self.sampler.bytes()
+    }
+}
+
+/// Each node gains a link independently of the others, so there are degrees but no graph.
+pub(super) struct IndependentNodes<T> {
+    links: Links,
+    trials: T,
+    gainers: Vec<u32>,
+}
+
+impl<T: Trials> IndependentNodes<T> {
+    pub fn new(links: Links, start: &Start, mut trials: T) -> Self {
+        start.degrees().for_each(|degree| trials.add_node(degree));
+        Self { links, trials, gainers: Vec::new() }
+    }
+}
+
+impl<T: Trials> Simulation for IndependentNodes<T> {
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        self.gainers.clear();
+        self.trials.run(rng, &mut self.gainers);
+        self.gainers.iter().for_each(|&node| self.trials.raise(node));
+        self.trials.add_node(self.links.draw(rng));
+        Ok(self.gainers.len())
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_degrees(self.trials.degrees())
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.trials.degrees().get(node as usize).copied()
+    }
+
+    fn bytes(&self) -> usize {
+        self.trials.bytes()
+    }
+}
+
+/// The same process on counts of degrees.
+pub(super) struct IndependentClasses {
+    links: Links,
+    epsilon: f64,
+    classes: DegreeClasses<DegreeWeight>,
+}
+
+impl IndependentClasses {
+    pub fn new(attachment: &Attachment, epsilon: f64, start: &Start) -> Self {
+        let links = attachment.links();
+        let mut classes = DegreeClasses::new(attachment.weight.clone(), start.least_degree(links));
+        start.degrees().for_each(|degree| classes.add_node(degree));
+        Self { links, epsilon, classes }
+    }
+}
+
+impl Simulation for IndependentClasses {
+    fn step(&mut self, rng: &mut Stream) -> Result<usize> {
+        let links = self.classes.link_each(self.epsilon, rng);
+        self.classes.add_node(self.links.draw(rng));
+        Ok(links)
+    }
+
+    fn histogram(&mut self) -> Histogram {
+        Histogram::of_bins(self.classes.degree_counts())
+    }
+
+    fn follow(&mut self, nodes: &[u64]) {
+        self.classes.follow(nodes);
+    }
+
+    fn degree(&mut self, node: u64) -> Option<u32> {
+        self.classes.degree(node)
+    }
+
+    fn bytes(&self) -> usize {
+        self.classes.bytes()
+    }
+}

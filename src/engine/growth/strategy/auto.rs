@@ -1,0 +1,53 @@
+//! Which sampler `auto` picks. It looks at nothing but the job, so a seed means the same everywhere.
+//!
+//! The thresholds are about where `netgrow samplers` shows the costs to cross.
+
+use super::SamplerChoice::{self, *};
+use super::Setup;
+use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
+use crate::engine::growth::mixed::mean_degree_bound;
+use crate::model::{Attachment, Mixture, Process};
+use crate::{Model, Network};
+
+/// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
+const MOST_STORED_ENDS: f64 = 8e6;
+
+pub(super) fn fastest(model: &Model, setup: Setup) -> SamplerChoice {
+    match &model.process {
+        process if setup.nodes <= Network::MOST_NODES && needs_a_tree(process, setup.nodes) => {
+            Fenwick
+        }
+        Process::Attachment(attachment) => for_attachment(model, attachment, setup),
+        Process::Mixture(mixture) => for_mixture(model, mixture, setup.nodes),
+    }
+}
+
+fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> SamplerChoice {
+    let (m, nodes, are_alike) =
+        (attachment.m, setup.nodes as f64, attachment.depends_on_degree_alone());
+    let serves = |sampler: SamplerChoice| sampler.obstacle(model).is_none();
+    // In a small network most degrees are rare, and the classes would be rebuilt at almost every step.
+    let is_small = nodes < if are_alike { 1500.0 + 150.0 * m } else { 2e5 };
+    if serves(EdgeArray) && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS) {
+        EdgeArray
+    } else if favours_newcomers(attachment) {
+        Fenwick
+    } else if is_small && serves(Slots) && !is_steep(attachment, nodes) {
+        Slots
+    } else if are_alike && nodes >= 100.0 * m {
+        Classes
+    } else if m < 4.0 && nodes <= 10_000.0 {
+        Fenwick
+    } else {
+        Rejection
+    }
+}
+
+fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {
+    if mixture.self_aging().next().is_none() && mixture.kernels().next().is_some() {
+        return Rejection;
+    }
+    // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
+    let mean = mean_degree_bound(mixture, &model.start, nodes);
+    if mixture.self_aging().all(|(_, weight)| weight.b * mean >= 0.3) { Uniform } else { EdgeArray }
+}

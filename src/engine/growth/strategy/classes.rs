@@ -1,0 +1,44 @@
+//! The `classes` sampler, which keeps a count for each degree and no nodes.
+
+use super::{Constructor, Setup, Strategy};
+use crate::engine::growth::nodes_by_degree::NodesByDegree;
+use crate::engine::growth::process::{IndependentClasses, Preferential};
+use crate::engine::sampler::DegreeClasses;
+use crate::model::Start;
+use crate::{Model, Silent};
+
+pub(super) const STRATEGY: Strategy = Strategy {
+    obstacle: |process| match process.attachment() {
+        None => Some("it keeps no neighbours, and mechanisms need them"),
+        Some(attachment) if attachment.depends_on_degree_alone() => None,
+        Some(_) => Some("it takes nodes of one degree to be alike, and these differ"),
+    },
+    nanoseconds_per_edge: |nodes| 11.0 + 1000.0 / nodes.sqrt(),
+    constructor,
+};
+
+fn constructor(model: &Model, Setup { nodes, graph }: Setup) -> Constructor {
+    let attachment = model.process.attachment().expect("a mixture is an obstacle").clone();
+    let (links, m) = (attachment.links(), attachment.m);
+    // A power law has about (N m^2)^(1/3) distinct degrees, and each has a class or a few hubs.
+    let bytes = 400.0 * (nodes as f64 * m * m).cbrt();
+    if let Some(epsilon) = attachment.epsilon {
+        // A large epsilon gives most nodes a degree of their own.
+        let continuum = model.definition.continuum(nodes, &Silent);
+        let oldest = continuum.map_or(f64::INFINITY, |continuum| continuum.trajectory.degree(1.0));
+        let bytes = (128.0 * oldest).min(32.0 * nodes as f64).max(bytes);
+        return Constructor::new(bytes, move |start, _| {
+            Ok(IndependentClasses::new(&attachment, epsilon, start))
+        });
+    }
+    let least = model.start.least_degree(links);
+    let counted = move |start: &Start| {
+        Preferential::new(links, start, DegreeClasses::new(attachment.weight.clone(), least))
+    };
+    if !graph {
+        return Constructor::new(bytes, move |start, _| Ok(counted(start)));
+    }
+    Constructor::new(bytes + 4.0 * nodes as f64, move |start, rng| {
+        Ok(NodesByDegree::new(counted(start), start, least, nodes, rng))
+    })
+}

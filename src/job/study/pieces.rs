@@ -1,0 +1,148 @@
+//! Finished work, and what is still missing of it.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::plan::Planned;
+use super::shard::Unit;
+use crate::analysis::Theories;
+use crate::engine::growth::EnsembleAccumulator;
+
+/// A batch of points ends once it has this many rows of theory, or this many points.
+pub(super) const BATCH_ROWS: usize = 1 << 18;
+const BATCH_POINTS: usize = 512;
+
+/// What a [`Unit`], or some of its replicas, came to.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub key: u64,
+    pub replicas: Range<u64>,
+    pub content: Content,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Content {
+    Growth(EnsembleAccumulator),
+    Theory(Box<Theory>),
+    Failure(String),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Theory {
+    /// The one distribution of `continuum` or `theory` stands as the continuum.
+    pub distributions: Theories,
+    /// The number that an `auto` came to.
+    pub resolved: Option<f64>,
+    pub normaliser: Option<f64>,
+}
+
+impl Piece {
+    fn serves(&self, unit: &Unit) -> bool {
+        match self.content {
+            Content::Growth(_) => {
+                !unit.is_theory
+                    && unit.replicas.start <= self.replicas.start
+                    && self.replicas.end <= unit.replicas.end
+            }
+            Content::Theory(_) => unit.is_theory && self.replicas == unit.replicas,
+            Content::Failure(_) => false,
+        }
+    }
+}
+
+/// By the key of their point.
+#[derive(Default)]
+pub(super) struct Pieces(HashMap<u64, Vec<Piece>>);
+
+impl Pieces {
+    pub fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+        pieces.into_iter().for_each(|piece| self.0.entry(piece.key).or_default().push(piece));
+    }
+
+    /// Moves the pieces of these units into `taken`, with no replica twice, and returns what the units
+    /// still lack. The failures of a point that lacks something go along.
+    pub fn take(&mut self, units: &[Unit], taken: &mut Self) -> Vec<Unit> {
+        let mut lacking = Vec::new();
+        // With pieces in order, a unit finds its own among thousands without a look at each.
+        let mut in_order = HashMap::new();
+        for unit in units {
+            let (firsts, all): &mut (Vec<_>, Vec<_>) =
+                in_order.entry(unit.key).or_insert_with(|| {
+                    let mut all = self.remove(unit.key);
+                    all.sort_by_key(|piece| (piece.replicas.start, Reverse(piece.replicas.end)));
+                    all.into_iter().map(|piece| (piece.replicas.start, Some(piece))).unzip()
+                });
+            let [from, to] = [unit.replicas.start, unit.replicas.end]
+                .map(|replica| firsts.partition_point(|&first| first < replica));
+            let (mut next, mut gaps) = (unit.replicas.start, Vec::new());
+            for slot in &mut all[from..to] {
+                if let Some(piece) =
+                    slot.take_if(|one| one.serves(unit) && one.replicas.start >= next)
+                {
+                    gaps.push(next..piece.replicas.start);
+                    next = piece.replicas.end;
+                    taken.add([piece]);
+                }
+            }
+            gaps.push(next..unit.replicas.end);
+            gaps.retain(|gap| !gap.is_empty());
+            lacking.extend(gaps.into_iter().map(|replicas| Unit { replicas, ..*unit }));
+        }
+        self.add(in_order.into_values().flat_map(|(_, rest)| rest).flatten());
+        for key in lacking.iter().map(|unit| unit.key).unique() {
+            let all = self.0.entry(key).or_default();
+            taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
+        }
+        lacking
+    }
+
+    /// Why the point failed, if it did. Of several reasons, it is that of the earliest replicas.
+    pub fn failure(&self, key: u64) -> Option<&str> {
+        let reason = |piece| match piece {
+            &Piece { ref replicas, content: Content::Failure(ref reason), .. } => {
+                Some((replicas.start, reason.as_str()))
+            }
+            _ => None,
+        };
+        self.0.get(&key)?.iter().filter_map(reason).min().map(|(_, reason)| reason)
+    }
+
+    /// Cuts the points into batches whose results are small enough to hold as text all at once.
+    pub fn batches(&self, points: &[Planned]) -> Vec<Range<usize>> {
+        let theory_rows = |piece: &Piece| match &piece.content {
+            Content::Theory(theory) => {
+                let Theories { continuum, rate, .. } = &theory.distributions;
+                continuum.iter().chain(rate).map(|one| one.degree.len()).sum()
+            }
+            _ => 0,
+        };
+        let (mut batches, mut first, mut rows) = (Vec::new(), 0, 0);
+        for (end, point) in (1..).zip(points) {
+            rows += self.of(point.key).iter().map(theory_rows).sum::<usize>();
+            if rows >= BATCH_ROWS || end - first == BATCH_POINTS || end == points.len() {
+                batches.push(first..end);
+                (first, rows) = (end, 0);
+            }
+        }
+        batches
+    }
+
+    pub fn forget_failures(&mut self) {
+        self.0.values_mut().for_each(|pieces| {
+            pieces.retain(|piece| !matches!(piece.content, Content::Failure(_)))
+        });
+    }
+
+    pub fn remove(&mut self, key: u64) -> Vec<Piece> {
+        self.0.remove(&key).unwrap_or_default()
+    }
+
+    pub fn of(&self, key: u64) -> &[Piece] {
+        self.0.get(&key).map_or(&[], Vec::as_slice)
+    }
+}

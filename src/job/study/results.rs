@@ -1,0 +1,181 @@
+//! From a study's pieces to its files of results.
+
+use std::io;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::StudyOutcome;
+use super::figures::{self, Figures};
+use super::folder::{CURVES, Folder, HEAT_MAP, RESULTS, SUMMARY};
+use super::pieces::{Content, Piece, Pieces, Theory};
+use super::plan::Plan;
+use super::summary::{Finished, Found, Summary};
+use crate::engine::growth::EnsembleAccumulator;
+use crate::report::{Drawable, Format, Report, csv};
+use crate::{Distribution, Monitor, Result, TailRange};
+
+const ALL: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
+const COUNTED: &[&str] = &["count", "pk", "ccdf"];
+const SHARES: &[&str] = &["pk", "ccdf"];
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    summary: Summary,
+    /// For each of a point's distributions, the prefix of its columns and their names.
+    columns: Vec<(&'static str, &'static [&'static str])>,
+}
+
+/// Writes the results into the folder, unless the plan is a shard's.
+pub(super) fn write(
+    plan: Plan,
+    mut pieces: Pieces,
+    folder: &Folder,
+    monitor: &dyn Monitor,
+) -> Result<StudyOutcome> {
+    let failures = plan.valid().filter_map(|(index, point)| {
+        Some(format!("{}: {}", plan.grid.name(index), pieces.failure(point.key)?))
+    });
+    let mut studied = StudyOutcome::new(&plan, &folder.path, failures.collect());
+    if plan.shard.is_some() {
+        return Ok(studied);
+    }
+    let writer = Writer::new(&plan)?;
+    let shown = figures::Shown::new(&plan);
+    let mut curves = Vec::new();
+    monitor.begin("results", plan.points.len() as u64);
+    studied.columns = [writer.axes(), writer.summary.names()].concat();
+    folder.write(RESULTS, monitor, |out| {
+        let names = [writer.axes(), writer.names()].concat();
+        csv::table([&names.into_iter().map(Value::from).collect_vec()], out)?;
+        for batch in pieces.batches(&plan.points) {
+            let own = |index: usize| {
+                let key = plan.points[index].key;
+                (index, pieces.failure(key).map(String::from), pieces.remove(key))
+            };
+            let finish = |(index, failure, pieces)| {
+                let (finished, summary) = writer.point(index, failure, pieces);
+                let rows = finished
+                    .as_ref()
+                    .map_or(Ok(Vec::new()), |finished| writer.rows(index, finished))?;
+                Ok((
+                    rows,
+                    summary,
+                    finished.filter(|_| shown.has(index)).map(|finished| (index, finished)),
+                ))
+            };
+            for (rows, summary, curve) in batch
+                .map(own)
+                .collect_vec()
+                .into_par_iter()
+                .map(finish)
+                .collect::<io::Result<Vec<_>>>()?
+            {
+                out.write_all(&rows)?;
+                studied.rows.push(summary);
+                curves.extend(curve);
+                monitor.advance(1);
+            }
+        }
+        // The other files are written before this one appears.
+        studied.figures = Figures::new(&plan, &shown, std::mem::take(&mut curves), &studied);
+        let svg = |name, figure: crate::report::Figure| {
+            folder.write(name, monitor, |out| out.write_all(figure.svg().as_bytes()))
+        };
+        let Figures { curves, heat_map } = &studied.figures;
+        let saved = curves.iter().try_for_each(|curves| svg(CURVES, curves.figure()));
+        let saved =
+            saved.and_then(|()| heat_map.iter().try_for_each(|map| svg(HEAT_MAP, map.figure())));
+        saved
+            .and_then(|()| folder.write(SUMMARY, monitor, |out| studied.write(Format::Csv, out)))
+            .map_err(io::Error::other)
+    })?;
+    Ok(studied)
+}
+
+impl<'a> Writer<'a> {
+    fn new(plan: &'a Plan) -> Result<Self> {
+        let continuum = if plan.draws { ALL } else { COUNTED };
+        let columns = match &*plan.command {
+            "ensemble" => vec![("", ALL)],
+            "continuum" => vec![("", continuum)],
+            "theory" => vec![("", SHARES)],
+            _ => vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)],
+        };
+        Ok(Self { plan, columns, summary: Summary::new(&plan.command, plan.measures()?) })
+    }
+
+    /// The columns of the results, after the grid's.
+    fn names(&self) -> Vec<String> {
+        let prefixed = |&(prefix, names): &(&'static str, &'static [&str])| {
+            names.iter().map(move |name| format!("{prefix}{name}"))
+        };
+        ["degree".into()].into_iter().chain(self.columns.iter().flat_map(prefixed)).collect()
+    }
+
+    fn axes(&self) -> Vec<String> {
+        let taken = [self.names(), self.summary.names()].concat();
+        self.plan.grid.0.iter().map(|axis| axis.column(&taken)).collect()
+    }
+
+    /// The point's result if it has one, and its row of the summary.
+    fn point(
+        &self,
+        index: usize,
+        failure: Option<String>,
+        pieces: Vec<Piece>,
+    ) -> (Option<Finished>, Vec<Value>) {
+        let finished = match (&self.plan.points[index].invalid, &failure) {
+            (Some(reason), _) => Err(("invalid", reason.as_str())),
+            (_, Some(reason)) => Err(("failed", reason.as_str())),
+            _ => Ok(self.finish(pieces)),
+        };
+        let mut row = self.plan.grid.labels(index);
+        row.extend(self.summary.values(finished.as_ref().map_err(|&lack| lack)));
+        (finished.ok(), row)
+    }
+
+    fn finish(&self, pieces: Vec<Piece>) -> Finished {
+        let (mut harvest, mut theory) = (None::<EnsembleAccumulator>, None);
+        for piece in pieces {
+            match piece.content {
+                Content::Growth(more) => {
+                    harvest = harvest.into_iter().chain([more]).reduce(EnsembleAccumulator::merge)
+                }
+                Content::Theory(found) => theory = Some(*found),
+                Content::Failure(_) => {}
+            }
+        }
+        let is_compared = theory.is_some();
+        let Theory { mut distributions, resolved, normaliser } = theory.unwrap_or_default();
+        distributions.continuum = distributions.continuum.map(Distribution::with_derived);
+        let [xmin, xmax] = self.plan.tail;
+        let found = match harvest {
+            Some(mut harvest) if is_compared => Found::Compared(
+                distributions.against(&mut harvest, TailRange { xmin, xmax }).into(),
+            ),
+            Some(harvest) => Found::One(harvest.distribution(&self.summary.measures).into()),
+            None => Found::One(distributions.continuum.unwrap_or_default().into()),
+        };
+        Finished { found, resolved, normaliser }
+    }
+
+    fn rows(&self, index: usize, finished: &Finished) -> io::Result<Vec<u8>> {
+        let one = Some(finished.distribution());
+        let distributions = match finished.validation() {
+            None => vec![one],
+            Some(result) => {
+                vec![finished.gap().map(|gap| &gap.continuum), one, result.rate.as_ref()]
+            }
+        };
+        let (parts, mut rows) = (
+            distributions
+                .into_iter()
+                .zip(self.columns.iter().map(|(_, names)| *names))
+                .collect_vec(),
+            Vec::new(),
+        );
+        csv::labelled(&self.plan.grid.labels(index), &parts, &mut rows).map(|()| rows)
+    }
+}

@@ -1,0 +1,197 @@
+//! `reproduce`: both papers' figures and tables, beside the published values.
+
+mod capacity;
+mod datasets;
+mod entropy;
+mod mechanisms;
+mod page;
+mod real_degrees;
+mod rebuilt;
+mod table;
+
+use std::path::Path;
+use std::time::Instant;
+
+use datasets::Datasets;
+pub use page::PageFolder;
+use serde::Serialize;
+
+use crate::engine::growth::seed_or_fresh;
+use crate::report::Figure;
+use crate::support::monitor::Mute;
+use crate::support::number::significant;
+use crate::{Distribution, GrowthOptions, Model, Monitor, Record, Result, Run, Timing};
+
+/// The KS distance up to which two distributions are said to agree.
+const CLOSE: f64 = 0.05;
+
+const TEE: &str = "Constraints and Entropy in a Model of Network Evolution";
+const MSP_N: &str = "MSP-N: Multiple selection procedure with 'N' possible growth mechanisms";
+
+/// The papers' results, made again.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Reproduction {
+    /// The figures and tables, in the papers' order.
+    pub exhibits: Vec<Exhibit>,
+    /// The networks that were not found.
+    pub missing: Vec<Download>,
+}
+
+/// One figure or table of a paper.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Exhibit {
+    /// The paper's title.
+    pub paper: &'static str,
+    /// `Figure 1`, as the paper numbers it.
+    pub name: &'static str,
+    /// What it shows.
+    pub title: &'static str,
+    /// How ours was made.
+    pub method: String,
+    /// What the paper says, beside what we find.
+    pub checks: Vec<Check>,
+    #[serde(skip)]
+    figure: Option<Figure>,
+}
+
+/// A published value or claim, beside ours.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What is compared.
+    pub quantity: String,
+    /// What the paper has.
+    pub published: String,
+    /// What we find.
+    pub ours: String,
+    /// What counts as agreeing.
+    pub rule: String,
+    /// Whether that holds.
+    pub agrees: bool,
+}
+
+/// A public network that the papers use.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Download {
+    /// Its name in the papers.
+    pub network: &'static str,
+    /// The file to put in the data folder.
+    pub file: &'static str,
+    /// Who publishes it.
+    pub source: &'static str,
+}
+
+impl Check {
+    fn claim(
+        quantity: impl ToString,
+        published: impl ToString,
+        ours: impl ToString,
+        rule: impl ToString,
+        agrees: bool,
+    ) -> Self {
+        Self {
+            quantity: quantity.to_string(),
+            published: published.to_string(),
+            ours: ours.to_string(),
+            rule: rule.to_string(),
+            agrees,
+        }
+    }
+
+    fn within(quantity: impl ToString, published: f64, ours: f64, tolerance: f64) -> Self {
+        Self::claim(
+            quantity,
+            brief(published),
+            brief(ours),
+            format!("within {tolerance}"),
+            (ours - published).abs() <= tolerance,
+        )
+    }
+
+    fn within_per_cent(quantity: impl ToString, published: f64, ours: f64, per_cent: f64) -> Self {
+        Self {
+            rule: format!("within {per_cent}%"),
+            ..Self::within(quantity, published, ours, published * per_cent / 100.0)
+        }
+    }
+
+    fn close(quantity: impl ToString, published: &str, ks: f64) -> Self {
+        Self::claim(
+            quantity,
+            published,
+            format!("KS {}", significant(ks, 2)),
+            format!("KS up to {CLOSE}"),
+            ks <= CLOSE,
+        )
+    }
+}
+
+/// Four digits, without zeros after the last that counts.
+fn brief(value: f64) -> String {
+    significant(value, if value < 100.0 { 4 } else { 5 })
+        .parse()
+        .map_or_else(|_| value.to_string(), |value: f64| value.to_string())
+}
+
+/// What every exhibit is made with.
+struct Bench<'a> {
+    seed: u64,
+    monitor: &'a dyn Monitor,
+    data: &'a Datasets,
+}
+
+impl Bench<'_> {
+    fn growth(&self, nodes: u64, replicas: u64) -> GrowthOptions {
+        GrowthOptions { nodes, replicas, seed: Some(self.seed), ..GrowthOptions::default() }
+    }
+
+    fn ensemble(&self, model: &Model, growth: &GrowthOptions) -> Result<Distribution> {
+        Ok(crate::ensemble(model, growth, self.monitor)?.result)
+    }
+}
+
+/// Makes the papers' figures and tables again. `data` is a folder of downloaded networks.
+pub fn reproduce(
+    data: Option<&Path>,
+    seed: Option<u64>,
+    monitor: &dyn Monitor,
+) -> Result<Record<Reproduction>> {
+    let (start, seed) = (Instant::now(), seed_or_fresh(seed));
+    let datasets = Datasets::read(data, monitor)?;
+    let bench = Bench { seed, monitor: &Mute(monitor), data: &datasets };
+    let makers: [fn(&Bench) -> Result<Exhibit>; _] = [
+        capacity::simulations,
+        real_degrees::percentiles,
+        table::exponents,
+        real_degrees::social,
+        real_degrees::scholarly,
+        real_degrees::infrastructure,
+        entropy::distributions,
+        mechanisms::densification,
+        mechanisms::modularity,
+        mechanisms::triangles,
+        rebuilt::networks,
+        mechanisms::extremes,
+    ];
+    monitor.begin("figures and tables", makers.len() as u64);
+    let exhibits = makers
+        .into_iter()
+        .map(|make| monitor.tick(1).and_then(|()| make(&bench)))
+        .collect::<Result<_>>()?;
+
+    let mut run = Run::of_input("reproduce", None, 0);
+    run.seed = Some(seed);
+    run.add_list("data", data.map(Path::display));
+    Ok(Record::new(run, Reproduction { exhibits, missing: datasets.missing }, Timing::since(start)))
+}
+
+impl Reproduction {
+    /// How many checks agree, and how many there are.
+    pub fn tally(&self) -> (usize, usize) {
+        let checks = || self.exhibits.iter().flat_map(|exhibit| &exhibit.checks);
+        (checks().filter(|check| check.agrees).count(), checks().count())
+    }
+}

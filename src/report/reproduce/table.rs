@@ -1,0 +1,83 @@
+//! Table 2 of Tee et al.: the exponent that a capacity predicts.
+
+use super::datasets::*;
+use super::{Bench, Check, Exhibit, TEE};
+use crate::data::measure::percentile;
+use crate::model::builtin::constrained::capacity_exponent;
+use crate::{Distribution, Result, TailRange};
+
+/// The published mean degree, capacity, calculated exponent and measured exponent.
+const ROWS: [(&str, [f64; 4]); 22] = [
+    (PATENTS, [6.57, 41.0, 2.33, 2.31]),
+    (ZOO, [2.26, 10.0, 2.32, 2.36]),
+    ("Internet routers", [2.57, 30.0, 2.44, 2.48]),
+    (COND_MAT, [9.13, 51.0, 2.32, 2.37]),
+    ("IMDB actors", [127.33, 900.0, 2.35, 2.30]),
+    (POKEC, [39.27, 180.0, 2.30, 2.25]),
+    (AIRPORTS, [11.18, 126.0, 2.35, 2.29]),
+    (HEP_TH_CITATIONS, [26.75, 165.0, 2.34, 2.44]),
+    (TWITTER, [33.94, 264.0, 2.37, 2.47]),
+    (HEP_TH, [22.05, 285.0, 2.37, 2.51]),
+    ("Web provider", [4.18, 36.0, 2.09, 2.23]),
+    ("Co-authors, mathematics", [3.90, 400.0, 2.69, 2.5]),
+    (BERKELEY, [24.59, 173.0, 2.31, 2.35]),
+    ("E. coli metabolism", [53.51, 137.0, 2.47, 2.20]),
+    (SKITTER, [54.13, 150.0, 1.94, 2.34]),
+    (FACEBOOK, [42.99, 198.0, 2.25, 2.75]),
+    (ASTRO_PH, [23.81, 144.0, 2.33, 2.87]),
+    ("Co-authors, neuroscience", [11.54, 400.0, 2.53, 2.1]),
+    (ENRON, [40.25, 280.0, 1.84, 2.42]),
+    ("Twitter followers", [8.63, 90.0, 1.56, 2.39]),
+    (ROADS, [5.41, 9.0, 1.71, 2.69]),
+    ("Co-authors, SPIRES", [173.0, 1100.0, 2.69, 1.2]),
+];
+
+pub(super) fn exponents(_: &Bench) -> Result<Exhibit> {
+    let check = |&(name, [mean, capacity, calculated, measured]): &(&str, [f64; 4])| {
+        let quantity =
+            format!("{name} (⟨k⟩ = {mean}, c = {capacity}, measured γ = {measured}): γ calculated");
+        Check::within(quantity, calculated, capacity_exponent(capacity, mean), 0.03)
+    };
+    Ok(Exhibit {
+        paper: TEE,
+        name: "Table 2",
+        title: "Exponents predicted from a capacity",
+        method: "γ = 1 + 2(c − ⟨k⟩) / (c + δ), from the table's own ⟨k⟩ and c. The table does not give its δ, so ours is 0.27c, the \
+                 ratio that the text uses for IMDB. Its ⟨k⟩, c and measured γ are checked against the data under Figures 3 to 5."
+            .into(),
+        checks: ROWS.iter().map(check).collect(),
+        figure: None,
+    })
+}
+
+/// A row's values, against those of the network itself.
+pub(super) fn against_data(dataset: &Dataset) -> Vec<Check> {
+    let Some(&(name, [mean, capacity, calculated, measured])) =
+        ROWS.iter().find(|row| row.0 == dataset.name)
+    else {
+        return Vec::new();
+    };
+    let (our_mean, our_capacity) =
+        (dataset.mean_degree(), percentile(&dataset.degrees, 990) as f64);
+    let mut checks = vec![
+        Check::within_per_cent(format!("{name}: ⟨k⟩"), mean, our_mean, 5.0),
+        Check::within_per_cent(format!("{name}: c"), capacity, our_capacity, 5.0),
+        Check::within(
+            format!("{name}: γ calculated"),
+            calculated,
+            capacity_exponent(our_capacity, our_mean),
+            0.03,
+        ),
+    ];
+    let tail =
+        TailRange::default().fit_shares(&Distribution::of_counts(&dataset.degrees), f64::INFINITY);
+    checks.extend(tail.map(|tail| {
+        Check::within(
+            format!("{name}: γ measured (ours from k = {})", tail.xmin),
+            measured,
+            tail.alpha,
+            0.1,
+        )
+    }));
+    checks
+}
