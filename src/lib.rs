@@ -37,6 +37,7 @@ pub mod report;
 
 mod job;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use analysis::fit::{FitOptions, Fits, GrowthFit, HeldOut, Recipe, fit};
@@ -48,6 +49,7 @@ pub use analysis::{
     SamplerTiming, SkippedSampler, Stats, StatsOptions, Trace, ValidateOptions, Validation,
     samplers, stats, theory, validate,
 };
+#[cfg(feature = "cli")]
 pub use cli::command_line;
 pub use data::graph::{Graph, GraphFormat, Network, Origin};
 pub use data::histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};

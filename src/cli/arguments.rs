@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 
-use clap::builder::Resettable;
+use clap::builder::{PossibleValue, Resettable};
 use clap::error::ContextKind;
 use clap::error::ErrorKind::{
     DisplayHelp, DisplayHelpOnMissingArgumentOrSubcommand, DisplayVersion, InvalidValue,
@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use itertools::Itertools;
 
 use super::printing::GrowFormat;
-use crate::job::options::{COMMANDS, Command, Form, Setting, Subject};
+use crate::job::options::{COMMANDS, Command, Form, Setting, Subject, choices};
 use crate::report::Format;
 use crate::{Error, MODELS, Parameter, Request, Result, Value};
 
@@ -82,7 +82,7 @@ fn subcommand(command: &Command) -> clap::Command {
             .value_parser(value_parser!(GrowFormat))
             .help("The form of standard output, which is the graph, or with -o a summary of it"),
         _ => format
-            .value_parser(value_parser!(Format))
+            .value_parser(possible(choices::<Format>()))
             .default_value("table")
             .help("The form of standard output"),
     };
@@ -113,7 +113,7 @@ fn option(&Setting { name, form, help, heading }: &Setting, command: &str) -> Ar
             .required(command == "plot"),
         ("measures", _) => option.value_name("LIST").num_args(0..=1).default_missing_value("all"),
         (_, Form::Flag) => option.action(ArgAction::SetTrue),
-        (_, Form::Choice(choices)) => option.value_name("NAME").value_parser(choices()),
+        (_, Form::Choice(choices)) => option.value_name("NAME").value_parser(possible(choices())),
         (_, Form::One(value @ ("FILE" | "DIR")) | Form::Many(value @ "FILE")) => {
             option.value_name(value).value_hint(ValueHint::AnyPath)
         }
@@ -122,6 +122,10 @@ fn option(&Setting { name, form, help, heading }: &Setting, command: &str) -> Ar
         }
         (_, Form::List) => option.value_name("LIST").allow_hyphen_values(true),
     }
+}
+
+fn possible(choices: Vec<(&'static str, &'static str)>) -> Vec<PossibleValue> {
+    choices.into_iter().map(|(name, help)| PossibleValue::new(name).help(help)).collect()
 }
 
 fn parameter(parameter: &Parameter) -> Arg {

@@ -34,7 +34,8 @@ pub enum Printed {
 impl Printed {
     pub fn new(command: &str, matches: &ArgMatches) -> Result<Self> {
         if command != "grow" {
-            return Ok(Self::Report(matches.get_one("format").copied().unwrap_or_default()));
+            let name = matches.get_one::<String>("format").and_then(|name| name.parse().ok());
+            return Ok(Self::Report(name.unwrap_or_default()));
         }
         Ok(match (matches.get_one("format"), matches.contains_id("output")) {
             (None | Some(GrowFormat::Table), true) => Self::Report(Format::Table),

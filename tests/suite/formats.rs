@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use clap::ValueEnum;
 use itertools::Itertools;
 use netgrow::{Delimiter, Error, InputFormat, Measure, Network, ReadOptions, Sample, Silent};
 use serde_json::{Map, Value};
@@ -82,8 +81,8 @@ fn reading(options: &str) -> ReadOptions {
     while let Some(option) = words.next() {
         let mut value = || words.next().unwrap();
         match option {
-            "--input-format" => reading.input_format = InputFormat::from_str(value(), false).ok(),
-            "--delimiter" => reading.delimiter = Delimiter::from_str(value(), false).ok(),
+            "--input-format" => reading.input_format = serde_json::from_value(value().into()).ok(),
+            "--delimiter" => reading.delimiter = serde_json::from_value(value().into()).ok(),
             "--columns" => reading.columns = Some(value().into()),
             "--header" => reading.header = Some(value() == "yes"),
             "--no-comments" => reading.no_comments = true,

@@ -7,7 +7,20 @@ use super::{source, unsupported};
 use crate::{ReadOptions, Result};
 
 /// A format that can be read. Each may be gzipped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum InputFormat {
     /// A table with an edge in each row
     Edges,
@@ -40,21 +53,7 @@ pub enum InputFormat {
 impl InputFormat {
     /// The name that `--input-format` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Edges => "edges",
-            Self::Adjlist => "adjlist",
-            Self::Matrix => "matrix",
-            Self::Sif => "sif",
-            Self::Mtx => "mtx",
-            Self::Gml => "gml",
-            Self::Graphml => "graphml",
-            Self::Gexf => "gexf",
-            Self::Pajek => "pajek",
-            Self::Metis => "metis",
-            Self::Npy => "npy",
-            Self::Values => "values",
-            Self::Histogram => "histogram",
-        }
+        self.into()
     }
 }
 

@@ -17,7 +17,20 @@ use crate::model::Scope;
 use crate::{Count, Distribution, Model, Result};
 
 /// How [`theory`](crate::theory()) gets its distribution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Method {
     /// The continuum's trajectory, inverted
     Continuum,
@@ -30,11 +43,7 @@ pub enum Method {
 impl Method {
     /// The name that `--method` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Continuum => "continuum",
-            Self::Rate => "rate",
-            Self::Finite => "finite",
-        }
+        self.into()
     }
 }
 

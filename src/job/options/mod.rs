@@ -6,10 +6,10 @@ mod table;
 mod tests;
 mod work;
 
-use clap::ValueEnum;
 pub(crate) use idle::Idle;
 use itertools::Itertools;
-pub(crate) use table::{COMMANDS, Command, Form, Setting, Subject};
+use strum::VariantArray;
+pub(crate) use table::{COMMANDS, Command, Form, Setting, Subject, choices};
 pub(crate) use work::{ModelJob, Work};
 
 use crate::support::number::{given_twice, out_of_range};
@@ -96,17 +96,14 @@ impl Options {
         self.text(count.name).map(|text| count.parse(text)).transpose()
     }
 
-    pub fn choice<T: ValueEnum>(&self, name: &'static str) -> Result<Option<T>> {
-        let known = || {
-            T::value_variants()
-                .iter()
-                .filter_map(T::to_possible_value)
-                .map(|one| one.get_name().to_string())
-                .join(", ")
-        };
+    pub fn choice<T: VariantArray + Copy + Into<&'static str>>(
+        &self,
+        name: &'static str,
+    ) -> Result<Option<T>> {
+        let known = || T::VARIANTS.iter().map(|&one| one.into()).join(", ");
         let parse = |text| {
-            T::from_str(text, false)
-                .map_err(|_| out_of_range(name, &format!("one of {}", known()), text))
+            let found = T::VARIANTS.iter().copied().find(|&one| one.into() == text);
+            found.ok_or_else(|| out_of_range(name, &format!("one of {}", known()), text))
         };
         self.text(name).map(parse).transpose()
     }

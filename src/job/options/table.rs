@@ -1,7 +1,6 @@
 //! Every command with its options. The command line, study files and Python all read this.
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use strum::{EnumMessage, VariantArray};
 
 use crate::{Backend, Delimiter, InputFormat, Method, SamplerChoice};
 
@@ -36,15 +35,20 @@ pub(crate) struct Setting {
 pub(crate) enum Form {
     Flag,
     One(&'static str),
-    Choice(fn() -> Vec<PossibleValue>),
+    /// Each name with its help.
+    Choice(fn() -> Vec<(&'static str, &'static str)>),
     /// Values apart by commas, or given one by one.
     List,
     /// One that may be repeated.
     Many(&'static str),
 }
 
-fn choices<T: ValueEnum>() -> Vec<PossibleValue> {
-    T::value_variants().iter().filter_map(T::to_possible_value).collect()
+pub(crate) fn choices<T: VariantArray + EnumMessage + Copy + Into<&'static str>>()
+-> Vec<(&'static str, &'static str)> {
+    T::VARIANTS
+        .iter()
+        .map(|&one| (one.into(), one.get_documentation().unwrap_or_default()))
+        .collect()
 }
 
 const fn setting(name: &'static str, form: Form, help: &'static str) -> Setting {

@@ -5,9 +5,9 @@
 use std::fs;
 use std::path::Path;
 
-use clap::ValueEnum;
 use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
+use strum::VariantArray;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -155,7 +155,7 @@ fn example_values(command: &str, option: &str) -> &'static [&'static str] {
 
 /// Each input format, with the words that make a job read its example.
 fn formats() -> impl Iterator<Item = (&'static str, String)> {
-    let names = InputFormat::value_variants().iter().map(|format| format.name());
+    let names = InputFormat::VARIANTS.iter().map(|format| format.name());
     names.map(|name| {
         let column = if name == "values" { "columns=2" } else { "" };
         (name, format!("@/example.{name} input-format={name} {column}"))
@@ -223,7 +223,7 @@ fn options_of(command: &Command) -> Vec<(&'static str, Vec<String>)> {
     let settings = settings.map(|setting| match setting.form {
         Form::Flag => (setting.name, vec!["true".into(), "false".into()]),
         Form::Choice(choices) => {
-            (setting.name, choices().iter().map(|choice| choice.get_name().into()).collect())
+            (setting.name, choices().iter().map(|&(name, _)| name.into()).collect())
         }
         _ => (setting.name, examples(setting.name)),
     });

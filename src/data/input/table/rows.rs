@@ -9,7 +9,20 @@ use crate::Result;
 use crate::data::input::lines::{Lines, shown};
 
 /// What stands between the columns of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    strum::EnumMessage,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Delimiter {
     /// One tab
     Tab,
@@ -26,7 +39,7 @@ pub enum Delimiter {
 impl Delimiter {
     /// The name that `--delimiter` takes.
     pub fn name(self) -> &'static str {
-        ["tab", "semicolon", "comma", "pipe", "space"][self as usize]
+        self.into()
     }
 
     #[inline(always)]

@@ -26,9 +26,12 @@ struct Strategy {
 }
 
 macro_rules! samplers {
-    ($($(#[$help:meta])* $variant:ident = $name:literal, $strategy:expr;)*) => {
+    ($($(#[$help:meta])* $variant:ident => $strategy:expr;)*) => {
         /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "kebab-case")]
+        #[strum(serialize_all = "kebab-case")]
         pub enum SamplerChoice {
             /// The fastest that serves the job
             #[default]
@@ -42,10 +45,7 @@ macro_rules! samplers {
 
             /// The name that `--sampler` takes.
             pub fn name(self) -> &'static str {
-                match self {
-                    Self::Auto => "auto",
-                    $(Self::$variant => $name,)*
-                }
+                self.into()
             }
 
             fn strategy(self) -> Option<Strategy> {
@@ -61,19 +61,19 @@ macro_rules! samplers {
 // A sampler's place here numbers its replicas in `samplers`, so a new one goes last.
 samplers! {
     /// A Fenwick tree over the nodes: the reference
-    Fenwick = "fenwick", index::FENWICK;
+    Fenwick => index::FENWICK;
     /// A tree of prefix sums, one cache line wide, searched with SIMD
-    SimdTree = "simd-tree", index::SIMD_TREE;
+    SimdTree => index::SIMD_TREE;
     /// A proposal array, with O(1) draws
-    Rejection = "rejection", index::REJECTION;
+    Rejection => index::REJECTION;
     /// Equal slots for each node, for networks that fit in cache
-    Slots = "slots", slots::STRATEGY;
+    Slots => slots::STRATEGY;
     /// A count for each degree, for weights that depend on degree alone
-    Classes = "classes", classes::STRATEGY;
+    Classes => classes::STRATEGY;
     /// A uniform end of an edge, kept by the rest of its node's weight
-    EdgeArray = "edge-array", edge_array::STRATEGY;
+    EdgeArray => edge_array::STRATEGY;
     /// A uniform node, kept by its weight, for self-aging mechanisms
-    Uniform = "uniform", uniform::STRATEGY;
+    Uniform => uniform::STRATEGY;
 }
 
 /// The size of the networks to grow, and whether their edges are kept.
