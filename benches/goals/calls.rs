@@ -16,12 +16,6 @@ pub fn from_rust(board: &mut Scoreboard) {
         .unwrap()
     };
     let grow = |nodes| netgrow::grow(&ba(5), nodes, None, SamplerChoice::Auto, &Silent).unwrap();
-    let pairs = |nodes| {
-        let graph = grow(nodes).result;
-        let mut pairs = Vec::with_capacity(graph.edge_count() as usize);
-        graph.edges().for_each(|edge| pairs.push(edge));
-        pairs
-    };
     board.time("calls", "ensemble-tiny", 1, || ensemble(10, 1));
     board.time("calls", "ensemble-small", 1, || ensemble(1000, 32));
     board.time("calls", "theory", 1, || {
@@ -31,6 +25,5 @@ pub fn from_rust(board: &mut Scoreboard) {
         netgrow::continuum(&constrained(), 10_000_000, Backend::Auto, &Silent).unwrap()
     });
     board.time("calls", "grow", 1, || grow(1_000_000));
-    board.time("calls", "edges-tiny", 1, || pairs(100));
-    board.time("calls", "edges-large", 1, || pairs(1_000_000));
+    board.time("calls", "grow-tiny", 1, || grow(100));
 }

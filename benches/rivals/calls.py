@@ -1,4 +1,4 @@
-"""Times Python calls, with a first look at their result, against the same calls from Rust."""
+"""Times Python calls, with a first look at their result, against the plain Rust library calls."""
 
 import json
 import statistics
@@ -28,8 +28,8 @@ def from_python(call: Callable[[], object]) -> float:
     return 1e6 * (time.perf_counter() - start) / calls
 
 
-def show(name: str, call: Callable[[], object]) -> None:
-    rounds = [(from_rust(name), from_python(call)) for _ in range(ROUNDS)]
+def show(name: str, call: Callable[[], object], rust_call: str | None = None) -> None:
+    rounds = [(from_rust(rust_call or name), from_python(call)) for _ in range(ROUNDS)]
     library = statistics.median(rust for rust, _ in rounds)
     added, allowed = statistics.median(python - rust for rust, python in rounds), 0.1 * library + 50
     verdict = "met" if added <= allowed else "MISSED"
@@ -43,8 +43,9 @@ def main() -> None:
     show("theory", lambda: netgrow.theory("constrained", m=3, capacity=41, method="rate").pk)
     show("continuum", lambda: netgrow.continuum("constrained", m=3, capacity=41, nodes=1e7).pk)
     show("grow", lambda: netgrow.grow("ba", m=5, nodes=1e6))
-    show("edges-tiny", lambda: netgrow.grow("ba", m=5, nodes=100).edges)
-    show("edges-large", lambda: netgrow.grow("ba", m=5, nodes=1e6).edges)
+    # Python builds an array of pairs, which the plain library call does not.
+    show("edges-tiny", lambda: netgrow.grow("ba", m=5, nodes=100).edges, "grow-tiny")
+    show("edges-large", lambda: netgrow.grow("ba", m=5, nodes=1e6).edges, "grow")
 
 
 if __name__ == "__main__":

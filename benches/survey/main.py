@@ -1,6 +1,7 @@
 """Times every case through the command, the library and Python, and ranks the costs.
 
-Usage: main.py NETGROW [PATTERN], where the pattern picks cases by their group and command line.
+Usage: main.py NETGROW [PATTERN | --record]. A pattern picks cases by their group and command line, and
+--record makes this run the baseline.
 """
 
 import gzip
@@ -20,10 +21,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import baseline
 import inputs
 import netgrow
+from baseline import Ratio
 from cases import CASES, Case
-from reasons import Gap, report
 
 # A quick run is repeated, and the fastest counts, since other work on the machine only adds time.
 REPEAT_SECONDS, MOST_REPEATS = 0.3, 3
@@ -44,7 +46,7 @@ def words_of(case: Case, size: float) -> list[str]:
     for word in words:
         inputs.make(word)
     shutil.rmtree("folder", ignore_errors=True)
-    return words if words[0] == "plot" else [*words, "--threads", "1"]
+    return [*words, "--threads", "1"]
 
 
 def units_of(case: Case, words: list[str], result: Any) -> float:
@@ -108,7 +110,7 @@ def by_python(case: Case, size: float) -> float:
     return min(times)
 
 
-def survey(program: str, cases: list[Case]) -> Iterator[Gap]:
+def survey(program: str, cases: list[Case]) -> Iterator[Ratio]:
     """Prints one group, and gives each case's ratios."""
     runs = [
         [by_command(program, case, size) for size in (case.tiny, case.large / 10, case.large)]
@@ -131,22 +133,43 @@ def survey(program: str, cases: list[Case]) -> Iterator[Gap]:
         figures = "".join(f"{figure:9.1f}" for figure in small + costs)
         print(f"{name:<88}{figures}{off:6.1f}{large.mebibytes:6.0f}", flush=True)
         work = 10 if case.unit == "call" else max(10, large.units / tenth.units)
-        yield Gap("cost", off, name)
-        yield Gap("scaling", large.command / tenth.command / work, name)
-        yield Gap("tiny", tiny.command / SMALL_JOB_SECONDS, name)
-        yield Gap("python", python[1] / (large.command + SMALL_JOB_SECONDS), name)
+        yield Ratio("cost", name, off)
+        yield Ratio("scaling", name, large.command / tenth.command / work)
+        yield Ratio("tiny", name, tiny.command / SMALL_JOB_SECONDS)
+        # The library's own time leaves out files, so a case with files is held against the command.
+        has_files = re.search(r"out\.|folder|\{\}\.", case.line)
+        plain = large.command if has_files else large.library
+        yield Ratio("python", name, python[1] / (plain + SMALL_JOB_SECONDS))
+
+
+def confirmed_regressions(program: str, group: list[Case], ratios: list[Ratio]) -> list[Ratio]:
+    """Other work on the machine can slow any one run, so a regression has to show twice."""
+    suspects = {(ratio.kind, ratio.case) for ratio in baseline.regressions(ratios)}
+    again = baseline.regressions(list(survey(program, group))) if suspects else []
+    return [ratio for ratio in again if (ratio.kind, ratio.case) in suspects]
 
 
 def main() -> None:
-    program, pattern = str(Path(sys.argv[1]).resolve()), "".join(sys.argv[2:3])
-    cases = [case for case in CASES if re.search(pattern, f"{case.group}: {case.line}")]
+    program, argument = str(Path(sys.argv[1]).resolve()), "".join(sys.argv[2:3])
+    record = argument == "--record"
+    cases = [case for case in CASES if record or re.search(argument, f"{case.group}: {case.line}")]
     logging.getLogger("netgrow").setLevel(logging.ERROR)
+    ratios: list[Ratio] = []
+    slower: list[Ratio] = []
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(Path(__file__).parents[2] / "examples/mechanisms.toml", folder)
         os.chdir(folder)
-        groups = groupby(sorted(cases, key=lambda case: case.group), lambda case: case.group)
-        gaps = [gap for _, group in groups for gap in survey(program, list(group))]
-    sys.exit(0 if report(gaps) else f"some of the {len(cases)} cases are slow for no known reason")
+        for _, members in groupby(sorted(cases, key=lambda c: c.group), lambda c: c.group):
+            group = list(members)
+            measured = list(survey(program, group))
+            ratios += measured
+            slower += [] if record else confirmed_regressions(program, group, measured)
+    baseline.print_gaps(ratios)
+    if record:
+        baseline.write(ratios)
+    for ratio in slower:
+        print(f"REGRESSION {ratio.kind} {ratio.value:.1f}  {ratio.case}")
+    sys.exit(f"{len(slower)} ratios are above the baseline" if slower else 0)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ struct Flow<'a> {
 }
 
 impl Flow<'_> {
-    /// Over all birth times, the earliest by the power law that the trajectory ends in.
+    /// The mean degree over all birth times. Before the last panel, the trajectory is continued as a power law.
     fn mean(&self, mu: f64) -> f64 {
         let Some(panels) = self.panels(mu) else { return f64::INFINITY };
         let last = panels[panels.len() - 1];
@@ -55,7 +55,7 @@ impl Flow<'_> {
         summed + last.start * degree / (1.0 - self.kernel.at(degree) / (mu * degree)).max(0.0)
     }
 
-    /// Nothing if the solution runs away, or is too rough to follow.
+    /// Gives `None` if the solution diverges, or is too rough to follow.
     fn panels(&self, mu: f64) -> Option<Vec<Panel>> {
         let (mut panels, mut end, mut degree, mut width) =
             (Vec::new(), 1.0, self.kernel.m, Panel::RATIO - 1.0);

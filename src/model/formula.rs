@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// Keeps the parser's and the evaluator's recursion shallow.
 const MOST_CHARACTERS: usize = 500;
 
-/// All are from `libm` or exact, so a seed gives the same growth on every machine.
+/// The functions are all exact or from `libm`, so a seed gives the same growth on every machine.
 const OF_ONE: [(&str, Function); 8] = [
     ("sqrt", f64::sqrt),
     ("exp", libm::exp),
@@ -62,7 +62,7 @@ impl Formula {
         }
     }
 
-    /// It may use any of those constants, and of these numbers.
+    /// Like [`Self::new`], but the formula may use any of the constants, and any of these named numbers.
     pub fn over(text: &str, constants: &str, numbers: &[(String, f64)]) -> Result<Self> {
         let mut all = read_constants(constants)?;
         all.extend(numbers.iter().map(|(name, value)| (name.as_str(), *value)));

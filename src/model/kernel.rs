@@ -1,4 +1,4 @@
-//! A weight that is any fixed function of degree, and what can be told of it by looking.
+//! A weight that is any fixed function of degree, and how it behaves at large degrees.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,7 +12,7 @@ const BLOCK: usize = 256;
 const BLOCKS: usize = 1 << 13;
 /// Sums and ratios of weights within these stay far inside f64.
 const USABLE: std::ops::RangeInclusive<f64> = 1e-250..=1e250;
-/// Where a weight's growth is judged. No degree gets this far.
+/// The degree at which a weight's asymptotic growth is measured. No node gets this far.
 const FAR: f64 = 1e18;
 
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub(crate) struct Kernel {
     pub m: f64,
     function: Arc<dyn Fn(f64) -> f64 + Send + Sync>,
     table: Arc<[OnceLock<Box<[f64; BLOCK]>>]>,
-    /// Over whole degrees, and over real ones.
+    /// The shape over whole degrees, and that over real ones. Each is found when first needed.
     shapes: Arc<[OnceLock<Shape>; 2]>,
 }
 
@@ -42,11 +42,11 @@ pub(crate) enum Degrees {
 pub(crate) enum Shape {
     /// The first degree from m on that has no usable weight.
     Ceiling(f64),
-    /// Slower than k.
+    /// It grows more slowly than k.
     Sublinear,
-    /// As this multiple of k.
+    /// It tends to this multiple of k.
     Linear(f64),
-    /// Faster than k, so that a few hubs take nearly all links.
+    /// It grows faster than k, so that a few hubs take nearly all links.
     Condensing,
 }
 
@@ -100,7 +100,7 @@ impl Kernel {
         Err(Error::Parameter(format!("the weight at degree {} is {rule}", short_real(degree))))
     }
 
-    /// As exact growth meets it.
+    /// The shape over whole degrees, which are the ones that exact growth meets.
     pub fn shape(&self) -> Shape {
         self.shape_over(Degrees::Whole)
     }
@@ -129,7 +129,7 @@ impl Kernel {
         *self.shapes[degrees as usize].get_or_init(|| self.find_shape(degrees))
     }
 
-    /// From every whole or half degree up to 4096, and beyond that from degrees a hundredth apart.
+    /// Looks at every whole or half degree up to 4096, and beyond that at degrees 1% apart.
     fn find_shape(&self, degrees: Degrees) -> Shape {
         let (first, parts) = match degrees {
             Degrees::Real => (self.m, 2.0),

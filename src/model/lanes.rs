@@ -1,4 +1,4 @@
-//! SIMD pieces shared by the f32 forms of the trajectories. `shaders/series.wgsl` is the twin.
+//! SIMD pieces shared by the f32 forms of the trajectories. `shaders/series.wgsl` has the same in WGSL.
 //!
 //! Everything is `inline(always)`, so that it is compiled for the caller's instruction set.
 

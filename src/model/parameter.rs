@@ -46,7 +46,7 @@ impl Spec {
 pub(crate) struct Observed {
     pub scale: Scale,
     pub p99_degree: f64,
-    /// A list of degrees has none.
+    /// It is `None` if the data are degrees alone.
     pub triangles: Option<f64>,
 }
 

@@ -1,6 +1,6 @@
 //! A trajectory with no formula: polynomials in birth time, each over a short panel.
 //!
-//! The polynomial is the judge, and the f32 form is the same one about another origin. So a backend
+//! The polynomial is the f64 reference, and the f32 form is the same one about another origin. So a backend
 //! sees only coefficients, never a user's formula.
 
 use std::ops::RangeInclusive;
@@ -32,7 +32,7 @@ pub(crate) fn through(values: [f64; POINTS]) -> [f64; POINTS] {
             SMatrix::from_fn(|point, power| points()[point].powi(power as i32));
         powers.try_inverse().expect("the points differ")
     });
-    // Differences keep a constant exactly constant.
+    // Working with differences from the first value keeps a constant function exactly constant.
     let mut powers: [f64; POINTS] =
         (*INVERSE * SVector::from(values.map(|value| value - values[0]))).into();
     powers[0] += values[0];
@@ -44,7 +44,7 @@ pub(crate) fn through(values: [f64; POINTS]) -> [f64; POINTS] {
 pub(crate) struct Panel {
     pub start: f64,
     pub end: f64,
-    /// In powers of the place, which runs from -1 to 1.
+    /// The polynomial's coefficients, in a variable that runs from -1 to 1 across the panel.
     pub powers: [f64; POINTS + 1],
 }
 
@@ -79,7 +79,7 @@ type Earlier = Box<dyn Fn(f64, f64) -> f64 + Send + Sync>;
 
 pub(crate) struct Piecewise {
     pub nodes: u64,
-    /// From the youngest nodes back to the oldest.
+    /// They run from the youngest nodes back to the oldest.
     pub panels: Vec<Panel>,
     pub bins: RangeInclusive<u64>,
     pub exponent: Option<f64>,

@@ -66,7 +66,7 @@ impl Start {
         }
     }
 
-    /// The sums, but for the squares, once newcomers with m links each have brought it to `nodes`.
+    /// The number of nodes and the sum of degrees once it has grown to `nodes`, with m links for each newcomer.
     #[inline]
     pub fn grown(&self, m: f64, nodes: u64) -> DegreeSums {
         let added = (2.0 * m * (nodes - self.nodes()) as f64).round() as u64;

@@ -28,7 +28,7 @@ pub(crate) trait Trajectory: Send + Sync {
         None
     }
 
-    /// The leading nodes that share the oldest node's degree.
+    /// How many of the first nodes share the oldest node's degree, as those of a start graph do.
     fn oldest_nodes(&self) -> u64 {
         1
     }
@@ -39,15 +39,15 @@ pub(crate) trait Trajectory: Send + Sync {
     /// The f32 form: `out[j]` becomes the change in degree at lag `(skip + j) * step`.
     fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]);
 
-    /// The WGSL twin of [`changes`](Self::changes).
+    /// The WGSL version of [`changes`](Self::changes).
     fn shader(&self) -> &'static str;
 
-    /// Where nodes differ, the words that their shader reads. It then gives bins, not changes.
+    /// Where nodes draw values, the table that their shader reads. The f32 form then gives bins, not changes.
     fn table(&self) -> &[u32] {
         &[]
     }
 
-    /// Where nodes differ, sets what their draws are keyed by, beside their numbers.
+    /// Where nodes draw values, sets the key that, with a node's number, fixes its draws.
     fn set_key(&mut self, _key: [u32; 2]) {}
 
     /// The most that a node born then can have at time N.
@@ -60,7 +60,7 @@ pub(crate) trait Trajectory: Send + Sync {
         self.degree_at(birth, self.nodes() as f64)
     }
 
-    /// A node's bin. This is the judge: the fast paths hand it every node that they doubt.
+    /// A node's bin, in f64. This is the reference: the f32 forms hand it every node whose bin is ambiguous.
     fn bin(&self, node: u64) -> u64 {
         self.clamp(with_rounding(self.degree(node as f64)))
     }
@@ -81,7 +81,7 @@ pub(crate) struct Stretch {
     pub reach: f64,
     /// A bound on the change in degree per unit of lag, with no credit for terms that cancel.
     pub slope: f64,
-    /// Where nodes differ, the middle of their window of bins, and how far it reaches each way.
+    /// Where nodes draw values, the middle of their window of bins, and how far it reaches each way.
     pub window: Option<(u64, u64)>,
 }
 

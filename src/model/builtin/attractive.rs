@@ -14,7 +14,7 @@ pub(super) static SPEC: Spec = Spec {
             help: "added to every degree",
             domain: "a number above -m, up to 1e9",
             allows: |offset| offset.abs() <= 1e9,
-            // The place is about the exponent of a node's growth.
+            // The place is about the exponent with which a node's degree grows in time.
             search: Some(|place, m, _| m * (1.0 / (0.01 + 0.97 * place) - 2.0)),
             ..Parameter::NUMBER
         },
@@ -39,6 +39,6 @@ fn offset_for(gamma: f64, values: &[Value]) -> Result<f64> {
             format!("above 2 and at most {} for attractive with this m", short_real(most.floor()));
         return Err(out_of_range("gamma", &domain, &short_real(gamma)));
     }
-    // To twelve digits, so that 2.2 gives -2.4 and not a hair beside it.
+    // Rounding to twelve digits makes gamma = 2.2 give exactly -2.4 for m = 3.
     Ok(round_to(m * (gamma - 3.0), 12))
 }

@@ -30,7 +30,7 @@ pub(super) static SPEC: Spec = Spec {
             help: "links that a node can sustain",
             domain: "a number above 2m, up to 1e15; or to draw one for each node, a range such as 10..50 or a file",
             allows: |capacity| capacity > 0.0 && capacity <= 1e15,
-            // Its effect follows 2m / c. Ten times the largest degree to expect, it has none to speak of.
+            // The effect of a capacity follows 2m / c, and is negligible at ten times the largest degree to expect.
             search: Some(|place, m, data| {
                 let least = 0.2 * m / data.max_degree.max(m * data.nodes.sqrt());
                 2.0 * m / (least + place * (0.98 - least))

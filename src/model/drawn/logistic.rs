@@ -25,7 +25,7 @@ pub(crate) struct Logistics {
     /// For means over the nodes, and for the share of each degree.
     classes: Vec<Class>,
     fine_classes: Vec<Class>,
-    /// The law in f32, and then the lists of values.
+    /// What the shader reads: the parameters in f32, and then the lists of values.
     table: Vec<u32>,
 }
 
@@ -194,7 +194,7 @@ impl Logistics {
     }
 }
 
-/// e^-x to a few units in the last place, plus x of them. From 80 on it is that at 80.
+/// e^-x to a few units in the last place, plus x of them. An x above 80 counts as 80.
 #[inline(always)]
 fn decay(x: f32) -> f32 {
     /// Adding this rounds to a whole number, and leaves that in the lowest bits.
@@ -255,7 +255,7 @@ impl Trajectory for Logistics {
         Some(libm::log(sum))
     }
 
-    /// That of the fittest nodes. For a range of fitness, the tail also has a factor 1 / ln k.
+    /// The exponent is that of the fittest nodes. For a range of fitness, the tail also has a factor 1 / ln k.
     fn exponent(&self) -> Option<f64> {
         (self.ceiling.most() == NO_CEILING)
             .then(|| 1.0 + self.mu / NO_CEILING / self.fitness.most())

@@ -1,7 +1,7 @@
-//! What the trajectories of nodes that differ share. `shaders/scatter.wgsl` is the twin.
+//! The parts that all trajectories with drawn values share. `shaders/scatter.wgsl` has the same in WGSL.
 //!
 //! Neighbouring nodes have unrelated degrees, so the f32 form gives each node's bin outright, as a
-//! place in a window of bins, or else says that it is in doubt.
+//! place in a window of bins, or else marks the node as ambiguous.
 
 use super::threefry::{self, Key};
 use crate::model::Constants;
@@ -10,8 +10,8 @@ use crate::model::trajectory::{Stretch, log_age};
 
 /// The most bins in a window, which a workgroup keeps in its own memory.
 pub(crate) const WINDOW: u64 = 2047;
-/// Outside every window.
-const IN_DOUBT: f32 = 1e9;
+/// Marks an ambiguous node. It lies outside every window.
+const AMBIGUOUS: f32 = 1e9;
 /// Bounds the relative error of a short chain of f32 operations with an exponential in it.
 pub(crate) const ROUNDING: f32 = 32.0 * f32::EPSILON;
 
@@ -25,7 +25,7 @@ pub(crate) fn stretch(
 ) -> Stretch {
     let (least, first) = (least as u64, birth as u64);
     let span = ((most as u64).saturating_sub(least) / 2 + 1).min(WINDOW / 2);
-    // Parts that f32 holds exactly.
+    // The node's number is split into parts that f32 holds exactly.
     let parts = [
         first & 0xffff,
         first >> 16 & 0xffff,
@@ -53,7 +53,7 @@ pub(crate) struct Nodes {
 
 pub(crate) type Group<T> = [T; LANE_MULTIPLE];
 
-/// Every table starts with it.
+/// The key of the nodes' draws, with which every table starts.
 #[inline(always)]
 pub(crate) fn key(table: &[u32]) -> Key {
     [table[0], table[1]]
@@ -91,7 +91,7 @@ pub(crate) fn fill(
         let [least, most] = bins(&nodes);
         for lane in 0..LANE_MULTIPLE {
             group[lane] =
-                if least[lane] == most[lane] { least[lane] - anchor + 0.5 } else { IN_DOUBT };
+                if least[lane] == most[lane] { least[lane] - anchor + 0.5 } else { AMBIGUOUS };
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Threefry-2x32 with 20 rounds (Salmon et al. 2011): random words by key and number, with no state.
-//! It needs only 32-bit addition, rotation and xor. `shaders/threefry.wgsl` is the twin.
+//! It needs only 32-bit addition, rotation and xor. `shaders/threefry.wgsl` has the same in WGSL.
 
 pub(crate) type Key = [u32; 2];
 

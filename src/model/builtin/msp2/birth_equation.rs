@@ -33,17 +33,17 @@ fn by_trapezoids(model: Msp2, spacing: f64, entries: usize) -> Vec<f64> {
     let field = MeanField::new(&model);
     let ages = (0..entries).map(|steps| steps as f64 * spacing);
     let shares: Vec<_> = ages.map(|age| (age, libm::exp(-age))).collect();
-    let appeal = |start: f64, steps: usize| {
+    let attraction = |start: f64, steps: usize| {
         let (age, share) = shares[steps];
-        model.beta * share * model.appeal(field.degree(start, age))
+        model.beta * share * model.attraction(field.degree(start, age))
     };
-    let mut degrees = vec![model.local_links() + appeal(1.0, 0)];
+    let mut degrees = vec![model.local_links() + attraction(1.0, 0)];
     for now in 1..entries {
-        let inner: f64 = (1..now).map(|born| appeal(degrees[born], now - born)).sum();
-        let older = appeal(1.0, now) + spacing * (appeal(degrees[0], now) / 2.0 + inner);
+        let inner: f64 = (1..now).map(|born| attraction(degrees[born], now - born)).sum();
+        let older = attraction(1.0, now) + spacing * (attraction(degrees[0], now) / 2.0 + inner);
         let known = model.local_links() + older;
         // The newborn's own half trapezoid makes the step implicit.
-        let excess = |own: f64| (known - own) + spacing / 2.0 * appeal(own, 0);
+        let excess = |own: f64| (known - own) + spacing / 2.0 * attraction(own, 0);
         degrees.push(root_of_falling(excess, known, f64::MAX).unwrap_or(known));
     }
     degrees

@@ -76,7 +76,7 @@ impl SeenBirths {
 struct Epoch {
     /// Where its birth degrees start in the table, ascending, and how many they are.
     list: [u32; 2],
-    /// Each with its share.
+    /// The distinct birth degrees, each with its share.
     classes: Vec<(f64, f64)>,
 }
 

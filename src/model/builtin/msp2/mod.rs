@@ -112,7 +112,7 @@ pub(crate) struct Msp2 {
 
 impl Msp2 {
     /// The self-aging weight k / (1 + b k).
-    pub fn appeal(&self, degree: f64) -> f64 {
+    pub fn attraction(&self, degree: f64) -> f64 {
         SelfAging { b: self.b }.at(degree)
     }
 

@@ -40,7 +40,7 @@ pub(super) static SPEC: Spec = Spec {
 /// ```
 #[derive(Default)]
 pub struct Mechanisms {
-    /// Each with its description, or else what is wrong with it.
+    /// Each mechanism with its probability and its description, or else what is wrong with it.
     entries: Vec<Result<(f64, MechanismKind, String)>>,
 }
 
