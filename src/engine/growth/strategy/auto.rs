@@ -32,7 +32,10 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
         EdgeArray
     } else if favours_newcomers(attachment) {
         Fenwick
-    } else if is_small && serves(Slots) && !is_steep(attachment, nodes) {
+    } else if is_small
+        && serves(Slots)
+        && !model.process.kernels().any(|kernel| is_steep(kernel, nodes))
+    {
         Slots
     } else if are_alike && nodes >= 100.0 * m {
         Classes
