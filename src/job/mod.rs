@@ -105,6 +105,8 @@ impl Job {
         };
         let threads = options.count(Threads::COUNT)?;
         let pool = pool(if options.flag("slurm")? { None } else { threads })?;
+        // What is idle for a model can take long to find out, so that waits until the job runs.
+        options.refuse_idle(None, &crate::Silent)?;
         let (files, per_node) =
             (File::all(&options, &subjects)?, options.text("per-node").is_some());
         Ok(Self { options, subjects, on_model, data, program, files, pool, per_node })

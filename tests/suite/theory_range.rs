@@ -302,7 +302,7 @@ fn newcomers_with_no_weight_just_stay() {
 #[test]
 fn the_mean_field_of_mechanisms_is_within_its_tolerance_or_refused() {
     const NODES: u64 = 1_000_000_000_000;
-    for weight in ["k*(12-k)", "k*(7-k)", "k^-3"] {
+    for weight in ["k*(12-k)", "k*(7-k)", "1/k"] {
         let lone = Mechanisms::default().kernel(1.0, 3.0, weight).model().unwrap();
         let ours = netgrow::theory(&lone, NODES, Method::Continuum, &Silent).unwrap().result;
         let formula = theory(&format!("custom --m 3 --weight {weight}"), NODES, Method::Continuum);
