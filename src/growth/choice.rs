@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::mixed::mean_degree_bound;
-use super::stalls::{fall_from_m_to_2m, needs_a_tree};
+use super::stalls::{fall_from_m_to_2m, is_steep, needs_a_tree};
 use crate::model::{Draw, Entropic, Kind, Varied};
 use crate::{Error, Model, Network, Result};
 
@@ -124,15 +124,6 @@ fn favours_newcomers(kind: &Kind) -> bool {
     }
 }
 
-/// Whether a hub can outweigh the next so far that each step would deal all slots anew.
-fn is_steep(kind: &Kind, nodes: u64) -> bool {
-    let Kind::Kernel(kernel) = kind else { return false };
-    let degrees = std::iter::successors(Some(kernel.m.ceil()), |degree| Some(2.0 * degree));
-    degrees
-        .take_while(|&degree| degree < nodes as f64)
-        .any(|degree| kernel.at(2.0 * degree) > 8.0 * kernel.at(degree))
-}
-
 /// The thresholds are about where `netgrow samplers` shows the costs to cross.
 fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -> SamplerChoice {
     /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
@@ -159,7 +150,7 @@ fn fastest(model @ Model { kind, start, .. }: &Model, nodes: u64, graph: bool) -
         // In a small network most degrees are rare, and the classes are forever being rebuilt.
         _ if (nodes as f64) < if are_alike { 1500.0 + 150.0 * m } else { 2e5 }
             && SamplerChoice::Slots.obstacle(model).is_none()
-            && !is_steep(kind, nodes) =>
+            && !kind.kernels().iter().any(|kernel| is_steep(kernel, nodes)) =>
         {
             SamplerChoice::Slots
         }

@@ -14,8 +14,19 @@ pub(super) fn needs_a_tree(model: &Model, nodes: u64) -> bool {
         Kind::Kernel(kernel) => has_loose_bounds(kernel, nodes),
         Kind::Varied(varied) => varied.capacity.iter().chain([&varied.fitness]).any(is_skewed),
         // Other mechanisms raise degrees too, which leaves the few newcomers most of a falling weight.
-        kind => kind.kernels().iter().any(|kernel| fall_from_m_to_2m(kernel) > 16.0),
+        kind => kind
+            .kernels()
+            .iter()
+            .any(|kernel| fall_from_m_to_2m(kernel) > 16.0 || is_steep(kernel, nodes)),
     }
+}
+
+/// Whether a hub can outweigh the next so far that each step would deal all slots anew.
+pub(super) fn is_steep(kernel: &Kernel, nodes: u64) -> bool {
+    let degrees = std::iter::successors(Some(kernel.m.ceil()), |degree| Some(2.0 * degree));
+    degrees
+        .take_while(|&degree| degree < nodes as f64)
+        .any(|degree| kernel.at(2.0 * degree) > 8.0 * kernel.at(degree))
 }
 
 /// The factor by which a newcomer outweighs a node of the mean degree.
@@ -34,14 +45,17 @@ fn is_skewed(draw: &Draw) -> bool {
 fn has_loose_bounds(kernel: &Kernel, nodes: u64) -> bool {
     /// Failed proposals for each link, at which a tree is as fast.
     const MOST_FAILURES: f64 = 2.0;
+    /// Degrees under 16 each have a bound of their own. There, only a great jump in the weight is slow.
+    const MOST_FAILURES_AT_SMALL_DEGREES: f64 = 100.0;
     let (m, nodes) = (kernel.m, nodes as f64);
     let weight_per_link = kernel.at(m.ceil() + 1.0) / m;
     let next = |degree: &f64| Some((degree * 1.0625).ceil());
-    let mut degrees = std::iter::successors(Some((2.0 * m).ceil().max(16.0)), next)
+    let mut degrees = std::iter::successors(Some((2.0 * m).ceil()), next)
         .take_while(|&degree| degree < nodes.min(u32::MAX.into()));
     degrees.any(|degree| {
         // Small degrees are all looked at, and large ones sampled.
-        let (width, samples) = (degree / 8.0, if degree < 1024.0 { degree / 8.0 } else { 8.0 });
+        let width = (degree / 8.0).max(1.0);
+        let samples = if degree < 1024.0 { width } else { 8.0 };
         let band = (0..=samples as u32).map(|sample| degree + width * f64::from(sample) / samples);
         let weights = band.map(|degree| kernel.at(degree.round()));
         let (least, most) = weights.minmax().into_option().unwrap_or_default();
@@ -49,6 +63,7 @@ fn has_loose_bounds(kernel: &Kernel, nodes: u64) -> bool {
         let failures = (most - least) / (least + degree * weight_per_link);
         // Once these degrees are common, each has a bound of its own.
         let share_of_growth = (1000.0 * degree * degree / (m * nodes)).min(1.0);
-        failures * share_of_growth > MOST_FAILURES
+        failures * share_of_growth
+            > if degree < 16.0 { MOST_FAILURES_AT_SMALL_DEGREES } else { MOST_FAILURES }
     })
 }

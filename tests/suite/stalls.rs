@@ -20,14 +20,17 @@ fn auto_takes_the_tree_where_other_samplers_would_stall() {
         ("nonlinear --m 2 --power 100", 300),
         ("custom --m 3 --weight k^7*exp(-k/90)+1e-100", 50_000),
         ("custom --m 5 --weight 1+7e5*max(0,k-36.8)", 1400),
+        ("custom --m 2 --weight 1+1e5*max(0,k-10.7)", 800),
         ("custom --m 30 --weight 1+2e5*exp(-((k-92)/8)^2)", 2600),
         (&format!("fitness --m 2 --fitness {file}"), 5000),
         (&format!("constrained --m 2 --capacity {file}"), 5000),
     ] {
         assert_eq!(auto_pick(&model(text), nodes), "fenwick", "{text}");
     }
-    let falling = Mechanisms::default().kernel(1.0, 5.0, "k^-14").model().unwrap();
-    assert_eq!(auto_pick(&falling, 10_000), "fenwick");
+    for weight in ["k^-14", "k^7*max(0,180-k)"] {
+        let mixture = Mechanisms::default().kernel(0.9, 3.0, weight).local(0.1, 1.0);
+        assert_eq!(auto_pick(&mixture.model().unwrap(), 10_000), "fenwick", "{weight}");
+    }
 }
 
 #[test]
