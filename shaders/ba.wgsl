@@ -1,4 +1,4 @@
-// Eq 3: the twin of `change` in src/model/ba.rs.
+// Eq 3: the twin of `change` in src/model/builtin/ba.rs.
 
 struct Constants {
     @size(32) degree: f32,

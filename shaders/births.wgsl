@@ -1,8 +1,10 @@
-// A node of MSP-2 with a drawn birth degree: the twin of `bins_of` in src/model/drawn/births.rs.
+// A node of MSP-2 with a drawn birth degree: the twin of `bins_of` in
+// src/model/builtin/msp2/drawn_births.rs.
 
 const AGES = 2048u;
 
-// The ln(t / t_i) at which a node from the origin reaches a degree. Past the table it is never.
+// The ln(t / t_i) at which a node from the origin reaches a degree. A degree past the table is
+// never reached.
 fn age_at(degree: u32) -> f32 {
     return select(real(2u + min(degree, AGES - 1u)), 3e38, degree >= AGES);
 }

@@ -1,4 +1,4 @@
-// Eq 15: the twin of `change` in src/model/constrained.rs.
+// Eq 15: the twin of `change` in src/model/builtin/constrained.rs.
 
 struct Constants {
     degree: f32,

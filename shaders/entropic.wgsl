@@ -1,4 +1,4 @@
-// Eq 26: the twin of `change` in src/model/entropic.rs.
+// Eq 26: the twin of `change` in src/model/builtin/entropic.rs.
 
 struct Constants {
     degree: f32,

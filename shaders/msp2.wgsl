@@ -1,4 +1,4 @@
-// The MSP-2 mean field: the twin of `change` in src/model/msp2/trajectory.rs.
+// The MSP-2 mean field: the twin of `change` in src/model/builtin/msp2/trajectory.rs.
 
 struct Constants {
     speed: f32,

@@ -1,6 +1,7 @@
-// Bins nodes that differ, one tile per workgroup: the twin of src/model/drawn/scatter.rs. Their bins
-// come in no order, so the workgroup counts them in its own memory. The trajectory's file supplies
-// `bins_of`, which gives the least and the most that a node's bin can be.
+// Bins nodes with random parameters, one tile per workgroup: the twin of
+// src/model/drawn/scatter.rs. Their bins come in no order, so the workgroup counts them in its own
+// memory. The trajectory's file supplies `bins_of`, which gives the least and the most that a
+// node's bin can be.
 
 const ROUNDING: f32 = 32.0 / 8388608.0;
 
@@ -38,7 +39,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         if bins.x == bins.y && abs(bins.x) <= f32(kernel.span) {
             atomicAdd(&window[i32(bins.x) + kernel.span], 1u);
         } else {
-            doubt(vec2u(group.x, node));
+            mark_ambiguous(vec2u(group.x, node));
         }
     }
     workgroupBarrier();

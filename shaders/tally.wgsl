@@ -1,5 +1,5 @@
-// Bins the nodes of one tile per workgroup: the twin of src/continuum/cpu.rs. The trajectory's file
-// supplies `Constants` and `change`. Bins are offsets from the tile's anchor.
+// Bins the nodes of one tile per workgroup: the twin of src/engine/continuum/cpu.rs. The
+// trajectory's file supplies `Constants` and `change`. Bins are offsets from the tile's anchor.
 
 // Consecutive nodes of one bin, counted in a register. Values between low and high surely belong.
 struct Run {
@@ -26,7 +26,7 @@ fn place(tile: Tile, node: vec2u, value: f32, run: Run) -> Run {
     let kernel = tile.kernel;
     let bin = bin_of(kernel, value - kernel.margin);
     if bin != bin_of(kernel, value + kernel.margin) || abs(bin) > kernel.span {
-        doubt(node);
+        mark_ambiguous(node);
         return run;
     }
     var count = run.count;

@@ -1,7 +1,7 @@
-// What both ways of counting share: the tiles, their counts, and the nodes left to the host. The
-// host supplies WORKGROUP_SIZE.
+// What both ways of counting share: the tiles, their counts, and the ambiguous nodes. The host
+// supplies WORKGROUP_SIZE.
 
-// Mirrors `Kernel` in src/continuum/plan.rs, which explains the fields.
+// Mirrors `Kernel` in src/engine/continuum/plan.rs, which explains the fields.
 struct Kernel {
     constants: Constants,
     start: f32,
@@ -19,19 +19,20 @@ struct Tile {
     window: u32,
 }
 
-// The nodes left to the host, as (tile, node within it). `count` may pass the list's length.
-struct Doubts {
+// The ambiguous nodes, which the host bins in f64, as (tile, node within it). `count` may pass the
+// list's length.
+struct AmbiguousNodes {
     count: atomic<u32>,
     list: array<vec2u>,
 }
 
 @group(0) @binding(0) var<storage, read> tiles: array<Tile>;
 @group(0) @binding(1) var<storage, read_write> counts: array<atomic<u32>>;
-@group(0) @binding(2) var<storage, read_write> doubts: Doubts;
+@group(0) @binding(2) var<storage, read_write> ambiguous: AmbiguousNodes;
 
-fn doubt(node: vec2u) {
-    let slot = atomicAdd(&doubts.count, 1u);
-    if slot < arrayLength(&doubts.list) {
-        doubts.list[slot] = node;
+fn mark_ambiguous(node: vec2u) {
+    let slot = atomicAdd(&ambiguous.count, 1u);
+    if slot < arrayLength(&ambiguous.list) {
+        ambiguous.list[slot] = node;
     }
 }

@@ -24,8 +24,8 @@ fn grow(block_index: u32) -> bool {
     store(PLACED, placed);
     for (; nodes < block.goal && spent < control.budget; spent += most_iterations(depth)) {
         if !advance() {
-            store(HANDED, 1u);
-            control.list[atomicAdd(&control.handed, 1u)] = vec2u(block_index, replica);
+            store(HANDED_OVER, 1u);
+            control.list[atomicAdd(&control.handed_over, 1u)] = vec2u(block_index, replica);
             return true;
         }
     }
@@ -34,10 +34,10 @@ fn grow(block_index: u32) -> bool {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
-    let crew = control.crews + 2u * group.x;
-    block = blocks[tables[crew]];
+    let workgroup = control.workgroups + 2u * group.x;
+    block = blocks[tables[workgroup]];
     lane = index;
-    replica = tables[crew + 1u] + index;
+    replica = tables[workgroup + 1u] + index;
     if block.rule != RULE || replica >= block.replicas || state[home(REACHED)] == block.goal {
         return;
     }
@@ -48,7 +48,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     highest = load(HIGHEST);
     draws = load(DRAWS);
 
-    if load(HANDED) != 0u || grow(tables[crew]) {
+    if load(HANDED_OVER) != 0u || grow(tables[workgroup]) {
         store(REACHED, block.goal);
         atomicAdd(&control.arrived, 1u);
     }

@@ -1,13 +1,13 @@
 // Reduces replicas to sums. A row is the difference of two of a replica's words, such as the nodes of
 // a range of degrees. An invocation sums one row, and its square, over the replicas of one task.
 
-// Mirrors `Task` in src/growth/gpu/moments.rs.
+// Mirrors `Task` in src/engine/growth/gpu/moments.rs.
 struct Task {
     state: u32,
     word_stride: u32,
     replica_stride: u32,
     replicas: u32,
-    handed: u32,
+    handed_over: u32,
     table: u32,
     rows: u32,
     first_sum: u32,
@@ -31,7 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var carries = 0u;
     for (var replica = 0u; replica < task.replicas; replica++) {
         let first = task.state + replica * task.replica_stride;
-        if state[first + HANDED * task.word_stride] == task.handed {
+        if state[first + HANDED_OVER * task.word_stride] == task.handed_over {
             let value = state[first + words.x] - state[first + words.y];
             let square = product(value, value);
             sum = add(sum, Wide(value, 0u));

@@ -1,12 +1,12 @@
 // One replica's state, and the steps that every rule shares. The host supplies WORKGROUP_SIZE, RULE
 // with the names of the rules, LOCAL_WORDS, and the places of the words that
-// src/growth/gpu/layout.rs lists.
+// src/engine/growth/gpu/layout.rs lists.
 //
 // A bin is a degree. It has the count of nodes of that degree or more, and an entry of a Fenwick tree
 // over the bins' weights. A weight is a whole number: `unit`, or `degree * level - unit` where it
 // drifts, so the tree holds the sums of both the units and the degrees.
 
-// Mirrors `DeviceBlock` in src/growth/gpu/layout.rs, which explains the fields.
+// Mirrors `DeviceBlock` in src/engine/growth/gpu/layout.rs, which explains the fields.
 struct Block {
     key: vec2u,
     base_level: Wide,
@@ -34,11 +34,11 @@ struct Control {
     // The loop iterations after which an invocation starts no more steps.
     budget: u32,
     // Where in `tables` each workgroup has its block, and its first replica within that.
-    crews: u32,
+    workgroups: u32,
     steps: atomic<u32>,
     ran: atomic<u32>,
     arrived: atomic<u32>,
-    handed: atomic<u32>,
+    handed_over: atomic<u32>,
     list: array<vec2u>,
 }
 
@@ -47,7 +47,7 @@ struct Control {
 @group(0) @binding(2) var<storage, read> blocks: array<Block>;
 @group(0) @binding(3) var<storage, read_write> control: Control;
 
-// Neighbouring invocations have neighbouring words, so no two of them ever want one bank.
+// Neighbouring invocations have neighbouring words, so there are no bank conflicts.
 var<workgroup> nearby: array<u32, max(1u, LOCAL_WORDS * WORKGROUP_SIZE)>;
 
 const DRIFTS = RULE != FIXED;

@@ -40,7 +40,7 @@ fn share_of(a: Wide, b: Wide) -> Wide {
 }
 
 // A quotient under 2^16 and its remainder, from the dividend's low word and its rough size. The
-// estimate is within 1, however a device rounds, and is then put right.
+// estimate is within 1, however a device rounds, and is then corrected.
 fn digit(low: u32, size: f32, divisor: u32) -> vec2u {
     let estimate = u32(size / f32(divisor));
     let rest = low - estimate * divisor;

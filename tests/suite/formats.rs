@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use itertools::Itertools;
-use netgrow::{Delimiter, Error, InputFormat, Measure, Network, ReadOptions, Sample, Silent};
+use netgrow::{Error, Measure, Network, ReadOptions, Sample, Silent};
 use serde_json::{Map, Value};
 
 use crate::support::{grown, read, stats};

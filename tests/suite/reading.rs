@@ -184,7 +184,7 @@ fn what_is_broken_or_ambiguous_is_refused_with_its_line() {
 }
 
 #[test]
-fn each_option_settles_its_doubt() {
+fn each_option_resolves_its_ambiguity() {
     let with = |reading: ReadOptions, text: &str| {
         labelled(&reading.network_from(text.as_bytes(), "file", &Silent).unwrap())
     };

@@ -2,8 +2,8 @@
 
 use hashbrown::HashMap;
 
+use super::interner::Interner;
 use super::lines::{Lines, shown, whole};
-use super::naming::Naming;
 use crate::data::graph::Labels;
 use crate::support::memory;
 use crate::support::number::short_whole;
@@ -11,24 +11,19 @@ use crate::{Network, Result};
 
 /// How deep GML and GraphML may nest.
 pub(super) const MOST_DEPTH: usize = 200;
-/// About the most that measuring a network takes.
+/// An upper estimate of the memory per node that measuring a network takes.
 const BYTES_PER_NODE: f64 = 100.0;
 
-/// A number of nodes that the line gives. Nothing has been allocated for them yet.
+/// Parses a declared number of nodes, and checks that so many fit in memory.
 pub(super) fn node_count(lines: &Lines, word: Option<&[u8]>) -> Result<u32> {
     let word = word.unwrap_or_default();
     if word.is_empty() || !word.iter().all(u8::is_ascii_digit) {
-        return Err(
-            lines.error(format!("the number of nodes should stand here, not {}", shown(word)))
-        );
+        return lines.fail(format!("expected the number of nodes, and found {}", shown(word)));
     }
     let most = Network::MOST_NODES;
     let nodes = whole(word).filter(|&nodes| nodes <= most).ok_or_else(|| {
-        lines.error(format!(
-            "{} nodes are declared, and the limit is {}",
-            shown(word),
-            short_whole(most)
-        ))
+        let (declared, most) = (shown(word), short_whole(most));
+        lines.error(format!("{declared} nodes are declared, and the limit is {most}"))
     })?;
     memory::require(BYTES_PER_NODE * nodes as f64, || format!("a network of {nodes} nodes"))
         .map_err(|error| lines.error(error.to_string()))?;
@@ -40,10 +35,10 @@ pub(super) fn node_count(lines: &Lines, word: Option<&[u8]>) -> Result<u32> {
 pub(super) fn node_from_one(lines: &Lines, word: Option<&[u8]>, nodes: u32) -> Result<u32> {
     match word.and_then(whole) {
         Some(number) if (1..=u64::from(nodes)).contains(&number) => Ok(number as u32 - 1),
-        _ => Err(lines.error(match word {
+        _ => lines.fail(match word {
             Some(word) => format!("{} is not a node's number, from 1 to {nodes}", shown(word)),
             None => "an edge needs two nodes".into(),
-        })),
+        }),
     }
 }
 
@@ -53,28 +48,23 @@ pub(super) fn numbered_from_one(nodes: u32) -> Labels {
 
 /// A graph whose nodes have ids. An edge may come before its nodes.
 #[derive(Default)]
-pub(super) struct Roster {
-    naming: Naming,
+pub(super) struct GraphBuilder {
+    interner: Interner,
     labels: Labels,
-    /// By an id's key, its node.
+    /// The node for each interned id.
     nodes: HashMap<u32, u32>,
-    /// As keys.
+    /// The edges, as pairs of interned ids.
     edges: Vec<[u32; 2]>,
     /// The line of each edge.
     lines: Vec<u64>,
 }
 
-/// A line, and what is wrong on it.
-pub(super) type Fault = (u64, String);
+/// An error is a line number, and what is wrong on that line.
+pub(super) type Parsed<T> = std::result::Result<T, (u64, String)>;
 
-impl Roster {
-    pub fn add_node(
-        &mut self,
-        id: &[u8],
-        label: &[u8],
-        line: u64,
-    ) -> std::result::Result<(), Fault> {
-        if self.nodes.insert(self.naming.key(id), self.labels.len() as u32).is_some() {
+impl GraphBuilder {
+    pub fn add_node(&mut self, id: &[u8], label: &[u8], line: u64) -> Parsed<()> {
+        if self.nodes.insert(self.interner.key(id), self.labels.len() as u32).is_some() {
             return Err((line, format!("a second node has the id {}", shown(id))));
         }
         self.labels.push(label);
@@ -82,23 +72,21 @@ impl Roster {
     }
 
     pub fn add_edge(&mut self, ids: [&[u8]; 2], line: u64) {
-        self.naming.add_edge(ids, &mut self.edges);
+        self.interner.add_edge(ids, &mut self.edges);
         self.lines.push(line);
     }
 
-    pub fn finish(mut self) -> std::result::Result<Network, Fault> {
-        self.naming.settle(&mut self.edges);
+    pub fn finish(mut self) -> Parsed<Network> {
+        self.interner.flush(&mut self.edges);
         for (place, key) in self.edges.as_flattened_mut().iter_mut().enumerate() {
-            let missing = || {
-                let id = shown(&self.naming.label(*key));
-                (
-                    self.lines[place / 2],
-                    format!("the edge has the end {id}, and no node has that id"),
-                )
+            let Some(&node) = self.nodes.get(key) else {
+                let id = shown(&self.interner.label(*key));
+                let cause = format!("the edge has the end {id}, and no node has that id");
+                return Err((self.lines[place / 2], cause));
             };
-            *key = *self.nodes.get(key).ok_or_else(missing)?;
+            *key = node;
         }
-        drop((self.naming, self.nodes, self.lines));
+        drop((self.interner, self.nodes, self.lines));
         Ok(Network::new(self.labels, self.edges))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use self::InputFormat::*;
 use super::lines::Lines;
 use super::{source, unsupported};
 use crate::{ReadOptions, Result};
@@ -57,7 +58,7 @@ impl InputFormat {
     }
 }
 
-/// How much of a file is searched for the marks of a format.
+/// How much of a file is searched for the signature of a format.
 const SEARCHED: usize = 1 << 16;
 /// How many lines of title may stand above Pajek's first section.
 const PAJEK_TITLES: usize = 30;
@@ -67,22 +68,22 @@ pub(super) fn check_readable(lines: &mut Lines) -> Result<()> {
     let head = lines.head()?;
     let cause =
         source::container(head).or(head.trim_ascii().is_empty().then_some("the file is empty"));
-    cause.map_or(Ok(()), |cause| Err(lines.error_at(None, cause)))
+    cause.map_or(Ok(()), |cause| lines.fail_at(None, cause))
 }
 
-/// Content goes before the name, which downloads often get wrong. `None` is some kind of table.
+/// Detects the format by content first, since downloads are often misnamed. `None` means a table.
 pub(super) fn detect(
     path: &Path,
     lines: &mut Lines,
-    reading: &ReadOptions,
+    options: &ReadOptions,
 ) -> Result<Option<InputFormat>> {
     check_readable(lines)?;
-    if reading.input_format.is_some() {
-        return Ok(reading.input_format);
+    if options.input_format.is_some() {
+        return Ok(options.input_format);
     }
     let head = lines.head()?;
     if head.starts_with(super::npy::MAGIC) {
-        return Ok(Some(InputFormat::Npy));
+        return Ok(Some(Npy));
     }
     let text = String::from_utf8_lossy(&head[..head.len().min(SEARCHED)]).to_ascii_lowercase();
     let mut start: Vec<_> =
@@ -96,21 +97,16 @@ pub(super) fn detect(
     if let Some(format) = by_content(&start).map_err(|cause| lines.error_at(None, cause))? {
         return Ok(Some(format));
     }
-    let by_name = by_extension(extension);
-    match by_name {
-        // Whoever picks columns has a table, whatever its rows look like.
-        None | Some(InputFormat::Sif | InputFormat::Adjlist) if reading.columns.is_some() => {
-            Ok(None)
-        }
-        None if !reading.no_comments
+    match by_extension(extension) {
+        // A caller who picks columns has a table, whatever its rows look like.
+        None | Some(Sif | Adjlist) if options.columns.is_some() => Ok(None),
+        None if !options.no_comments
             && let Some(format) = unsupported::by_layout(&start, extension) =>
         {
-            Err(lines.error_at(None, unsupported::refusal(format)))
+            lines.fail_at(None, unsupported::refusal(format))
         }
-        None | Some(InputFormat::Sif | InputFormat::Adjlist) => {
-            super::lists::recognise(lines, reading, by_name)
-        }
-        _ => Ok(by_name),
+        by_name @ (None | Some(Sif | Adjlist)) => super::lists::recognise(lines, options, by_name),
+        by_name => Ok(by_name),
     }
 }
 
@@ -118,9 +114,9 @@ pub(super) fn detect(
 fn by_content(lines: &[&str]) -> std::result::Result<Option<InputFormat>, String> {
     let banner = lines.first().filter(|line| line.starts_with('%'));
     if banner.is_some_and(|line| line.trim_start_matches(['%', ' ']).starts_with("matrixmarket")) {
-        return Ok(Some(InputFormat::Mtx));
+        return Ok(Some(Mtx));
     }
-    if let Some(format) = unsupported::by_mark(lines) {
+    if let Some(format) = unsupported::by_signature(lines) {
         return Err(unsupported::refusal(format));
     }
     let content = || lines.iter().copied().filter(|line| !line.starts_with(['#', '%']));
@@ -137,10 +133,10 @@ fn by_content(lines: &[&str]) -> std::result::Result<Option<InputFormat>, String
         }
         _ if starts(first, &["<?xml", "<graphml", "<!--", "<!doctype", "<gexf"]) => {
             let is_gexf = content().any(|line| line.contains("<gexf"));
-            Some(if is_gexf { InputFormat::Gexf } else { InputFormat::Graphml })
+            Some(if is_gexf { Gexf } else { Graphml })
         }
-        _ if is_pajek => Some(InputFormat::Pajek),
-        _ if is_gml => Some(InputFormat::Gml),
+        _ if is_pajek => Some(Pajek),
+        _ if is_gml => Some(Gml),
         _ if starts(first, &["{\"", "[{", "[["]) || ["{", "["].contains(&first) => {
             return Err(unsupported::refusal("JSON"));
         }
@@ -151,16 +147,16 @@ fn by_content(lines: &[&str]) -> std::result::Result<Option<InputFormat>, String
     })
 }
 
-/// Only for formats whose content has no sure mark.
+/// Only for formats whose content has no signature.
 fn by_extension(extension: &str) -> Option<InputFormat> {
     Some(match extension {
-        "graph" | "metis" => InputFormat::Metis,
-        "mtx" => InputFormat::Mtx,
-        "gml" => InputFormat::Gml,
-        "graphml" => InputFormat::Graphml,
-        "gexf" => InputFormat::Gexf,
-        "sif" => InputFormat::Sif,
-        "adjlist" => InputFormat::Adjlist,
+        "graph" | "metis" => Metis,
+        "mtx" => Mtx,
+        "gml" => Gml,
+        "graphml" => Graphml,
+        "gexf" => Gexf,
+        "sif" => Sif,
+        "adjlist" => Adjlist,
         _ => return None,
     })
 }

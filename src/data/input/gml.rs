@@ -1,6 +1,6 @@
 //! GML: keys with values, and lists of them in brackets.
 
-use super::declared::{MOST_DEPTH, Roster};
+use super::declared::{GraphBuilder, MOST_DEPTH, Parsed};
 use super::lines::{LONG_LINE, Lines, shown};
 use crate::{Network, Result};
 
@@ -59,7 +59,7 @@ impl Tokens<'_> {
             }
             searched = line.len();
             if !self.lines.extend()? {
-                return Err(self.lines.error("a quote opens here and is never closed"));
+                return self.lines.fail("a quote opens here and is never closed");
             }
         }
     }
@@ -76,7 +76,7 @@ enum List {
 pub(super) fn read(mut lines: Lines) -> Result<Network> {
     lines.limit = LONG_LINE;
     let mut tokens = Tokens { lines, at: 0, text: Vec::new() };
-    let (mut roster, mut graphs) = (Roster::default(), 0);
+    let (mut builder, mut graphs) = (GraphBuilder::default(), 0);
     // The lists that are open, with their lines, and a node's id and label or an edge's two ends.
     let (mut open, mut key): (Vec<(List, u64)>, _) = (Vec::new(), Vec::new());
     let mut fields = [(false, Vec::new()), (false, Vec::new())];
@@ -86,22 +86,18 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
         match (token, open.last().copied()) {
             (Token::End, None) => break,
             (Token::End, Some((_, line))) => {
-                return Err(lines.error_at(
-                    Some(line),
-                    "a [ opens here and is never closed; the file may be cut short",
-                ));
+                let cause = "a [ opens here and is never closed; the file may be cut short";
+                return lines.fail_at(line, cause);
             }
             (Token::Close, Some(list)) => {
-                close(list, &fields, &mut roster)
+                close(list, &fields, &mut builder)
                     .map_err(|(line, cause)| lines.error_at(Some(line), cause))?;
                 open.pop();
                 continue;
             }
             (Token::Word, _) if tokens.text[0].is_ascii_alphabetic() || tokens.text[0] == b'_' => {}
             _ => {
-                return Err(
-                    lines.error(format!("a key should stand here, not {}", shown(&tokens.text)))
-                );
+                return lines.fail(format!("expected a key, and found {}", shown(&tokens.text)));
             }
         }
         std::mem::swap(&mut key, &mut tokens.text);
@@ -119,10 +115,10 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
             open.push((list, lines.number));
             match list {
                 _ if graphs > 1 => {
-                    return Err(lines.error("a second graph starts here; keep one in the file"));
+                    return lines.fail("a second graph starts here; keep one in the file");
                 }
                 _ if open.len() > MOST_DEPTH => {
-                    return Err(lines.error(format!("lists nest past the limit of {MOST_DEPTH}")));
+                    return lines.fail(format!("lists nest past the limit of {MOST_DEPTH}"));
                 }
                 List::Node | List::Edge => fields.iter_mut().for_each(|field| field.0 = false),
                 _ => {}
@@ -131,38 +127,37 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
         }
         let (given, text) = match (value, within, &key[..]) {
             (Token::Close | Token::End, ..) => {
-                return Err(lines.error(format!("the key {} has no value", shown(&key))));
+                return lines.fail(format!("the key {} has no value", shown(&key)));
             }
             (_, Some(List::Node), b"id") | (_, Some(List::Edge), b"source") => &mut fields[0],
             (_, Some(List::Node), b"label") | (_, Some(List::Edge), b"target") => &mut fields[1],
             _ => continue,
         };
         if std::mem::replace(given, true) {
-            return Err(lines.error(format!("{} is given twice in one list", shown(&key))));
+            return lines.fail(format!("{} is given twice in one list", shown(&key)));
         }
         std::mem::swap(text, &mut tokens.text);
     }
     if graphs == 0 {
-        return Err(tokens
-            .lines
-            .error_at(None, "there is no 'graph [', so this is not GML; see --input-format"));
+        let cause = "there is no 'graph [', so this is not GML; see --input-format";
+        return tokens.lines.fail_at(None, cause);
     }
-    roster.finish().map_err(|(line, cause)| tokens.lines.error_at(Some(line), cause))
+    builder.finish().map_err(|(line, cause)| tokens.lines.error_at(Some(line), cause))
 }
 
 fn close(
     (list, line): (List, u64),
     fields: &[(bool, Vec<u8>); 2],
-    roster: &mut Roster,
-) -> std::result::Result<(), super::declared::Fault> {
+    builder: &mut GraphBuilder,
+) -> Parsed<()> {
     match (list, fields.each_ref().map(|(given, text)| given.then_some(&text[..]))) {
         (List::Node, [Some(id), label]) => {
             let label = label.unwrap_or(id);
             let unescaped =
                 str::from_utf8(label).ok().and_then(|text| quick_xml::escape::unescape(text).ok());
-            roster.add_node(id, unescaped.as_ref().map_or(label, |text| text.as_bytes()), line)?;
+            builder.add_node(id, unescaped.as_ref().map_or(label, |text| text.as_bytes()), line)?;
         }
-        (List::Edge, [Some(source), Some(target)]) => roster.add_edge([source, target], line),
+        (List::Edge, [Some(source), Some(target)]) => builder.add_edge([source, target], line),
         (List::Node, _) => return Err((line, "this node has no id".into())),
         (List::Edge, _) => return Err((line, "this edge lacks a source or a target".into())),
         _ => {}

@@ -25,7 +25,7 @@ pub(super) struct Lines<'a> {
     end: usize,
     next: usize,
     exhausted: bool,
-    /// The number of the current line, and of the last one passed. They differ after `extend`.
+    /// The number of the current line, and of the last one consumed. They differ after `extend`.
     pub number: u64,
     passed: u64,
 }
@@ -56,6 +56,16 @@ impl<'a> Lines<'a> {
         self.error_at(Some(self.number), cause)
     }
 
+    /// Fails on the current line.
+    pub fn fail<T>(&self, cause: impl Into<String>) -> Result<T> {
+        Err(self.error(cause))
+    }
+
+    /// Fails on another line, or with `None` for a cause that lies in no single line.
+    pub fn fail_at<T>(&self, line: impl Into<Option<u64>>, why: impl Into<String>) -> Result<T> {
+        Err(self.error_at(line.into(), why))
+    }
+
     pub fn note(&self, message: &str) {
         self.monitor.note(&format!("{}: {message}", self.file));
     }
@@ -74,7 +84,7 @@ impl<'a> Lines<'a> {
         self.fill().map_err(|error| self.error_at(None, super::source::unreadable(&error)))
     }
 
-    /// The first [`HEAD`] bytes or so that have not been passed.
+    /// The first [`HEAD`] bytes or so that have not been consumed.
     pub fn head(&mut self) -> Result<&[u8]> {
         while !self.exhausted && self.buffer.len() - self.next < HEAD {
             self.refill()?;
@@ -87,7 +97,7 @@ impl<'a> Lines<'a> {
         self.exhausted
     }
 
-    /// The whole lines of the head, to be read without passing them here.
+    /// The whole lines of the head, to be read without consuming them here.
     pub fn preview(&mut self) -> Result<Lines<'_>> {
         self.head()?;
         let head = &self.buffer[self.next..];
@@ -170,8 +180,8 @@ impl<'a> Lines<'a> {
         Ok(false)
     }
 
-    /// Passes over whole lines at the front of what is buffered, which `take` reads and counts:
-    /// it returns their bytes and their number.
+    /// Consumes whole lines from the front of the buffer. `take` parses them, and returns how many
+    /// bytes and lines it has read.
     #[inline(always)]
     pub fn pass(&mut self, take: impl FnOnce(&[u8]) -> (usize, u64)) {
         let (bytes, lines) = take(&self.buffer[self.next..]);
@@ -182,7 +192,7 @@ impl<'a> Lines<'a> {
 const NUL: &str = "there is a NUL byte: the file is binary, or UTF-16 with no byte-order mark; \
                    save it as UTF-8 text";
 
-/// For a reader that finds its own way through the bytes.
+/// For parsers that read bytes rather than lines.
 impl BufRead for Lines<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.next == self.buffer.len() && !self.exhausted {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::InputFormat::{self, Adjlist, Metis, Sif};
 use super::edges::assemble;
+use super::interner::Interner;
 use super::lines::{LONG_LINE, Lines, shown, whole};
-use super::naming::Naming;
 use super::table::Delimiter::{self, Comma, Semicolon, Space, Tab};
 use super::table::{Preview, Row, Rows, is_comment, is_number, names};
 use crate::{Network, ReadOptions, Result};
@@ -16,13 +16,13 @@ const SEPARATORS: &[u8] = b" ,;|[]'";
 
 /// The first rows, split as a list. Many rows of a list have a single cell, so the delimiter is the
 /// first that occurs at all.
-fn preview(lines: &mut Lines, reading: &ReadOptions, sif: bool) -> Result<Preview> {
+fn preview(lines: &mut Lines, options: &ReadOptions, sif: bool) -> Result<Preview> {
     if announces_delimiter(lines)? {
-        return Preview::new(lines, reading);
+        return Preview::new(lines, options);
     }
     let (mut head, mut start) = (lines.preview()?, Vec::new());
     while start.len() < 1 << 16 && head.advance()? {
-        if reading.no_comments || !is_comment(head.line()) {
+        if options.no_comments || !is_comment(head.line()) {
             start.extend(head.line().iter().take_while(|&&byte| byte != b'{'));
         }
     }
@@ -32,10 +32,10 @@ fn preview(lines: &mut Lines, reading: &ReadOptions, sif: bool) -> Result<Previe
         start.split(|&byte| byte == b' ').next().is_some_and(|word| word.ends_with(b":"));
     let known: &[_] = if sif || has_colon { &[Tab] } else { &[Tab, Semicolon, Comma] };
     let found = known.iter().copied().find(|delimiter| start.contains(&delimiter.byte()));
-    Preview::with(lines, reading.delimiter.or(found).unwrap_or(Space), reading)
+    Preview::with(lines, options.delimiter.or(found).unwrap_or(Space), options)
 }
 
-/// Excel's first line, such as `sep=;`, is passed when it is read.
+/// Excel's first line, such as `sep=;`, is consumed when it is read, so it can be read only once.
 fn announces_delimiter(lines: &mut Lines) -> Result<bool> {
     Ok(lines.head()?.starts_with(b"sep="))
 }
@@ -43,7 +43,7 @@ fn announces_delimiter(lines: &mut Lines) -> Result<bool> {
 /// The format of a file whose rows are lists, by its content and by what its name suggests.
 pub(super) fn recognise(
     lines: &mut Lines,
-    reading: &ReadOptions,
+    options: &ReadOptions,
     by_name: Option<InputFormat>,
 ) -> Result<Option<InputFormat>> {
     if announces_delimiter(lines)? {
@@ -52,7 +52,7 @@ pub(super) fn recognise(
     if by_name.is_some() {
         lines.limit = LONG_LINE;
     }
-    let Preview { rows, is_whole_file, .. } = preview(lines, reading, by_name == Some(Sif))?;
+    let Preview { rows, is_whole_file, .. } = preview(lines, options, by_name == Some(Sif))?;
     // NetworkX writes the time of day in a comment above its lists.
     let stamp = lines.head()?.split(|&byte| byte == b'\n').nth(1);
     let by_networkx =
@@ -74,22 +74,22 @@ pub(super) fn recognise(
     if is_like_sif(&rows) {
         return Ok(Some(Sif));
     }
-    if !reading.describes_table() && is_like_metis(&rows, is_whole_file) {
+    if !options.describes_table() && is_like_metis(&rows, is_whole_file) {
         return Ok(Some(Metis));
     }
     if !is_like_adjacency_list(&rows) {
         return Ok(None);
     }
-    let longest = rows.iter().map(|row| row.filled).max().unwrap_or(0);
     if widths > 2 {
         return Ok(Some(Adjlist));
     }
+    let longest = rows.iter().map(|row| row.filled).max().unwrap_or(0);
     // With two widths, the last cell may be a weight that some edges lack.
     let Some(row) = rows.iter().find(|row| row.filled == longest && longest > 2) else {
         return Ok(None);
     };
     let cause = "this row could be a node and its neighbours, or an edge and its weight; pass --input-format adjlist or edges";
-    Err(lines.error_at(Some(row.line), cause))
+    lines.fail_at(row.line, cause)
 }
 
 /// Whether the second column holds a few words that are not nodes, and the others hold nodes.
@@ -182,11 +182,11 @@ pub(super) fn has_lists_in_cells(rows: &[Row], [node, neighbours]: [usize; 2]) -
 pub(super) fn read(
     mut lines: Lines,
     format: InputFormat,
-    reading: &ReadOptions,
+    options: &ReadOptions,
 ) -> Result<Network> {
     lines.limit = LONG_LINE;
-    let preview = preview(&mut lines, reading, format == Sif)?;
-    let has_header = reading.header.unwrap_or_else(|| starts_with_header(&preview.rows));
+    let preview = preview(&mut lines, options, format == Sif)?;
+    let has_header = options.header.unwrap_or_else(|| starts_with_header(&preview.rows));
     if has_header {
         lines.note(&format!("line {} is taken as the header", preview.rows[0].line));
     }
@@ -199,15 +199,15 @@ pub(super) fn read(
     if in_cells && let Some(row) = body.iter().find(|row| has_spaced_label(row)) {
         let cause =
             "a label in this list has a space in it; put each neighbour in a cell of its own";
-        return Err(lines.error_at(Some(row.line), cause));
+        return lines.fail_at(row.line, cause);
     }
     if let [first, rest @ ..] = body
         && is_title(first, rest)
     {
         let cause = "this line could be a title or a node; put # before it, or quotes around it";
-        return Err(lines.error_at(Some(first.line), cause));
+        return lines.fail_at(first.line, cause);
     }
-    if reading.delimiter.is_none() && !in_cells {
+    if options.delimiter.is_none() && !in_cells {
         check_delimiter(&lines, body, preview.delimiter)?;
     }
     lines.note(if format == Sif { "it is read as SIF" } else { "it is read as an adjacency list" });
@@ -216,7 +216,7 @@ pub(super) fn read(
         rows: Rows::new(lines, preview.delimiter),
         comments: preview.comments,
         is_numbered: body.iter().all(|row| whole(head(row)).is_some()),
-        naming: Naming::default(),
+        interner: Interner::default(),
         edges: Vec::new(),
         heads: Vec::new(),
     };
@@ -225,15 +225,13 @@ pub(super) fn read(
         let label = list.rows.cell(0);
         let label = if has_colons { label.trim_suffix(b":") } else { label };
         if label.is_empty() {
-            return Err(list.rows.lines.error("the row does not start with a node"));
+            return list.rows.lines.fail("the row does not start with a node");
         }
-        let node = list.naming.key(label);
+        let node = list.interner.key(label);
         list.heads.push(node);
         match format {
             Sif if list.rows.filled() == 2 => {
-                return Err(list.rows.lines.error(
-                    "a row of SIF has a node, a relation and its targets, or a node alone; if this is an edge list, pass --input-format edges",
-                ));
+                return list.rows.lines.fail("a row of SIF has a node, a relation and its targets, or a node alone; if this is an edge list, pass --input-format edges",);
             }
             Sif => list.add_neighbours(node, 2, false)?,
             _ if multiline => list.add_following_rows(node)?,
@@ -241,13 +239,13 @@ pub(super) fn read(
         }
     }
     if list.edges.is_empty() {
-        return Err(list.rows.lines.error_at(None, "no row has a neighbour; see --delimiter"));
+        return list.rows.lines.fail_at(None, "no row has a neighbour; see --delimiter");
     }
-    Ok(assemble(list.naming, list.edges, &list.heads, None))
+    Ok(assemble(list.interner, list.edges, &list.heads, None))
 }
 
-/// Whether the first row names the columns: its words are no nodes, and they are the usual names or
-/// stand above numbers.
+/// Whether the first row names the columns: its words are not nodes, and they are the usual names
+/// or stand above numbers.
 fn starts_with_header(rows: &[Row]) -> bool {
     let (first, rest) = (&rows[0], &rows[1..]);
     let labels = || rest.iter().flat_map(Row::cells).flat_map(pieces);
@@ -280,24 +278,24 @@ fn check_delimiter(lines: &Lines, rows: &[Row], delimiter: Delimiter) -> Result<
     let is_cut = |cell: &[u8]| cell.starts_with(b"(") && !cell.contains(&b')');
     let heads: HashSet<_> = rows.iter().map(head).collect();
     let is_linked = rows.iter().any(|row| row.cells().skip(1).any(|cell| heads.contains(cell)));
-    let is_in_doubt = matches!(delimiter, Comma | Semicolon) && !is_linked;
-    let is_mixed = |row: &Row| is_in_doubt && row.starts_with_bare(b' ');
+    let is_ambiguous = matches!(delimiter, Comma | Semicolon) && !is_linked;
+    let is_mixed = |row: &Row| is_ambiguous && row.starts_with_bare(b' ');
     let Some(row) = rows.iter().find(|row| is_cut(row.cell(0)) || is_mixed(row)) else {
         return Ok(());
     };
     let cause = match is_cut(row.cell(0)) {
         true => "a bracket opens in the first label and does not close there; put quotes around each label".into(),
-        false => format!("the labels could be apart by a {} or a space; say which with --delimiter", delimiter.name()),
+        false => format!("the labels could be separated by a {} or a space; say which with --delimiter", delimiter.name()),
     };
-    Err(lines.error_at(Some(row.line), cause))
+    lines.fail_at(row.line, cause)
 }
 
 struct List<'a> {
     rows: Rows<'a>,
     comments: bool,
-    /// Whether the rows start with numbers, among which `NA` is no node.
+    /// Whether the rows start with numbers, among which `NA` is a missing value.
     is_numbered: bool,
-    naming: Naming,
+    interner: Interner,
     edges: Vec<[u32; 2]>,
     /// The node of each row, which counts even with no edge.
     heads: Vec<u32>,
@@ -306,23 +304,23 @@ struct List<'a> {
 impl List<'_> {
     /// Links a node to those in the current row, from a column on.
     fn add_neighbours(&mut self, node: u32, first: usize, in_cells: bool) -> Result<()> {
-        let Self { rows, naming, edges, is_numbered, .. } = self;
+        let Self { rows, interner, edges, is_numbered, .. } = self;
         for column in first..rows.filled() {
             let cell = rows.cell(column);
             if in_cells {
-                edges.extend(pieces(cell).map(|piece| [node, naming.key(piece)]));
+                edges.extend(pieces(cell).map(|piece| [node, interner.key(piece)]));
             } else if whole(cell).is_none()
                 && !rows.is_quoted(column)
                 && (cell.starts_with(b"{")
                     || is_number(cell) && !rows.cell(0).contains(&b'.')
                     || *is_numbered && !cell.is_empty() && names::is_missing(cell))
             {
-                return Err(rows.lines.error(format!(
+                return rows.lines.fail(format!(
                     "{} could be a weight or a missing value; remove it, or put it in quotes if it is a label",
                     shown(cell)
-                )));
+                ));
             } else if !cell.is_empty() {
-                edges.push([node, naming.key(cell)]);
+                edges.push([node, interner.key(cell)]);
             }
         }
         Ok(())
@@ -332,17 +330,14 @@ impl List<'_> {
     fn add_following_rows(&mut self, node: u32) -> Result<()> {
         let line = self.rows.lines.number;
         let Some(count) = whole(self.rows.cell(1)).filter(|_| self.rows.filled() == 2) else {
-            return Err(self
-                .rows
-                .lines
-                .error("a node and its number of neighbours should stand here"));
+            return self.rows.lines.fail("expected a node and its number of neighbours");
         };
         for _ in 0..count {
             if !self.rows.advance_from(0, self.comments)? || !self.rows.cell(1).starts_with(b"{") {
                 let cause = format!("{count} neighbours are declared here, and fewer follow");
-                return Err(self.rows.lines.error_at(Some(line), cause));
+                return self.rows.lines.fail_at(line, cause);
             }
-            self.edges.push([node, self.naming.key(self.rows.cell(0))]);
+            self.edges.push([node, self.interner.key(self.rows.cell(0))]);
         }
         Ok(())
     }

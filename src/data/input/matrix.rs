@@ -21,7 +21,7 @@ pub(super) struct Shape {
 
 /// The shape of a table that is square. Unless it is `known` to be a matrix, its entries must also
 /// look like one.
-pub(super) fn shape(preview: &Preview, reading: &ReadOptions, known: bool) -> Option<Shape> {
+pub(super) fn shape(preview: &Preview, options: &ReadOptions, known: bool) -> Option<Shape> {
     let width = usual_width(&preview.rows);
     let titles = preview.rows.iter().take_while(|row| is_title(row, width)).count();
     let rows = &preview.rows[titles..];
@@ -33,7 +33,7 @@ pub(super) fn shape(preview: &Preview, reading: &ReadOptions, known: bool) -> Op
         let is_padded = filled + 1 == width && body.len() + skipped != width;
         let nodes = (width - usize::from(is_padded)).checked_sub(skipped)?;
         let is_square = body.len() == nodes || !preview.is_whole_file && body.len() < nodes;
-        if !is_square || nodes < 2 || reading.header.is_some_and(|given| given != has_header) {
+        if !is_square || nodes < 2 || options.header.is_some_and(|given| given != has_header) {
             return None;
         }
         let entries = |row: &Row| {
@@ -56,12 +56,8 @@ pub(super) fn shape(preview: &Preview, reading: &ReadOptions, known: bool) -> Op
             has_header && has_row_labels && names().zip(labels()).all(|(a, b)| a == b);
         // A narrow table of edges is square by chance, and then has text or few zeros.
         let is_evident = nodes > 2 && is_like_adjacency(&entries, is_binary, nodes);
-        (known || is_labelled || is_evident).then_some(Shape {
-            line: top.line,
-            has_header,
-            has_row_labels,
-            nodes,
-        })
+        let shape = Shape { line: top.line, has_header, has_row_labels, nodes };
+        (known || is_labelled || is_evident).then_some(shape)
     };
     [(true, true), (true, false), (false, true), (false, false)].iter().find_map(fits)
 }
@@ -96,7 +92,7 @@ fn entry(cell: &[u8]) -> Option<f64> {
 pub(super) fn read(lines: Lines, preview: &Preview, shape: Option<Shape>) -> Result<Network> {
     let Some(Shape { line, has_header, has_row_labels, nodes }) = shape else {
         let cause = "an adjacency matrix has a number in each cell, and as many rows as columns";
-        return Err(lines.error_at(Some(preview.rows[0].line), cause));
+        return lines.fail_at(preview.rows[0].line, cause);
     };
     lines.note("it is read as an adjacency matrix");
     let (mut rows, skipped) = (Rows::new(lines, preview.delimiter), usize::from(has_row_labels));
@@ -110,7 +106,7 @@ pub(super) fn read(lines: Lines, preview: &Preview, shape: Option<Shape>) -> Res
         if !(rows.filled()..=rows.width()).contains(&(skipped + nodes)) {
             let found = rows.filled().saturating_sub(skipped);
             let cause = format!("this row has {found} entries, and the matrix {nodes} columns");
-            return Err(rows.lines.error(cause));
+            return rows.lines.fail(cause);
         }
         for column in 0..nodes {
             let cell = rows.cell(skipped + column);

@@ -20,7 +20,7 @@ struct Header {
 
 fn header(lines: &mut Lines) -> Result<Header> {
     if !lines.advance_to_content(b'%')? {
-        return Err(lines.error_at(None, "there is no METIS header"));
+        return lines.fail_at(None, "there is no METIS header");
     }
     let numbers: Option<Vec<_>> = lines.words().skip(1).map(whole).collect();
     let (edges, code, weights) = match numbers.as_deref() {
@@ -30,9 +30,7 @@ fn header(lines: &mut Lines) -> Result<Header> {
         _ => (0, u64::MAX, 0),
     };
     if ![0, 1, 10, 11, 100, 101, 110, 111].contains(&code) {
-        return Err(
-            lines.error(format!("{} is not a METIS header; {AS_EDGES}", shown(lines.line())))
-        );
+        return lines.fail(format!("{} is not a METIS header; {AS_EDGES}", shown(lines.line())));
     }
     Ok(Header {
         line: lines.number,
@@ -47,7 +45,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     lines.limit = LONG_LINE;
     let Header { line, nodes, edges: declared, leading, stride } = header(&mut lines)?;
     // Each edge as its lower and as its higher node lists it, both as [lower, higher].
-    let (mut edges, mut echoes, mut loops, mut node_lines) =
+    let (mut edges, mut reversed, mut loops, mut node_lines) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     while lines.advance()? {
         let (node, first) = (node_lines.len() as u32, lines.words().next());
@@ -55,19 +53,17 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
             continue;
         }
         if node == nodes {
-            return Err(lines.error(format!(
+            return lines.fail(format!(
                 "the header declares {nodes} nodes, and this is one more; {AS_EDGES}"
-            )));
+            ));
         }
         if stride > 1 && lines.words().skip(leading).count() % 2 == 1 {
-            return Err(
-                lines.error("the header declares edge weights, and a neighbour here has none")
-            );
+            return lines.fail("the header declares edge weights, and a neighbour here has none");
         }
         for word in lines.words().skip(leading).step_by(stride) {
             match node_from_one(&lines, Some(word), nodes)? {
                 other if other > node => edges.push([node, other]),
-                other if other < node => echoes.push([other, node]),
+                other if other < node => reversed.push([other, node]),
                 _ => loops.push([node, node]),
             }
         }
@@ -75,17 +71,17 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     }
 
     // Editors strip the blank lines of the last nodes. The edge count shows whether more is missing.
-    let ends = (edges.len() + echoes.len()) as u64;
+    let ends = (edges.len() + reversed.len()) as u64;
     if !(ends..=ends + 2 * loops.len() as u64).contains(&declared.saturating_mul(2)) {
         let cause = format!(
             "{nodes} nodes and {declared} edges are declared, and {} lines list {ends} ends of edges; the file may be cut short, or {AS_EDGES}",
             node_lines.len()
         );
-        return Err(lines.error_at(Some(line), cause));
+        return lines.fail_at(line, cause);
     }
     edges.sort_unstable();
-    echoes.sort_unstable();
-    let one_sided = edges.iter().merge_join_by(&echoes, Ord::cmp).find_map(|edge| match edge {
+    reversed.sort_unstable();
+    let one_sided = edges.iter().merge_join_by(&reversed, Ord::cmp).find_map(|edge| match edge {
         EitherOrBoth::Left(&[lower, higher]) => Some((lower, higher)),
         EitherOrBoth::Right(&[lower, higher]) => Some((higher, lower)),
         EitherOrBoth::Both(..) => None,
@@ -93,7 +89,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     if let Some((lister, listed)) = one_sided {
         let cause =
             format!("node {} lists node {}, which does not list it back", lister + 1, listed + 1);
-        return Err(lines.error_at(Some(node_lines[lister as usize]), cause));
+        return lines.fail_at(node_lines[lister as usize], cause);
     }
     edges.append(&mut loops);
     Ok(Network::new(numbered_from_one(nodes), edges))

@@ -4,12 +4,12 @@ mod declared;
 mod edges;
 mod format;
 mod gml;
+mod interner;
 mod lines;
 mod lists;
 mod matrix;
 mod metis;
 mod mtx;
-mod naming;
 mod npy;
 mod pajek;
 mod sample;
@@ -211,9 +211,8 @@ impl ReadOptions {
         if !self.describes_table() && self.input_format.is_none() && !self.largest_component {
             return Ok(());
         }
-        Err(Error::Parameter(
-            "the options for reading a file need --start FILE, or another file to read".into(),
-        ))
+        let why = "the options for reading a file need --start FILE, or another file to read";
+        Err(Error::Parameter(why.into()))
     }
 
     /// Applies what has a meaning for a network that came from no file.
@@ -242,12 +241,12 @@ pub(crate) fn reals(
     allows: &dyn Fn(f64) -> bool,
     most: usize,
 ) -> Result<Vec<f64>> {
-    let (name, reading) = (name_of(path), ReadOptions::default());
+    let (name, options) = (name_of(path), ReadOptions::default());
     let text = source::decode(open(path)?).map_err(|error| unreadable(path, &error))?;
     let mut lines = Lines::new(&name, text, &crate::Silent);
     format::check_readable(&mut lines)?;
-    let preview = Preview::new(&mut lines, &reading)?;
-    values::reals(Table::open(lines, preview, &reading)?, what, allows, most)
+    let preview = Preview::new(&mut lines, &options)?;
+    values::reals(Table::open(lines, preview, &options)?, what, allows, most)
 }
 
 fn name_of(path: &Path) -> String {
@@ -255,7 +254,10 @@ fn name_of(path: &Path) -> String {
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read>> {
-    source::open(path).map_err(|error| unreadable(path, &error))
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin().lock()));
+    }
+    Ok(Box::new(std::fs::File::open(path).map_err(|error| unreadable(path, &error))?))
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {

@@ -16,7 +16,7 @@ pub(super) fn lacks_size_line(lines: &mut Lines) -> Result<bool> {
     }
     if dense {
         let cause = "this matrix is dense (array); save it in coordinate form, as a sparse one";
-        return Err(preview.error_at(Some(1), cause));
+        return preview.fail_at(1, cause);
     }
     let lacks = (1..3).contains(&preview.words().count());
     if lacks {
@@ -27,7 +27,7 @@ pub(super) fn lacks_size_line(lines: &mut Lines) -> Result<bool> {
 
 pub(super) fn read(mut lines: Lines) -> Result<Network> {
     if !lines.advance_to_content(b'%')? {
-        return Err(lines.error_at(None, "there is no size line, and no entry"));
+        return lines.fail_at(None, "there is no size line, and no entry");
     }
     let size: Vec<_> = lines.words().collect();
     let declared = match size[..] {
@@ -36,7 +36,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     };
     let Some(declared) = declared else {
         let line = shown(lines.line());
-        return Err(lines.error(format!("{line} is not the size of a square matrix; {AS_EDGES}")));
+        return lines.fail(format!("{line} is not the size of a square matrix; {AS_EDGES}"));
     };
     let (nodes, size_line) = (node_count(&lines, Some(size[0]))?, lines.number);
 
@@ -51,7 +51,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
             "{declared} entries are declared, and the file has {}; it may be cut short, or {AS_EDGES}",
             edges.len()
         );
-        return Err(lines.error_at(Some(size_line), cause));
+        return lines.fail_at(size_line, cause);
     }
     Ok(Network::new(numbered_from_one(nodes), edges))
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
+use super::interner::Interner;
 use super::lines::{Lines, shown};
-use super::naming::Naming;
 use super::source::unreadable;
 use super::{declared, edges};
 use crate::{Network, Result};
@@ -14,9 +14,9 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 const BLOCK: u64 = 4096;
 
 pub(super) fn read(mut lines: Lines) -> Result<Network> {
-    let mut naming = Naming::default();
+    let mut interner = Interner::default();
     let mut arrays = || {
-        let edges = edge_keys(&mut lines, &mut naming)?;
+        let edges = edge_keys(&mut lines, &mut interner)?;
         let second =
             (!lines.fill_buf()?.is_empty()).then(|| Array::open(&mut lines)).transpose()?;
         let nodes =
@@ -25,21 +25,19 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
     };
     let (edges, nodes) = arrays().map_err(|error| lines.error_at(None, unreadable(&error)))?;
     let nodes = nodes.map(|nodes| declared::node_count(&lines, Some(nodes.to_string().as_bytes())));
-    Ok(edges::assemble(naming, edges, &[], nodes.transpose()?.map(|nodes| 0..nodes)))
+    Ok(edges::assemble(interner, edges, &[], nodes.transpose()?.map(|nodes| 0..nodes)))
 }
 
-fn edge_keys(bytes: &mut impl Read, naming: &mut Naming) -> io::Result<Vec<[u32; 2]>> {
+fn edge_keys(bytes: &mut impl Read, interner: &mut Interner) -> io::Result<Vec<[u32; 2]>> {
     let array = Array::open(bytes)?;
     let [rows, 2] = array.shape[..] else {
-        return Err(io::Error::other(format!(
-            "its shape is {:?}, and edges have (E, 2)",
-            array.shape
-        )));
+        let cause = format!("its shape is {:?}, and edges have (E, 2)", array.shape);
+        return Err(io::Error::other(cause));
     };
     let mut key = |word: &[u8]| {
         let number = array.number(word);
-        let key = u64::try_from(number).ok().and_then(Naming::key_of_number);
-        key.unwrap_or_else(|| naming.key(number.to_string().as_bytes()))
+        let key = u64::try_from(number).ok().and_then(Interner::key_of_number);
+        key.unwrap_or_else(|| interner.key(number.to_string().as_bytes()))
     };
     let (mut edges, mut block, size) = (Vec::new(), Vec::new(), array.size);
     for first in (0..rows).step_by(BLOCK as usize) {

@@ -16,12 +16,12 @@ enum Section {
     Pairs,
     /// `*Edgeslist` and `*Arcslist`.
     Lists,
-    /// With the entries read so far.
+    /// `*Matrix`, with the number of entries read so far.
     Matrix(u64),
     /// A partition or vector of a project file, which has a `*Vertices` line of its own.
-    Property {
-        sized: bool,
-    },
+    Property,
+    /// The values of such a property, after its `*Vertices` line.
+    PropertyValues,
 }
 
 #[derive(Default)]
@@ -61,14 +61,15 @@ impl Parts {
     fn open(&mut self, before: Section, lines: &Lines) -> Result<Section> {
         let mut words = lines.words();
         let name = words.next().unwrap_or_default().to_ascii_lowercase();
+        let holds_edges = |name: &[u8]| {
+            ["edge", "arc", "matrix"].iter().any(|start| name.starts_with(start.as_bytes()))
+        };
         Ok(match (&name[1..], self.nodes) {
             (b"description" | b"date" | b"title" | b"comment", _) => Section::Text,
             (b"partition" | b"vector" | b"permutation" | b"cluster" | b"hierarchy", _) => {
-                Section::Property { sized: false }
+                Section::Property
             }
-            (b"vertices", _) if before == (Section::Property { sized: false }) => {
-                Section::Property { sized: true }
-            }
+            (b"vertices", _) if before == Section::Property => Section::PropertyValues,
             (b"vertices", None) => {
                 let nodes = *self.nodes.insert(node_count(lines, words.next())?);
                 self.first_mode =
@@ -76,22 +77,16 @@ impl Parts {
                 Section::Vertices
             }
             (b"network" | b"vertices", Some(_)) => {
-                return Err(lines.error("a second network starts here; keep one in the file"));
+                return lines.fail("a second network starts here; keep one in the file");
             }
             (b"edges" | b"arcs" | b"links", Some(_)) => Section::Pairs,
             (b"edgeslist" | b"arcslist" | b"edgelist" | b"arclist", Some(_)) => Section::Lists,
             (b"matrix", Some(_)) => Section::Matrix(0),
-            (other, None)
-                if !["edge", "arc", "matrix"]
-                    .iter()
-                    .any(|start| other.starts_with(start.as_bytes())) =>
-            {
-                Section::Text
-            }
+            (other, None) if !holds_edges(other) => Section::Text,
             (_, None) => {
-                return Err(lines.error(format!("{} comes before *Vertices", shown(&name))));
+                return lines.fail(format!("{} comes before *Vertices", shown(&name)));
             }
-            _ => return Err(lines.error(format!("{} is not a Pajek section", shown(&name)))),
+            _ => return lines.fail(format!("{} is not a Pajek section", shown(&name))),
         })
     }
 
@@ -103,10 +98,9 @@ impl Parts {
 
     fn close(&self, section: Section, lines: &Lines) -> Result<()> {
         match (section, self.matrix_shape()) {
-            (Section::Matrix(entries), (rows, columns)) if entries != rows * columns => Err(lines
-                .error(format!(
-                    "the matrix has {entries} entries, and should be {rows} by {columns}"
-                ))),
+            (Section::Matrix(entries), (rows, columns)) if entries != rows * columns => lines.fail(
+                format!("the matrix has {entries} entries, and should be {rows} by {columns}"),
+            ),
             _ => Ok(()),
         }
     }
@@ -133,9 +127,9 @@ impl Parts {
         let mut words = lines.words();
         match section {
             Section::Text if self.nodes.is_some() => {
-                return Err(lines.error("this line is in no section of vertices or edges"));
+                return lines.fail("this line is in no section of vertices or edges");
             }
-            Section::Text | Section::Property { .. } => {}
+            Section::Text | Section::Property | Section::PropertyValues => {}
             Section::Vertices => {
                 let number = words.next();
                 self.from_zero |= self.labels.is_empty() && number == Some(b"0");
@@ -143,18 +137,14 @@ impl Parts {
                 let label = label(lines)?.map_or_else(|| self.number(vertex), Vec::from);
                 if self.labels.insert(vertex, label).is_some() {
                     let number = shown(&self.number(vertex));
-                    return Err(lines.error(format!("vertex {number} is listed twice")));
+                    return lines.fail(format!("vertex {number} is listed twice"));
                 }
             }
             Section::Pairs | Section::Lists => {
                 // In a network of several relations, a line may start with one's number, as `2:`.
-                let start = words.next();
-                let start = if start.is_some_and(|word| word.ends_with(b":")) {
-                    words.next()
-                } else {
-                    start
-                };
-                let first = self.node(lines, start)?;
+                let mut words = words.peekable();
+                words.next_if(|word| word.ends_with(b":"));
+                let first = self.node(lines, words.next())?;
                 if *section == Section::Pairs {
                     self.edges.push([first, self.node(lines, words.next())?]);
                     return Ok(());

@@ -24,13 +24,10 @@ impl Toml {
             .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))
     }
 
-    /// Settings are parameters, so a wrong one is a wrong call. `place` is in bytes.
+    /// An error at a byte offset. A wrong setting is reported as a wrong parameter.
     pub fn error(&self, place: usize, cause: &str) -> Error {
         let line = 1 + self.text.bytes().take(place).filter(|&byte| byte == b'\n').count();
-        Error::Parameter(format!(
-            "{}, line {line}: {}",
-            self.file,
-            cause.trim().replace('\n', "; ")
-        ))
+        let cause = cause.trim().replace('\n', "; ");
+        Error::Parameter(format!("{}, line {line}: {cause}", self.file))
     }
 }

@@ -1,8 +1,6 @@
-//! From a path to text: opens it, and undoes gzip and UTF-16.
+//! Turns bytes into text by undoing gzip and UTF-16, and recognises archives.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
@@ -20,32 +18,20 @@ const CONTAINERS: [(&[u8], &str); 6] = [
     (b"PAR1\x15", "this is a Parquet file; save the table as CSV"),
 ];
 
-pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == Path::new("-") {
-        Box::new(io::stdin().lock())
-    } else {
-        Box::new(File::open(path)?)
-    })
-}
-
 pub(super) fn decode<'a>(mut bytes: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let mut magic = Vec::new();
     bytes.by_ref().take(2).read_to_end(&mut magic)?;
     let gzip = magic == [0x1f, 0x8b];
     let bytes = io::Cursor::new(magic).chain(bytes);
-    let bytes: Box<dyn Read> = if gzip { Box::new(Gzip::new(bytes)) } else { Box::new(bytes) };
+    let first_member = |bytes| GzDecoder::new(BufReader::with_capacity(1 << 15, bytes));
+    let bytes: Box<dyn Read> =
+        if gzip { Box::new(Gzip(Some(first_member(bytes)))) } else { Box::new(bytes) };
     Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
 /// The members of a gzip file, one after another. `MultiGzDecoder` takes the zeros that tapes and
 /// some downloads add after a member for a broken header.
 struct Gzip<R>(Option<GzDecoder<BufReader<R>>>);
-
-impl<R: Read> Gzip<R> {
-    fn new(bytes: R) -> Self {
-        Self(Some(GzDecoder::new(BufReader::with_capacity(1 << 15, bytes))))
-    }
-}
 
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
@@ -66,7 +52,7 @@ impl<R: Read> Read for Gzip<R> {
     }
 }
 
-/// What to do with a file that starts like this, if it holds our formats and is not one of them.
+/// Advice for a file whose first bytes show that it is an archive or a workbook.
 pub(super) fn container(head: &[u8]) -> Option<&'static str> {
     let known = CONTAINERS.iter().find(|(magic, _)| head.starts_with(magic));
     let tar = head.get(257..263).is_some_and(|magic| magic == b"ustar\0" || magic == b"ustar ")

@@ -17,8 +17,9 @@ pub(super) fn refusal(format: &str) -> String {
     )
 }
 
-/// The name of a format with a sure mark. The lines are trimmed, in lower case, and not blank.
-pub(super) fn by_mark(lines: &[&str]) -> Option<&'static str> {
+/// The name of a format with an unambiguous signature. The lines are trimmed, in lower case, and
+/// not blank.
+pub(super) fn by_signature(lines: &[&str]) -> Option<&'static str> {
     let content = || lines.iter().copied().filter(|line| !line.starts_with(['#', '%']));
     let first = content().next()?;
     Some(match () {

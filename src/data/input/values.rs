@@ -59,7 +59,7 @@ pub(super) fn names_degrees(table: &Table) -> bool {
 /// What a table holds, when that may be values, a histogram or edges.
 pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
     let (layout, first) = (&table.layout, table.layout.first_column);
-    let asked = table.reading.columns.as_ref().map(|columns| columns.split(',').count());
+    let asked = table.options.columns.as_ref().map(|columns| columns.split(',').count());
     if asked == Some(1) || asked.is_none() && layout.body.iter().all(|row| row.filled <= first + 1)
     {
         return Ok(Values);
@@ -75,7 +75,7 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
     if asked.is_some() {
         return Ok(Edges);
     }
-    let doubt = if names_degrees(table) {
+    let ambiguity = if names_degrees(table) {
         let Some(column) = degree_column(table) else {
             let cause = "no column is named just degree; say which holds the values with --columns";
             return Err(table.rows.lines.error_at(layout.names().map(|row| row.line), cause));
@@ -95,15 +95,14 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
             _ => return Ok(Values),
         }
     } else {
-        doubt_about_pairs(&layout.body, first)
+        ambiguity_of_pairs(&layout.body, first)
     };
-    doubt
-        .map_or(Ok(Edges), |cause| Err(table.rows.lines.error_at(Some(layout.body[0].line), cause)))
+    ambiguity.map_or(Ok(Edges), |cause| table.rows.lines.fail_at(layout.body[0].line, cause))
 }
 
 /// What else two unnamed columns could be. Unlike most edge lists, a histogram or a table of nodes
 /// has a column that never repeats.
-fn doubt_about_pairs(rows: &[Row], first: usize) -> Option<String> {
+fn ambiguity_of_pairs(rows: &[Row], first: usize) -> Option<String> {
     let column = |column: usize| rows.iter().map(move |row| row.cell(column));
     let numbers = |index| column(index).map(whole).collect::<Option<Vec<_>>>();
     let [a, b] = [first + 1, first + 2];
@@ -163,7 +162,7 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
         [column; 2]
     } else if let Some(row) = table.layout.body.iter().find(|row| row.filled > first + 1) {
         let cause = "there is more than one column; say which holds the values with --columns";
-        return Err(table.rows.lines.error_at(Some(row.line), cause));
+        return table.rows.lines.fail_at(row.line, cause);
     } else {
         [first; 2]
     };
@@ -172,24 +171,24 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
     while table.advance()? {
         let lines = &table.rows.lines;
         if kind == Values && picked.is_none() && table.rows.filled() > first + 1 {
-            return Err(lines.error("this row has more than one value"));
+            return lines.fail("this row has more than one value");
         }
         table.check_width(columns)?;
         let value = number(&table, columns[0])?;
         let count = if kind == Counted { number(&table, columns[1])? } else { 1 };
         if kind == Counted && counts.contains_key(&value) {
-            return Err(lines.error(format!(
+            return lines.fail(format!(
                 "the value {value} has a second row, and a histogram has one for each"
-            )));
+            ));
         }
         if value == sum && picked.is_some() && is_total(table.rows.cell(0)) {
-            return Err(lines.error(TOTALS));
+            return lines.fail(TOTALS);
         }
         sum = value.saturating_add(sum);
         *counts.entry(value).or_insert(0) += count;
         total += count;
         if total > MOST {
-            return Err(lines.error(format!("the counts pass the limit of {}", short_whole(MOST))));
+            return lines.fail(format!("the counts pass the limit of {}", short_whole(MOST)));
         }
     }
     // A node's name may start like a comment.
@@ -200,7 +199,7 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
         return Err(comment_or_row(&table, comment));
     }
     if total == 0 {
-        return Err(table.rows.lines.error_at(None, "there are no values"));
+        return table.rows.lines.fail_at(None, "there are no values");
     }
     Ok(Histogram::of_bins(counts.into_iter().filter(|&(_, count)| count > 0).collect()))
 }
@@ -215,10 +214,10 @@ pub(super) fn reals(
     while table.advance()? {
         let (cell, lines) = (table.rows.cell(column), &table.rows.lines);
         if table.rows.filled() > column + 1 {
-            return Err(lines.error("there should be one number in each row, with a decimal point"));
+            return lines.fail("there should be one number in each row, with a decimal point");
         }
         if values.len() == most {
-            return Err(lines.error(format!("there are more values than the limit of {most}")));
+            return lines.fail(format!("there are more values than the limit of {most}"));
         }
         let value = str::from_utf8(cell).ok().and_then(parse_real).filter(|&value| allows(value));
         values.push(value.ok_or_else(|| lines.error(format!("{} is not {what}", shown(cell))))?);
@@ -238,11 +237,10 @@ fn number(table: &Table, column: usize) -> Result<u64> {
         parse_whole(text).filter(|_| !is_grouped)
     };
     whole(cell).or_else(spelled).filter(|&number| number <= MOST).ok_or_else(|| {
-        let cause = format!(
-            "{} is not a whole number from 0 to {} in plain digits",
-            shown(cell),
-            short_whole(MOST)
-        );
-        table.rows.lines.error(cause)
+        let (cell, most) = (shown(cell), short_whole(MOST));
+        table
+            .rows
+            .lines
+            .error(format!("{cell} is not a whole number from 0 to {most} in plain digits"))
     })
 }

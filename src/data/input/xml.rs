@@ -9,7 +9,7 @@ use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::declared::{Fault, MOST_DEPTH, Roster};
+use super::declared::{GraphBuilder, MOST_DEPTH, Parsed};
 use super::lines::{LONG_LINE, Lines, shown};
 use crate::{Network, Result};
 
@@ -19,7 +19,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
 
 #[derive(Default)]
 struct Document {
-    roster: Roster,
+    builder: GraphBuilder,
     depth: usize,
     /// The depth of the open `data` or `key` element. What it holds belongs to other programs.
     foreign_from: Option<usize>,
@@ -27,7 +27,7 @@ struct Document {
     is_gexf: bool,
 }
 
-fn parse(lines: &mut Lines) -> std::result::Result<Network, Fault> {
+fn parse(lines: &mut Lines) -> Parsed<Network> {
     let mut reader = Reader::from_reader(DecodingReader::new(lines).take(0));
     let (mut document, mut buffer, mut line) = (Document::default(), Vec::new(), 1);
     loop {
@@ -36,10 +36,8 @@ fn parse(lines: &mut Lines) -> std::result::Result<Network, Fault> {
         reader.get_mut().set_limit(LONG_LINE as u64);
         let event = reader.read_event_into(&mut buffer);
         if reader.get_ref().limit() == 0 {
-            return Err((
-                line,
-                format!("a tag or text is longer than the limit of {}", ByteSize(LONG_LINE as u64)),
-            ));
+            let limit = ByteSize(LONG_LINE as u64);
+            return Err((line, format!("a tag or text is longer than the limit of {limit}")));
         }
         match event.map_err(|error| (line, format!("the XML is broken: {error}")))? {
             Event::Decl(declaration) => {
@@ -57,20 +55,18 @@ fn parse(lines: &mut Lines) -> std::result::Result<Network, Fault> {
                 return Err((line, "the file is cut short: an element is still open".into()));
             }
             Event::Eof if document.graphs == 0 => {
-                return Err((
-                    line,
-                    "there is no <graph>, so this is not GraphML or GEXF; see --input-format"
-                        .into(),
-                ));
+                let cause =
+                    "there is no <graph>, so this is not GraphML or GEXF; see --input-format";
+                return Err((line, cause.into()));
             }
-            Event::Eof => return document.roster.finish(),
+            Event::Eof => return document.builder.finish(),
             _ => {}
         }
     }
 }
 
 impl Document {
-    fn open(&mut self, element: &BytesStart, line: u64) -> std::result::Result<(), Fault> {
+    fn open(&mut self, element: &BytesStart, line: u64) -> Parsed<()> {
         self.depth += 1;
         let fault = |cause: String| Err((line, cause));
         let attribute = |name| attribute(element, name).map_err(|cause| (line, cause));
@@ -81,9 +77,9 @@ impl Document {
             _ if self.foreign_from.is_some() => {}
             ("gexf", 1) => self.is_gexf = true,
             (root, 1) if root != "graphml" => {
+                let root = shown(root.as_bytes());
                 return fault(format!(
-                    "the XML is of {}, and only GraphML and GEXF can be read",
-                    shown(root.as_bytes())
+                    "the XML is of {root}, and only GraphML and GEXF can be read"
                 ));
             }
             ("data" | "key", depth) => self.foreign_from = Some(depth),
@@ -95,15 +91,12 @@ impl Document {
             ("node", _) => {
                 let id = attribute("id")?;
                 let label = self.is_gexf.then(|| attribute("label").ok()).flatten();
-                self.roster.add_node(
-                    id.as_bytes(),
-                    label.as_ref().unwrap_or(&id).as_bytes(),
-                    line,
-                )?;
+                let label = label.as_ref().unwrap_or(&id);
+                self.builder.add_node(id.as_bytes(), label.as_bytes(), line)?;
             }
             ("edge", _) => {
                 let (source, target) = (attribute("source")?, attribute("target")?);
-                self.roster.add_edge([source.as_bytes(), target.as_bytes()], line);
+                self.builder.add_edge([source.as_bytes(), target.as_bytes()], line);
             }
             _ => {}
         }

@@ -14,11 +14,12 @@ use crate::{Monitor, Result};
 /// Moving stops once a sweep adds less than this to the modularity.
 const LEAST_GAIN: f64 = 1e-4;
 
-/// The graph of one level.
+/// The graph at one level of coarsening.
 #[derive(Clone, Copy)]
 struct Level<'a> {
     lists: Lists<'a>,
-    /// Beside the neighbours. In the graph itself all are 1, and this is empty.
+    /// The edge weights, parallel to the neighbours. It is empty for the original graph, where all
+    /// are 1.
     weights: &'a [u32],
     /// The ends of edges in each node.
     volumes: &'a [u64],
@@ -35,15 +36,11 @@ impl Level<'_> {
     }
 }
 
-/// By node, numbered from 0 with the largest first.
+/// Each node's community. They are numbered from 0, with the largest first.
 pub(super) fn find(graph: Lists, monitor: &dyn Monitor) -> Result<Vec<u32>> {
     let volumes = Vec::from_iter((0..graph.nodes()).map(|node| u64::from(graph.degree(node))));
-    let level = Level {
-        lists: graph,
-        weights: &[],
-        volumes: &volumes,
-        total_volume: graph.neighbours.len() as f64,
-    };
+    let total_volume = graph.neighbours.len() as f64;
+    let level = Level { lists: graph, weights: &[], volumes: &volumes, total_volume };
     let mut communities = split_into_connected(graph, &partition(level, monitor)?);
     let mut sizes = vec![0u32; graph.nodes()];
     communities.iter().for_each(|&community| sizes[community as usize] += 1);
@@ -63,16 +60,15 @@ fn partition(level: Level, monitor: &dyn Monitor) -> Result<Buffer<u32>> {
     }
     let coarse = Coarse::of(level, &mut communities);
     let lists = Lists { starts: &coarse.starts, neighbours: &coarse.neighbours };
-    let merged = partition(
-        Level { lists, weights: &coarse.weights, volumes: &coarse.volumes, ..level },
-        monitor,
-    )?;
+    let above = Level { lists, weights: &coarse.weights, volumes: &coarse.volumes, ..level };
+    let merged = partition(above, monitor)?;
     communities.iter_mut().for_each(|community| *community = merged[*community as usize]);
     move_nodes(level, &mut communities, monitor)?;
     Ok(communities)
 }
 
-/// A community's volume, beside the weight that links it to the node in hand: they are read together.
+/// A community's volume, beside the weight that links it to the current node, as both are read
+/// together.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Tally {
@@ -111,13 +107,13 @@ fn move_nodes(level: Level, communities: &mut [u32], monitor: &dyn Monitor) -> R
             let (own, volume) = (communities[node], level.volumes[node]);
             tallies[own as usize].volume -= volume;
             let share = volume as f64 / level.total_volume;
-            let worth =
+            let gain =
                 |tally: &Tally| tally.links as i64 as f64 - share * tally.volume as i64 as f64;
-            let staying = worth(&tallies[own as usize]);
+            let staying = gain(&tallies[own as usize]);
             let (mut best, mut most) = (own, staying);
             for &community in &touched[..count] {
-                let worth = worth(&tallies[community as usize]);
-                (best, most) = if worth > most { (community, worth) } else { (best, most) };
+                let gain = gain(&tallies[community as usize]);
+                (best, most) = if gain > most { (community, gain) } else { (best, most) };
                 tallies[community as usize].links = 0;
             }
             tallies[best as usize].volume += volume;
@@ -144,7 +140,7 @@ struct Coarse {
 }
 
 impl Coarse {
-    /// Numbers the communities from 0 too.
+    /// Builds the coarse graph, and renumbers the communities from 0.
     fn of(level: Level, communities: &mut [u32]) -> Self {
         let (mut numbers, mut sizes) = (vec![u32::MAX; communities.len()], Vec::new());
         for community in communities.iter_mut() {
@@ -200,7 +196,7 @@ fn split_into_connected(graph: Lists, communities: &[u32]) -> Vec<u32> {
     super::components::lowest_connected(graph, |a, b| communities[a] == communities[b])
 }
 
-/// Undefined for a graph with no edge.
+/// The modularity of a partition, which is undefined for a graph with no edge.
 pub(super) fn modularity(graph: Lists, communities: &[u32]) -> Option<f64> {
     let (mut volumes, mut inside) = (vec![0u64; graph.nodes()], 0);
     for (node, &own) in communities.iter().enumerate() {
@@ -208,9 +204,7 @@ pub(super) fn modularity(graph: Lists, communities: &[u32]) -> Option<f64> {
         inside +=
             graph.of(node).iter().filter(|&&other| communities[other as usize] == own).count();
     }
-    let (ends, squares) = (
-        graph.neighbours.len() as f64,
-        volumes.iter().map(|&volume| u128::from(volume).pow(2)).sum::<u128>(),
-    );
+    let ends = graph.neighbours.len() as f64;
+    let squares: u128 = volumes.iter().map(|&volume| u128::from(volume).pow(2)).sum();
     (ends > 0.0).then(|| inside as f64 / ends - squares as f64 / (ends * ends))
 }

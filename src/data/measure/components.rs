@@ -18,14 +18,8 @@ impl Components {
         roots.iter().for_each(|&root| sizes[root as usize] += 1);
         let largest =
             (0..).zip(&sizes).min_by_key(|&(_, size)| Reverse(size)).map_or(0, |(root, _)| root);
-        Self {
-            count: sizes.iter().filter(|&&size| size > 0).count(),
-            largest: (0..)
-                .zip(roots)
-                .filter(|&(_, root)| root == largest)
-                .map(|(node, _)| node)
-                .collect(),
-        }
+        let members = (0..).zip(roots).filter(|&(_, root)| root == largest).map(|(node, _)| node);
+        Self { count: sizes.iter().filter(|&&size| size > 0).count(), largest: members.collect() }
     }
 }
 

@@ -70,7 +70,7 @@ fn sum_by_block(entries: &mut [f64], update: impl Fn(usize, &mut f64) -> f64 + S
 #[derive(Default)]
 struct Tridiagonal {
     diagonal: Vec<f64>,
-    /// The last of these lies outside the matrix.
+    /// The off-diagonal entries. The last one lies outside the matrix.
     beside: Vec<f64>,
 }
 

@@ -20,19 +20,12 @@ pub(crate) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// The graph has a node.
+    /// The graph must have at least one node.
     pub fn new(graph: Lists<'a>, monitor: &'a dyn Monitor) -> Self {
         let degrees = graph.degrees();
         let (triangles, components, communities) = Default::default();
-        Self {
-            graph,
-            monitor,
-            histogram: Histogram::of_degrees(&degrees),
-            degrees,
-            triangles,
-            components,
-            communities,
-        }
+        let histogram = Histogram::of_degrees(&degrees);
+        Self { graph, monitor, degrees, histogram, triangles, components, communities }
     }
 
     /// `None` where the measure is undefined. The diameter is exact, however long that takes.
@@ -64,7 +57,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Bounds on the largest component's diameter, which meet unless that takes more than `budget`
-    /// looks along an edge.
+    /// edge visits.
     pub fn diameter(&self, budget: u64) -> Result<Bounds> {
         if self.components().count == 1 {
             return diameter::bounds(self.graph, budget, self.monitor);
@@ -77,12 +70,12 @@ impl<'a> Survey<'a> {
         self.components.get_or_init(|| Components::of(self.graph))
     }
 
-    /// By node.
+    /// The number of triangles at each node.
     pub fn triangles(&self) -> &[u64] {
         self.triangles.get_or_init(|| triangles::by_node(self.graph, &self.degrees))
     }
 
-    /// By node. They are numbered from 0, the largest first.
+    /// Each node's community. They are numbered from 0, with the largest first.
     pub fn communities(&self) -> Result<&[u32]> {
         if self.communities.get().is_none() {
             let _ = self.communities.set(communities::find(self.graph, self.monitor)?);

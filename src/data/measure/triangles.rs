@@ -56,7 +56,7 @@ fn upward(graph: Lists, degrees: &[u32]) -> (Buffer<usize>, Buffer<u32>) {
 
 /// One node's upward neighbours.
 struct Marks {
-    /// A bit for each, which is what most looks need, and fits in cache.
+    /// A bit for each, which is what most look-ups need, and fits in cache.
     bits: Vec<u64>,
     /// Each one's place in the list. It is filled in only once the node has a triangle.
     places: Vec<u32>,

@@ -1,4 +1,4 @@
-//! Where a continuum is evaluated, and the handover from a GPU that fails or lags.
+//! Where a continuum is evaluated, and the fallback to the CPU if a GPU fails or is slower.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use serde::Serialize;
 
 use super::cpu;
-use super::gpu::{Batcher, shader_source};
+use super::gpu::Batcher;
 use super::plan::Tally;
 use crate::engine::gpu::{Adapter, Backend, Gpu, adapters};
 use crate::model::Trajectory;
@@ -16,7 +16,7 @@ use crate::{Error, Monitor, Result};
 
 /// Opening a GPU and compiling a shader take about as long as a thread needs for this many nodes.
 const GPU_START_NODES: u64 = 2_000_000_000;
-/// The batches that a GPU gets to come up to speed before `auto` holds it against the CPU.
+/// The batches that a GPU gets to come up to speed before `auto` compares it with the CPU.
 const WARM_UP_BATCHES: usize = 8;
 /// The nodes per thread on which the CPU is timed.
 const TRIAL_NODES: u64 = 1 << 24;
@@ -73,7 +73,7 @@ impl<'a> Job<'a> {
 
     /// Bins every node. Returns the adapter, if that is what finished the job.
     pub fn run(&mut self, backend: Backend) -> Result<Option<Adapter>> {
-        let finisher = match backend {
+        let adapter = match backend {
             Backend::Gpu => {
                 let gpu = Gpu::shared()?;
                 self.on_gpu(&gpu, false)?;
@@ -85,7 +85,7 @@ impl<'a> Job<'a> {
             Backend::Auto | Backend::Cpu => None,
         };
         self.on_cpu(u64::MAX)?;
-        Ok(finisher)
+        Ok(adapter)
     }
 
     fn pending_nodes(&self) -> u64 {
@@ -104,16 +104,15 @@ impl<'a> Job<'a> {
         Ok(None)
     }
 
-    /// With `race`, stops early if the CPU proves faster.
-    pub fn on_gpu(&mut self, gpu: &Gpu, race: bool) -> Result<()> {
-        let mut batcher =
-            Batcher::new(gpu, self.trajectory.table(), shader_source(self.trajectory)?)?;
+    /// Bins nodes on the GPU. With `compare_with_cpu`, it stops early if the CPU proves faster.
+    pub fn on_gpu(&mut self, gpu: &Gpu, compare_with_cpu: bool) -> Result<()> {
+        let mut batcher = Batcher::new(gpu, self.trajectory)?;
         let mut best_speed = 0f64;
         for batch in 1.. {
             let start = Instant::now();
             let nodes = one_batch(&mut batcher, std::slice::from_mut(self))?;
             best_speed = best_speed.max(nodes as f64 / start.elapsed().as_secs_f64());
-            let trial = race && batch == WARM_UP_BATCHES;
+            let trial = compare_with_cpu && batch == WARM_UP_BATCHES;
             if self.pending.is_empty() || trial && self.cpu_speed()? > best_speed {
                 break;
             }
@@ -150,7 +149,7 @@ fn one_batch(batcher: &mut Batcher, jobs: &mut [Job]) -> Result<u64> {
 
 /// Bins jobs that have one shader and no table, in shared batches.
 pub(super) fn on_gpu_together(gpu: &Gpu, mut jobs: &mut [Job]) -> Result<()> {
-    let mut batcher = Batcher::new(gpu, &[], shader_source(jobs[0].trajectory)?)?;
+    let mut batcher = Batcher::new(gpu, jobs[0].trajectory)?;
     while let Some(first) = jobs.iter().position(|job| !job.pending.is_empty()) {
         jobs = &mut jobs[first..];
         one_batch(&mut batcher, jobs)?;

@@ -1,4 +1,4 @@
-//! Bins tiles with SIMD, on all threads. `shaders/tally.wgsl` is the twin.
+//! Bins tiles with SIMD, on all threads. `shaders/tally.wgsl` does the same on a GPU.
 
 use std::ops::Range;
 
@@ -62,7 +62,7 @@ fn tally_serially(
         let tile = match piece {
             Piece::Tile(tile) => tile,
             Piece::OneByOne(nodes) => {
-                nodes.for_each(|node| tally.judge(trajectory, node));
+                tally.add_in_f64(trajectory, nodes);
                 continue;
             }
         };
@@ -79,7 +79,12 @@ fn tally_serially(
                 _ => binner.add_scattered(kernel, skip, &block.0[..len]),
             }
         }
-        tally.add_tile(trajectory, &tile, &mut binner.window, binner.doubted.iter().copied());
+        tally.add_tile(
+            trajectory,
+            &tile,
+            &mut binner.window,
+            binner.ambiguous_nodes.iter().copied(),
+        );
     }
 }
 
@@ -87,18 +92,18 @@ fn tally_serially(
 #[repr(align(64))]
 struct Block([f32; BLOCK_NODES]);
 
-/// One tile's counts, and the nodes that it doubts.
+/// One tile's counts, and its ambiguous nodes, which are too near a bin's edge for f32.
 #[derive(Default)]
 struct Binner {
     window: Vec<u32>,
-    doubted: Vec<u32>,
+    ambiguous_nodes: Vec<u32>,
 }
 
 impl Binner {
     fn reset(&mut self, kernel: &Kernel) {
         self.window.clear();
         self.window.resize(kernel.bins(), 0);
-        self.doubted.clear();
+        self.ambiguous_nodes.clear();
     }
 
     /// Nearly all of a large network's blocks lie in one bin, which their extremes prove.
@@ -114,12 +119,12 @@ impl Binner {
         }
     }
 
-    /// For nodes that differ, whose f32 form has settled their bins already.
+    /// For nodes with random parameters, whose f32 form gives the middle of each one's bin.
     fn add_scattered(&mut self, kernel: &Kernel, skip: u32, middles: &[f32]) {
         for (node, middle) in (skip..).zip(middles) {
             match self.window.get_mut(((middle - 0.5) as i32 + kernel.span) as usize) {
                 Some(count) => *count += 1,
-                None => self.doubted.push(node),
+                None => self.ambiguous_nodes.push(node),
             }
         }
     }
@@ -136,7 +141,7 @@ impl Binner {
         for (node, &change) in (skip..).zip(changes) {
             match slot(kernel, change, change) {
                 Some(slot) => self.window[slot] += 1,
-                None => self.doubted.push(node),
+                None => self.ambiguous_nodes.push(node),
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What a continuum's nodes draw from.
+//! Builds a model's continuum, sampling birth degrees from exact growth where it needs them.
 
 use crate::engine::growth::{StreamKey, expected_edges};
 use crate::model::Continuum;
@@ -7,7 +7,7 @@ use crate::support::number::short_whole;
 use crate::{Error, Model, Monitor, Result, SamplerChoice};
 
 /// Birth degrees are taken from exact networks of at most this size, and of about as many nodes in all.
-const SEEN_NODES: u64 = 4_000_000;
+const MOST_SAMPLE_NODES: u64 = 4_000_000;
 
 /// A model's continuum, with any birth degrees that it needs from exact growth.
 pub(crate) fn resolve(
@@ -19,7 +19,7 @@ pub(crate) fn resolve(
     let Some(msp2) = model.definition.with_drawn_births() else {
         return model.definition.continuum(nodes, monitor);
     };
-    let size = nodes.min(SEEN_NODES);
+    let size = nodes.min(MOST_SAMPLE_NODES);
     let mean_edges = |nodes: u64| expected_edges(model, nodes) / nodes as f64;
     if size < nodes && mean_edges(nodes) > 1.01 * mean_edges(size) {
         return Err(Error::Parameter(format!(
@@ -29,15 +29,13 @@ pub(crate) fn resolve(
     }
     let process = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
     let mut births = SeenBirths::default();
-    for replica in
-        0..((SEEN_NODES as f64 / (size as f64 * (1.0 + mean_edges(size)))) as u64).clamp(1, 32)
-    {
+    let replicas = (MOST_SAMPLE_NODES as f64 / (size as f64 * (1.0 + mean_edges(size)))) as u64;
+    for replica in 0..replicas.clamp(1, 32) {
         let seed = StreamKey::derived_seed("births", seed).wrapping_add(replica);
         let graph = crate::grow(&process, size, Some(seed), SamplerChoice::Auto, monitor)?.result;
-        graph
-            .arrivals()
-            .skip(2)
-            .for_each(|(node, targets)| births.add(u64::from(node) + 1, targets.len()));
+        for (node, targets) in graph.arrivals().skip(2) {
+            births.add(u64::from(node) + 1, targets.len());
+        }
     }
     Continuum::new(births.trajectory(msp2, nodes))
 }

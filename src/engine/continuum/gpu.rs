@@ -1,22 +1,21 @@
 //! Bins tiles in a compute shader, one checked batch at a time.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::Level;
 
-use super::plan::{Kernel, Piece, Tally, Tile, next_piece};
-use crate::engine::gpu::{Gpu, SUBMISSION_SECONDS, workgroup_size};
+use super::plan::{Kernel, Part, Piece, Tally, Tile, next_piece};
+use crate::engine::gpu::{Gpu, SUBMISSION_SECONDS, Shader, workgroup_size};
 use crate::model::Trajectory;
 use crate::{Result, Silent};
 
 /// One workgroup each, within the 65,535 that a dispatch allows.
 const MOST_TILES: usize = 1 << 15;
 const MOST_COUNTS: usize = 1 << 20;
-const MOST_DOUBTS: usize = 1 << 19;
-/// The shader's `Doubts`: a count, padding, and two words for each node.
-const DOUBT_BYTES: u64 = 8 + 8 * MOST_DOUBTS as u64;
+const MOST_AMBIGUOUS: usize = 1 << 19;
+/// The shader's `AmbiguousNodes`: a count, padding, and two words for each node.
+const AMBIGUOUS_BYTES: u64 = 8 + 8 * MOST_AMBIGUOUS as u64;
 
 const WORKGROUP: u32 = 256;
 const FIRST_BATCH_NODES: f64 = 1e7;
@@ -48,17 +47,13 @@ pub(super) fn shader_source(trajectory: &dyn Trajectory) -> Result<String> {
     .join("\n"))
 }
 
-/// A trajectory, and some of its nodes.
-pub(super) type Part<'a> = (&'a dyn Trajectory, Range<u64>);
-
 /// The pipeline and buffers for jobs with one shader and one table.
 pub(super) struct Batcher<'a> {
     gpu: &'a Gpu,
-    pipeline: wgpu::ComputePipeline,
-    bindings: wgpu::BindGroup,
+    shader: Shader,
     tiles: wgpu::Buffer,
     counts: wgpu::Buffer,
-    doubts: wgpu::Buffer,
+    ambiguous: wgpu::Buffer,
     readback: wgpu::Buffer,
     /// The size of the next batch, which follows the speed of the last.
     batch_nodes: f64,
@@ -70,12 +65,12 @@ struct Batch {
     tiles: Vec<(usize, Tile)>,
     device_tiles: Vec<DeviceTile>,
     counts: usize,
-    likely_doubts: usize,
+    likely_ambiguous: usize,
 }
 
 impl Batch {
-    /// Takes pieces until a limit is reached, and returns the first node left. Those that are no tiles
-    /// go straight to `tally`.
+    /// Takes pieces until a limit is reached, and returns the first node left. Nodes outside tiles
+    /// are binned straight into `tally`.
     fn plan(
         &mut self,
         part: usize,
@@ -87,12 +82,11 @@ impl Batch {
         while nodes.start < enough && self.tiles.len() < MOST_TILES {
             match next_piece(trajectory, &mut nodes) {
                 None => break,
-                Some(Piece::OneByOne(nodes)) => {
-                    nodes.for_each(|node| tally.judge(trajectory, node))
-                }
+                Some(Piece::OneByOne(nodes)) => tally.add_in_f64(trajectory, nodes),
                 Some(Piece::Tile(tile @ Tile { kernel, .. })) => {
-                    self.likely_doubts += kernel.likely_doubts();
-                    if self.counts + kernel.bins() > MOST_COUNTS || self.likely_doubts > MOST_DOUBTS
+                    self.likely_ambiguous += kernel.likely_ambiguous();
+                    if self.counts + kernel.bins() > MOST_COUNTS
+                        || self.likely_ambiguous > MOST_AMBIGUOUS
                     {
                         return tile.first;
                     }
@@ -107,16 +101,20 @@ impl Batch {
 }
 
 impl<'a> Batcher<'a> {
-    pub fn new(gpu: &'a Gpu, table: &[u32], source: String) -> Result<Self> {
+    pub fn new(gpu: &'a Gpu, trajectory: &dyn Trajectory) -> Result<Self> {
+        Self::with_source(gpu, trajectory.table(), shader_source(trajectory)?)
+    }
+
+    pub fn with_source(gpu: &'a Gpu, table: &[u32], source: String) -> Result<Self> {
         let pipeline = gpu.pipeline(source)?;
         let tiles = gpu.storage((MOST_TILES * size_of::<DeviceTile>()) as u64);
-        let (counts, doubts) = (gpu.storage(4 * MOST_COUNTS as u64), gpu.storage(DOUBT_BYTES));
+        let (counts, ambiguous) =
+            (gpu.storage(4 * MOST_COUNTS as u64), gpu.storage(AMBIGUOUS_BYTES));
         let table = (!table.is_empty()).then(|| gpu.storage_of(table));
-        let bindings =
-            gpu.bindings(&pipeline, [&tiles, &counts, &doubts].into_iter().chain(&table));
-        let (readback, batch_nodes) =
-            (gpu.readback(counts.size() + doubts.size()), FIRST_BATCH_NODES);
-        Ok(Self { gpu, pipeline, bindings, tiles, counts, doubts, readback, batch_nodes })
+        let buffers: Vec<_> = [&tiles, &counts, &ambiguous].into_iter().chain(&table).collect();
+        let shader = gpu.bind(pipeline, &buffers);
+        let readback = gpu.readback(counts.size() + ambiguous.size());
+        Ok(Self { gpu, shader, tiles, counts, ambiguous, readback, batch_nodes: FIRST_BATCH_NODES })
     }
 
     /// Bins a batch from the front of `parts`. Returns, for each part that it got to, the tally and
@@ -137,61 +135,52 @@ impl<'a> Batcher<'a> {
             }
         }
         if !batch.tiles.is_empty() {
-            let (mut counts, doubts) = self.dispatch(&batch)?;
-            self.gather(&batch, &mut counts, doubts, &trajectories, &mut tallies)?;
+            self.run_batch(&batch, &trajectories, &mut tallies)?;
         }
         let affordable = taken as f64 * SUBMISSION_SECONDS / start.elapsed().as_secs_f64();
         self.batch_nodes = affordable.min(4.0 * self.batch_nodes).max(FIRST_BATCH_NODES);
         Ok(tallies)
     }
 
-    /// Runs the shader. Returns the counts, and the doubted nodes unless they overflowed their list.
-    fn dispatch(&self, batch: &Batch) -> Result<(Vec<u32>, Doubts)> {
+    /// Runs the shader. Returns the counts, the number of ambiguous nodes, and those nodes as
+    /// `[tile, node within it]` unless they overflowed their list.
+    fn dispatch(&self, batch: &Batch) -> Result<(Vec<u32>, usize, Vec<[u32; 2]>)> {
         let count_bytes = 4 * batch.counts as u64;
         self.gpu.queue.write_buffer(&self.tiles, 0, bytemuck::cast_slice(&batch.device_tiles));
         let mut commands = self.gpu.commands();
         commands.clear_buffer(&self.counts, 0, Some(count_bytes));
-        commands.clear_buffer(&self.doubts, 0, Some(8));
-        let mut pass = commands.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.dispatch_workgroups(batch.tiles.len() as u32, 1, 1);
-        drop(pass);
+        commands.clear_buffer(&self.ambiguous, 0, Some(8));
+        let grid = [batch.tiles.len() as u32, 1];
+        Gpu::dispatch(&mut commands, std::slice::from_ref(&self.shader), grid, 1);
         commands.copy_buffer_to_buffer(&self.counts, 0, &self.readback, 0, count_bytes);
-        commands.copy_buffer_to_buffer(&self.doubts, 0, &self.readback, count_bytes, 4);
+        commands.copy_buffer_to_buffer(&self.ambiguous, 0, &self.readback, count_bytes, 4);
         let mut counts: Vec<u32> = self.gpu.run(commands, &self.readback, count_bytes + 4)?;
 
         // A second round trip costs less than copying the whole list, which is mostly empty.
         let total = counts.pop().unwrap_or_default() as usize;
         let mut listed = Vec::new();
-        if (1..=MOST_DOUBTS).contains(&total) {
-            listed = self.gpu.read(
-                self.gpu.commands(),
-                &self.doubts,
-                &self.readback,
-                8..8 + 8 * total as u64,
-            )?;
+        if (1..=MOST_AMBIGUOUS).contains(&total) {
+            let bytes = 8..8 + 8 * total as u64;
+            listed = self.gpu.read(self.gpu.commands(), &self.ambiguous, &self.readback, bytes)?;
         }
-        Ok((counts, Doubts { total, listed }))
+        Ok((counts, total, listed))
     }
 
-    /// Checks that the shader accounted for every node, and settles those that it doubted.
-    fn gather(
+    /// Runs a batch, checks that the shader accounted for every node, and bins the ambiguous ones
+    /// in f64.
+    fn run_batch(
         &self,
         batch: &Batch,
-        counts: &mut [u32],
-        doubts: Doubts,
         trajectories: &[&dyn Trajectory],
         tallies: &mut [(Tally, u64)],
     ) -> Result<()> {
-        let Doubts { total, mut listed } = doubts;
+        let (mut counts, total, mut listed) = self.dispatch(batch)?;
         let sum = |counts: &[u32]| counts.iter().map(|&count| u64::from(count)).sum::<u64>();
         let nodes: u64 = batch.tiles.iter().map(|(_, tile)| u64::from(tile.kernel.nodes)).sum();
-        let accounted = sum(counts) + total as u64;
+        let accounted = sum(&counts) + total as u64;
         if accounted != nodes {
-            return Err(self
-                .gpu
-                .fail(format!("a batch of {nodes} nodes came back with {accounted}")));
+            let cause = format!("a batch of {nodes} nodes came back with {accounted}");
+            return Err(self.gpu.fail(cause));
         }
         listed.sort_unstable();
         let mut listed = listed.as_slice();
@@ -200,13 +189,18 @@ impl<'a> Batcher<'a> {
         {
             let (trajectory, tally) = (trajectories[*part], &mut tallies[*part].0);
             let window = &mut counts[on_device.window as usize..][..tile.kernel.bins()];
-            let doubted;
-            (doubted, listed) =
+            let ambiguous_nodes;
+            (ambiguous_nodes, listed) =
                 listed.split_at(listed.partition_point(|&[t, _]| t as usize <= index));
-            if sum(window) + doubted.len() as u64 == u64::from(tile.kernel.nodes) {
-                tally.add_tile(trajectory, tile, window, doubted.iter().map(|&[_, node]| node));
-            } else if total > MOST_DOUBTS {
-                // The list overflowed, so which of this tile's nodes were doubted is unknown.
+            if sum(window) + ambiguous_nodes.len() as u64 == u64::from(tile.kernel.nodes) {
+                tally.add_tile(
+                    trajectory,
+                    tile,
+                    window,
+                    ambiguous_nodes.iter().map(|&[_, node]| node),
+                );
+            } else if total > MOST_AMBIGUOUS {
+                // The list overflowed, so which of this tile's nodes are ambiguous is unknown.
                 let nodes = tile.first..tile.first + u64::from(tile.kernel.nodes);
                 tally.append(super::cpu::tally(trajectory, nodes, Level::new(), &Silent)?);
             } else {
@@ -215,10 +209,4 @@ impl<'a> Batcher<'a> {
         }
         Ok(())
     }
-}
-
-struct Doubts {
-    total: usize,
-    /// `[tile, node within it]`.
-    listed: Vec<[u32; 2]>,
 }

@@ -4,6 +4,7 @@ mod backend;
 mod batch;
 mod cpu;
 mod draws;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
 mod plan;
 #[cfg(test)]
@@ -18,8 +19,7 @@ pub(crate) use draws::resolve;
 
 use crate::data::histogram::ReplicaHistograms;
 use crate::engine::growth::{StreamKey, seed_or_fresh};
-use crate::model::Continuum;
-use crate::model::Scope;
+use crate::model::{Continuum, Scope};
 use crate::support::memory;
 use crate::{
     Adapter, Backend, Count, Distribution, Error, Model, Monitor, Record, Result, Run, Timing,
@@ -28,11 +28,11 @@ use crate::{
 /// How to evaluate a continuum. A [`Backend`] alone converts into this.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ContinuumOptions {
-    /// Where.
+    /// Where to evaluate it.
     pub backend: Backend,
-    /// Where nodes draw something, the seed. With `None`, one is drawn and reported.
+    /// The seed, if nodes have random parameters. With `None`, one is drawn and reported.
     pub seed: Option<u64>,
-    /// Where nodes draw something, how often to evaluate them all. Errors need two or more.
+    /// How often to evaluate all nodes, if they have random parameters. Errors need two or more.
     pub replicas: Option<u64>,
 }
 
@@ -55,30 +55,16 @@ impl From<Backend> for ContinuumOptions {
 pub fn continuum(
     model: &Model,
     nodes: u64,
-    evaluating: impl Into<ContinuumOptions>,
+    options: impl Into<ContinuumOptions>,
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
-    let (start, evaluating) = (Instant::now(), evaluating.into());
-    let (mut run, mut continuum) = prepare(model, nodes, evaluating, monitor)?;
+    let (start, options) = (Instant::now(), options.into());
+    let mut run = check(model, nodes, options, monitor)?;
+    let mut continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
     let (distribution, timing) =
-        evaluate(model, &mut continuum, evaluating.backend, &mut run, monitor)?;
-    Ok(Record::new(
-        run,
-        distribution,
-        Timing { total_seconds: start.elapsed().as_secs_f64(), ..timing },
-    ))
-}
-
-/// Checks a job, and works out its trajectory.
-fn prepare(
-    model: &Model,
-    nodes: u64,
-    evaluating: ContinuumOptions,
-    monitor: &dyn Monitor,
-) -> Result<(Run, Continuum)> {
-    let run = check(model, nodes, evaluating, monitor)?;
-    let continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
-    Ok((run, continuum))
+        evaluate(model, &mut continuum, options.backend, &mut run, monitor)?;
+    let total_seconds = start.elapsed().as_secs_f64();
+    Ok(Record::new(run, distribution, Timing { total_seconds, ..timing }))
 }
 
 /// Makes the quick checks of a job, and returns its description.
@@ -92,10 +78,8 @@ pub(crate) fn check(
     let mut run = Run::new("continuum", model, Scope::ContinuumAlone, Count::NODES.check(nodes)?);
     if model.definition.has_random_continuum() {
         let most = Count::REPLICAS.most.min(Count::MOST_NODES_IN_ALL / nodes);
-        (run.seed, run.replicas) = (
-            Some(seed_or_fresh(seed)),
-            Some(Count { most, ..Count::REPLICAS }.check(replicas.unwrap_or(1))?),
-        );
+        run.seed = Some(seed_or_fresh(seed));
+        run.replicas = Some(Count { most, ..Count::REPLICAS }.check(replicas.unwrap_or(1))?);
     } else if replicas.is_some() {
         return Err(Error::Parameter(
             "--replicas has no meaning here, as no node of this continuum draws anything".into(),
@@ -112,8 +96,8 @@ fn require_memory(Continuum { occupied_bins: bins, .. }: &Continuum) -> Result<(
     })
 }
 
-/// Evaluates a resolved continuum, and fills in `run` with how that was done. Where nodes draw
-/// something, `run` gives the seed and the replicas.
+/// Evaluates a resolved continuum, and fills in `run` with how that was done. If nodes have random
+/// parameters, `run` gives the seed and the replicas.
 pub(crate) fn evaluate(
     model: &Model,
     continuum: &mut Continuum,
@@ -148,7 +132,7 @@ pub(crate) fn evaluate(
     Ok((describe(continuum, distribution, adapter.as_ref(), run), timing))
 }
 
-/// Completes a distribution, and fills in `run` with how it was got.
+/// Completes a distribution, and fills in `run` with how it was computed.
 fn describe(
     continuum: &Continuum,
     distribution: Distribution,

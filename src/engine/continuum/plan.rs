@@ -1,9 +1,9 @@
-//! Cuts the nodes into tiles that f32 can bin with certainty, but for a few that it doubts.
+//! Cuts the nodes into tiles that f32 can bin with certainty, except for a few ambiguous nodes.
 //!
 //! The host evaluates a tile's first node in f64 and anchors the tile at the nearest whole number.
 //! A backend then gets each node's degree as a small f32 offset from the anchor, with a known
 //! margin of error. A node within the margin of a bin's edge goes to [`Trajectory::bin`]. So every
-//! backend gives the histogram that this routine alone would give.
+//! backend gives the histogram that this f64 reference alone would give.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ const MOST_SPAN: f64 = 512.0;
 /// last place. WGSL allows 1 for each addition, multiplication and conversion and 2.5 for a
 /// division, and the longest chain of them, in `msp2`, comes to less than 32.
 const F32_ERROR: f64 = 64.0 * f32::EPSILON as f64;
-/// The error of the anchor and of the judge together, as a share of the degree. Each is an
+/// The error of the anchor and of the f64 reference together, as a share of the degree. Each is an
 /// exponential of terms up to about 100, and so is off by up to about 200 units in the last place.
 const F64_ERROR: f64 = 1024.0 * f64::EPSILON;
 
@@ -39,7 +39,7 @@ pub(super) struct Kernel {
     /// No computed offset is further than this from the true one.
     pub margin: f32,
     pub nodes: u32,
-    /// The bins that no node can lie outside of. A node cannot be doubted for being near these ends.
+    /// The bins that no node can lie outside of. Being near these ends does not make a node ambiguous.
     pub lowest: i32,
     pub highest: i32,
     /// The tile's nodes lie in the bins from `-span` to `span`.
@@ -52,8 +52,8 @@ impl Kernel {
         2 * self.span as usize + 1
     }
 
-    /// About the most nodes that a backend will doubt.
-    pub fn likely_doubts(&self) -> usize {
+    /// An estimate of the most nodes that a backend will find ambiguous.
+    pub fn likely_ambiguous(&self) -> usize {
         let near_edges = 4.0 * F32_ERROR * f64::from(self.nodes) + 1.0;
         (near_edges * f64::from(self.span)).min(self.nodes.into()) as usize
     }
@@ -65,6 +65,9 @@ pub(super) struct Tile {
     pub anchor: u64,
     pub kernel: Kernel,
 }
+
+/// A trajectory, and some of its nodes.
+pub(super) type Part<'a> = (&'a dyn Trajectory, Range<u64>);
 
 pub(super) enum Piece {
     Tile(Tile),
@@ -95,16 +98,9 @@ fn tile_at(trajectory: &dyn Trajectory, first: u64, available: u64) -> Option<Ti
     if let Some((anchor, span)) = stretch.window {
         // The f32 form gives the middle of a bin, or a place outside the window.
         let (constants, nodes, span) = (stretch.constants, nodes as u32, span as i32);
-        let kernel = Kernel {
-            constants,
-            start: 0.0,
-            step,
-            margin: 0.0,
-            nodes,
-            lowest: -span - 1,
-            highest: span + 1,
-            span,
-        };
+        let (lowest, highest) = (-span - 1, span + 1);
+        let kernel =
+            Kernel { constants, start: 0.0, step, margin: 0.0, nodes, lowest, highest, span };
         return Some(Tile { first, anchor, kernel });
     }
     let degree = trajectory.degree(birth);
@@ -124,7 +120,7 @@ fn tile_at(trajectory: &dyn Trajectory, first: u64, available: u64) -> Option<Ti
         highest: offset(*trajectory.bins().end()),
         span: (swing + 1.5) as i32,
     };
-    // At degrees so large that f64 itself doubts most nodes, a tile gains nothing.
+    // At degrees so large that most nodes are ambiguous even in f64, a tile gains nothing.
     (margin < 0.125).then_some(Tile { first, anchor: anchor as u64, kernel })
 }
 
@@ -136,21 +132,22 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn judge(&mut self, trajectory: &dyn Trajectory, node: u64) {
-        self.counts.add(trajectory.bin(node), 1);
-        self.nodes_in_f64 += 1;
+    /// Bins each of these nodes by the f64 reference.
+    pub fn add_in_f64(&mut self, trajectory: &dyn Trajectory, nodes: Range<u64>) {
+        self.nodes_in_f64 += nodes.end - nodes.start;
+        nodes.for_each(|node| self.counts.add(trajectory.bin(node), 1));
     }
 
-    /// Takes a backend's work on a tile: its counts, and the nodes within it that it doubted.
+    /// Adds a tile's counts from a backend, and bins its ambiguous nodes in f64.
     pub fn add_tile(
         &mut self,
         trajectory: &dyn Trajectory,
         tile: &Tile,
         window: &mut [u32],
-        doubted: impl Iterator<Item = u32>,
+        ambiguous_nodes: impl Iterator<Item = u32>,
     ) {
         let lowest = tile.anchor.wrapping_sub(tile.kernel.span as u64);
-        for node in doubted {
+        for node in ambiguous_nodes {
             let bin = trajectory.bin(tile.first + u64::from(node));
             match window.get_mut(bin.wrapping_sub(lowest) as usize) {
                 Some(count) => *count += 1,

@@ -1,58 +1,8 @@
 //! The adapters that wgpu finds, best first.
 
-use std::fmt;
-
-use serde::Serialize;
 use wgpu::DeviceType;
 
-/// Where a job runs. A continuum has the same counts everywhere.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Backend {
-    /// A hardware GPU when that is faster, else the CPU
-    #[default]
-    Auto,
-    /// SIMD on all threads
-    Cpu,
-    /// The best adapter, even a software one
-    Gpu,
-}
-
-/// A GPU, or a program that imitates one.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Adapter {
-    /// Its name, as the driver gives it.
-    pub name: String,
-    /// `discrete`, `integrated`, `virtual`, `other` or `software`.
-    pub kind: &'static str,
-    /// Whether it is a real GPU.
-    pub hardware: bool,
-    /// `vulkan`, `metal` or `dx12`.
-    pub api: &'static str,
-    /// The driver and its version.
-    pub driver: String,
-}
-
-impl fmt::Display for Adapter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let class = if self.hardware { "GPU" } else { "adapter" };
-        write!(f, "{} ({} {class}, {})", self.name, self.kind, self.api)
-    }
-}
+use super::Adapter;
 
 /// Every adapter, best first. Jobs use the first.
 pub fn adapters() -> Vec<Adapter> {

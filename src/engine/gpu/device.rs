@@ -10,14 +10,14 @@ use bytemuck::Pod;
 use itertools::Itertools;
 use wgpu::BufferUsages as Usage;
 
-use super::adapters::{Adapter, ranked};
-use super::fork;
+use super::adapters::ranked;
+use super::{Adapter, fork};
 use crate::{Error, Result};
 
 /// Long enough to hide the round trip, and far under the watchdog of a display driver.
 pub(crate) const SUBMISSION_SECONDS: f64 = 0.05;
 /// A submission that takes this long has hung.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Gpu {
     pub adapter: Adapter,
@@ -26,6 +26,12 @@ pub(crate) struct Gpu {
     /// The first error or loss. wgpu reports both through callbacks.
     failure: Arc<OnceLock<String>>,
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+}
+
+/// A compiled shader with its buffers bound.
+pub(crate) struct Shader {
+    pipeline: wgpu::ComputePipeline,
+    bindings: wgpu::BindGroup,
 }
 
 impl Gpu {
@@ -64,7 +70,7 @@ impl Gpu {
         Ok(Self { adapter, device, queue, failure, pipelines: Mutex::default() })
     }
 
-    /// Marks the device as failed, and words the first cause as an error.
+    /// Marks the device as failed, and returns an error that gives the first cause.
     pub fn fail(&self, cause: impl ToString) -> Error {
         let cause = self.failure.get_or_init(|| cause.to_string()).split_whitespace().join(" ");
         Error::Gpu(format!("{} failed: {cause}", self.adapter))
@@ -126,27 +132,33 @@ impl Gpu {
         self.buffer(bytes, Usage::MAP_READ | Usage::COPY_DST)
     }
 
-    /// Binds buffers in their order, from 0.
-    pub fn bindings<'a>(
-        &self,
-        pipeline: &wgpu::ComputePipeline,
-        buffers: impl IntoIterator<Item = &'a wgpu::Buffer>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, buffer): (u32, &'a wgpu::Buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: buffer.as_entire_binding(),
-        };
-        let entries = std::iter::zip(0.., buffers).map(entry).collect_vec();
+    /// Binds the buffers to a pipeline in their order, from binding 0.
+    pub fn bind(&self, pipeline: wgpu::ComputePipeline, buffers: &[&wgpu::Buffer]) -> Shader {
+        let resources = buffers.iter().map(|buffer| buffer.as_entire_binding());
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &resources.zip(0..).map(entry).collect_vec();
         let layout = &pipeline.get_bind_group_layout(0);
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries };
+        Shader { bindings: self.device.create_bind_group(&descriptor), pipeline }
     }
 
     pub fn commands(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Records a pass that dispatches each shader `times` times, on a grid of `x` by `y` workgroups.
+    pub fn dispatch(
+        commands: &mut wgpu::CommandEncoder,
+        shaders: &[Shader],
+        [x, y]: [u32; 2],
+        times: u32,
+    ) {
+        let mut pass = commands.begin_compute_pass(&Default::default());
+        for Shader { pipeline, bindings } in shaders {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bindings, &[]);
+            (0..times).for_each(|_| pass.dispatch_workgroups(x, y, 1));
+        }
     }
 
     /// Runs the commands, and then reads some bytes of `source` by way of `readback`.
@@ -179,12 +191,12 @@ impl Gpu {
         catch_unwind(AssertUnwindSafe(|| {
             let submission_index = self.queue.submit([commands.finish()]);
             readback.map_async(wgpu::MapMode::Read, ..bytes, move |done| drop(sender.send(done)));
-            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(PATIENCE) })
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) })
         }))
         .map_err(|_| self.fail("the device was lost"))?
         .map_err(|error| self.fail(error))?;
         self.check()?;
-        mapped.recv_timeout(PATIENCE).map_err(|e| self.fail(e))?.map_err(|e| self.fail(e))?;
+        mapped.recv_timeout(TIMEOUT).map_err(|e| self.fail(e))?.map_err(|e| self.fail(e))?;
         let view = readback.get_mapped_range(..bytes).map_err(|error| self.fail(error))?;
         let values = bytemuck::pod_collect_to_vec(&view);
         drop(view);

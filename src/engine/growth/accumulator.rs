@@ -1,4 +1,4 @@
-//! What some or all of an ensemble's replicas came to. A study stores it.
+//! Sums over an ensemble's replicas, which can be merged in any order. A study stores them.
 
 use std::collections::BTreeMap;
 
@@ -15,16 +15,16 @@ pub(super) const GROUPS: u64 = 1024;
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct EnsembleAccumulator {
-    /// Ascending. The last is the full size.
+    /// The sums at each snapshot size, ascending. The last is the full size.
     pub(super) by_size: Vec<AtSize>,
     /// Each group's pooled histogram at the full size, if groups are kept.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     groups: BTreeMap<u64, Histogram>,
     #[serde(skip)]
-    pub watch: Observer,
-    /// The replicas that the watch saw.
+    pub observer: Observer,
+    /// The replicas that the observer saw.
     #[serde(skip)]
-    pub watched: u64,
+    pub observed: u64,
     /// The adapter that grew them, and how many it left to the host to finish.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapter: Option<String>,
@@ -60,7 +60,7 @@ impl EnsembleAccumulator {
         self.continued += 1;
     }
 
-    /// `measures` are those that were taken.
+    /// The distribution over all replicas. `measures` must be those that were taken.
     pub fn distribution(&self, measures: &[Measure]) -> Distribution {
         let snapshot = |AtSize { nodes, histograms, measured }: &AtSize| Snapshot {
             nodes: *nodes,
@@ -100,7 +100,7 @@ impl EnsembleAccumulator {
             ours.measured.merge(theirs.measured);
         }
         other.groups.iter().for_each(|(&group, counts)| self.pool(group, counts));
-        self.watch.merge(other.watch);
+        self.observer.merge(other.observer);
         self.continued += other.continued;
         self
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::accumulator::GROUPS;
 use super::factory::SimulationFactory;
-use super::gpu::{Rule, grow_together};
+use super::gpu::{self, grow_together};
 use super::observer::Observer;
 use super::replica::{ProgressReporter, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
@@ -21,8 +21,8 @@ use crate::{
     Backend, Count, Distribution, Error, Measure, Model, Monitor, Record, Result, Run, Timing,
 };
 
-/// A GPU keeps no nodes, so a watch follows up to this many more replicas on the CPU.
-const MOST_WATCHED: u64 = 128;
+/// A GPU keeps no nodes, so an observer follows up to this many more replicas on the CPU.
+const MOST_OBSERVED: u64 = 128;
 const MOST_SNAPSHOTS: usize = 1000;
 /// About the most that a graph and its measuring take.
 const MEASURING_BYTES_PER_EDGE: f64 = 100.0;
@@ -79,9 +79,9 @@ pub fn ensemble(
     ensembles(&[(model.clone(), growth.clone())], monitor)?.remove(0)
 }
 
-/// Many ensembles, each with the result that it has alone. Those on a GPU share its submissions, and
-/// each reports the time of them all. A job that fails leaves the others. The call itself fails if
-/// the GPU does, or on an interruption.
+/// Grows many ensembles. Each result is the same as from a call of its own. Those on a GPU share
+/// submissions, and each reports the total time. A job that fails does not affect the others. The
+/// call itself fails if the GPU does, or on an interruption.
 ///
 /// ```
 /// use netgrow::{GrowthOptions, Model, Silent};
@@ -102,22 +102,20 @@ pub fn ensembles(
     };
     let ensembles: Vec<_> = jobs.iter().map(check).collect();
     let on_gpu = ensembles.iter().flatten().filter(|ensemble| ensemble.on_gpu).collect_vec();
-    let mut harvests = grow_together(&on_gpu, monitor)?.into_iter();
+    let mut totals = grow_together(&on_gpu, monitor)?.into_iter();
     let shared = Timing::of_growth(start);
 
     let mut finish = |ensemble: Ensemble| {
-        let (harvest, timing) = if ensemble.on_gpu {
-            (harvests.next().expect("each has a harvest")?, shared.clone())
+        let (accumulator, timing) = if ensemble.on_gpu {
+            (totals.next().expect("each has a result")?, shared.clone())
         } else {
             let start = Instant::now();
             (ensemble.grow(None, monitor)?, Timing::of_growth(start))
         };
-        Ok(ensemble.record(&harvest, timing, monitor))
+        Ok(ensemble.record(&accumulator, timing, monitor))
     };
-    ensembles
-        .into_iter()
-        .map(|ensemble| Error::unless_interrupted(ensemble.and_then(&mut finish)))
-        .collect()
+    let outcomes = ensembles.into_iter().map(|ensemble| ensemble.and_then(&mut finish));
+    outcomes.map(Error::unless_interrupted).collect()
 }
 
 /// An ensemble that has passed its checks.
@@ -140,25 +138,25 @@ pub(crate) struct Ensemble {
 /// Where a replica pauses, and why.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Pause {
-    /// The watch's time of this index.
+    /// For the observer, at its time of this index.
     Observer(usize),
-    /// The size of this index.
+    /// To count degrees, at the snapshot size of this index.
     Count(usize),
 }
 
 impl Ensemble {
     pub fn new(model: &Model, growth: &GrowthOptions) -> Result<Self> {
-        Self::unadmitted(model, growth)?.admit(rayon::current_num_threads())
+        Self::without_memory_check(model, growth)?.fit_in_memory(rayon::current_num_threads())
     }
 
-    /// Some of the replicas, to grow on one thread.
+    /// Restricts the ensemble to some of its replicas, which will grow on one thread.
     pub fn share(self, numbers: Range<u64>, grouped: bool) -> Result<Self> {
-        Self { numbers, grouped, ..self }.admit(1)
+        Self { numbers, grouped, ..self }.fit_in_memory(1)
     }
 
-    fn admit(self, threads: usize) -> Result<Self> {
-        let workers =
-            self.factory.admit(threads.min(self.numbers.clone().count()), self.bytes_per_edge())?;
+    fn fit_in_memory(self, threads: usize) -> Result<Self> {
+        let wanted = threads.min(self.numbers.clone().count());
+        let workers = self.factory.fit_in_memory(wanted, self.bytes_per_edge())?;
         Ok(Self { workers, ..self })
     }
 
@@ -171,18 +169,18 @@ impl Ensemble {
         self.factory.bytes(self.bytes_per_edge())
     }
 
-    /// On one thread of a CPU.
+    /// The estimated time of one replica on one CPU thread.
     pub fn seconds_per_replica(&self) -> f64 {
         self.sampler().seconds_per_replica(&self.model, self.nodes(), self.measures.len())
     }
 
-    /// With every check but that of this machine's memory.
-    pub fn unadmitted(model: &Model, growth: &GrowthOptions) -> Result<Self> {
+    /// Makes every check except whether the job fits in this machine's memory.
+    pub fn without_memory_check(model: &Model, growth: &GrowthOptions) -> Result<Self> {
         let (nodes, replicas) = (growth.nodes, Count::REPLICAS.check(growth.replicas)?);
         let graph = !growth.measures.is_empty();
         let on_gpu = growth.backend == Backend::Gpu;
         let sampler = if on_gpu {
-            Rule::check(model, growth).map(|()| SamplerChoice::Classes)?
+            gpu::check(model, growth).map(|()| SamplerChoice::Classes)?
         } else {
             growth.sampler
         };
@@ -213,18 +211,15 @@ impl Ensemble {
 
     pub fn record(
         &self,
-        harvest: &EnsembleAccumulator,
+        accumulator: &EnsembleAccumulator,
         timing: Timing,
         monitor: &dyn Monitor,
     ) -> Record<Distribution> {
         let mut run = Run::new("ensemble", &self.model, Scope::Process, self.nodes());
         self.describe(&mut run);
-        let replicas_continued = harvest.describe(&mut run, monitor);
-        Record::new(
-            run,
-            harvest.distribution(&self.measures),
-            Timing { replicas_continued, ..timing },
-        )
+        let replicas_continued = accumulator.describe(&mut run, monitor);
+        let timing = Timing { replicas_continued, ..timing };
+        Record::new(run, accumulator.distribution(&self.measures), timing)
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -250,65 +245,61 @@ impl Ensemble {
 
     pub fn grow(
         &self,
-        watch: Option<&Observer>,
+        observer: Option<&Observer>,
         monitor: &dyn Monitor,
     ) -> Result<EnsembleAccumulator> {
         if !self.on_gpu {
-            return self.grow_on_cpu(
-                self.numbers.clone(),
-                watch.unwrap_or(&Observer::default()),
-                monitor,
-            );
+            let observer = observer.cloned().unwrap_or_default();
+            return self.grow_on_cpu(self.numbers.clone(), &observer, monitor);
         }
-        let mut harvest = grow_together(&[self], monitor)?.remove(0)?;
-        if let Some(watch) = watch {
-            let seen = self.grow_on_cpu(0..self.numbers.end.min(MOST_WATCHED), watch, monitor)?;
-            (harvest.watch, harvest.watched) = (seen.watch, seen.watched);
+        let mut sums = grow_together(&[self], monitor)?.remove(0)?;
+        if let Some(observer) = observer {
+            let seen =
+                self.grow_on_cpu(0..self.numbers.end.min(MOST_OBSERVED), observer, monitor)?;
+            (sums.observer, sums.observed) = (seen.observer, seen.observed);
         }
-        Ok(harvest)
+        Ok(sums)
     }
 
-    /// Workers take a group at a time.
+    /// Each worker takes one jackknife group of replicas at a time.
     fn grow_on_cpu(
         &self,
         numbers: Range<u64>,
-        watch: &Observer,
+        observer: &Observer,
         monitor: &dyn Monitor,
     ) -> Result<EnsembleAccumulator> {
         let replicas = numbers.end - numbers.start;
         monitor.begin("exact growth", self.nodes() * replicas);
-        let watched =
-            watch.times().iter().enumerate().map(|(index, &time)| (time, Pause::Observer(index)));
-        let counted =
-            self.sizes.iter().enumerate().map(|(index, &size)| (size, Pause::Count(index)));
-        let (pauses, followed) = (watched.merge(counted).collect_vec(), watch.followed());
+        let observed = observer.times().iter().copied().zip((0..).map(Pause::Observer));
+        let counted = self.sizes.iter().copied().zip((0..).map(Pause::Count));
+        let (pauses, followed) = (observed.merge(counted).collect_vec(), observer.followed());
 
         let (groups, next_group) = (replicas.min(GROUPS), AtomicU64::new(0));
         let work = || {
-            let (mut harvest, mut progress) =
+            let (mut sums, mut progress) =
                 (EnsembleAccumulator::empty(&self.sizes, None), ProgressReporter::new(monitor));
-            (harvest.watch, harvest.watched) = (watch.clone(), replicas);
+            (sums.observer, sums.observed) = (observer.clone(), replicas);
             loop {
                 let group = next_group.fetch_add(1, Relaxed);
                 if group >= groups {
-                    return progress.report().map(|()| harvest);
+                    return progress.report().map(|()| sums);
                 }
                 for number in (numbers.start + group..numbers.end).step_by(GROUPS as usize) {
-                    let mut replica = self.start(number, &mut progress)?;
+                    let mut replica = Replica::new(&self.factory, self.key, number, &mut progress)?;
                     replica.process.follow(&followed);
-                    self.gather(&mut harvest, (number, replica), &pauses, &mut progress)?;
+                    self.gather(&mut sums, (number, replica), &pauses, &mut progress)?;
                 }
             }
         };
         let until_one_fails = |_| work().inspect_err(|_| next_group.store(groups, Relaxed));
-        let harvests = (0..self.workers).into_par_iter().with_max_len(1).map(until_one_fails);
-        harvests.try_reduce_with(|a, b| Ok(a.merge(b))).expect("at least one worker is admitted")
+        let totals = (0..self.workers).into_par_iter().with_max_len(1).map(until_one_fails);
+        totals.try_reduce_with(|a, b| Ok(a.merge(b))).expect("there is at least one worker")
     }
 
     /// Grows a replica through its pauses.
     fn gather(
         &self,
-        harvest: &mut EnsembleAccumulator,
+        sums: &mut EnsembleAccumulator,
         (number, mut replica): (u64, Replica),
         pauses: &[(u64, Pause)],
         progress: &mut ProgressReporter,
@@ -316,16 +307,15 @@ impl Ensemble {
         for &(nodes, pause) in pauses {
             replica.grow_to(nodes, progress)?;
             match pause {
-                Pause::Observer(index) => harvest.watch.observe(index, &mut *replica.process),
+                Pause::Observer(index) => sums.observer.observe(index, &mut *replica.process),
                 Pause::Count(index) => {
-                    let (histogram, size) =
-                        (replica.process.histogram(), &mut harvest.by_size[index]);
+                    let (histogram, size) = (replica.process.histogram(), &mut sums.by_size[index]);
                     size.histograms.add(&histogram);
                     if let Some(graph) = &replica.graph {
                         size.measured.add(number, &self.measures, graph, progress.monitor)?;
                     }
                     if self.grouped && nodes == self.nodes() {
-                        harvest.pool(number, &histogram);
+                        sums.pool(number, &histogram);
                     }
                 }
             }
@@ -333,14 +323,10 @@ impl Ensemble {
         Ok(())
     }
 
-    fn start(&self, number: u64, progress: &mut ProgressReporter) -> Result<Replica<'_>> {
-        Replica::new(&self.factory, self.key, number, progress)
-    }
-
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.
     pub fn grow_one(&self, number: u64, monitor: &dyn Monitor) -> Result<(Histogram, usize)> {
         let mut progress = ProgressReporter::new(monitor);
-        let mut replica = self.start(number, &mut progress)?;
+        let mut replica = Replica::new(&self.factory, self.key, number, &mut progress)?;
         replica.grow_to(self.nodes(), &mut progress)?;
         progress.report()?;
         Ok((replica.process.histogram(), replica.process.bytes()))

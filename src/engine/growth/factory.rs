@@ -1,4 +1,4 @@
-//! Puts a model and a sampler together, and knows what that will take.
+//! Joins a model and a sampler into simulations, and estimates their memory.
 
 use std::sync::Once;
 
@@ -17,7 +17,7 @@ pub(super) struct SimulationFactory {
     pub setup: Setup,
     pub sampler: SamplerChoice,
     pub start: Start,
-    /// About the most that a network is expected to have.
+    /// An upper estimate of a network's edges.
     edges: f64,
     constructor: Constructor,
     /// The weights that may be unusable or negative at some degree.
@@ -63,34 +63,33 @@ impl SimulationFactory {
         self.constructor.bytes + bytes_per_edge * self.edges
     }
 
-    /// How many of `wanted` such networks can grow at once. None is an error.
-    pub fn admit(&self, wanted: usize, bytes_per_edge: f64) -> Result<usize> {
+    /// How many of `wanted` networks fit in memory at once. Fails if not even one does.
+    pub fn fit_in_memory(&self, wanted: usize, bytes_per_edge: f64) -> Result<usize> {
         let (Setup { nodes, graph }, sampler) = (self.setup, self.sampler);
         let job =
             || format!("growing a network of {} nodes by {}", short_whole(nodes), sampler.name());
-        let admitted = memory::copies_that_fit(wanted, self.bytes(bytes_per_edge), job)?;
+        let copies = memory::copies_that_fit(wanted, self.bytes(bytes_per_edge), job)?;
         if graph || sampler != SamplerChoice::Classes {
             Self::NAMED_NODES.check(nodes)?;
         }
-        Ok(admitted)
+        Ok(copies)
     }
 
     pub fn begin(&self, start: &Start, side: Stream) -> Result<Box<dyn Simulation>> {
         (self.constructor.begin)(start, side)
     }
 
-    /// Fails if a node has reached a degree with no usable weight. Samplers leave it there.
-    pub fn vet(&self, histogram: impl FnOnce() -> Histogram, monitor: &dyn Monitor) -> Result<()> {
+    /// Fails if a node has reached a degree with no usable weight. A sampler never picks such a node.
+    pub fn check_weights(
+        &self,
+        histogram: impl FnOnce() -> Histogram,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let histogram = if self.kernels.is_empty() { return Ok(()) } else { histogram() };
-        for kernel in &self.kernels {
-            for &(degree, _) in histogram.bins() {
-                if kernel.vet(degree as f64)? {
-                    self.negative_note.call_once(|| {
-                        monitor.note(&format!(
-                            "the weight at degree {degree} is negative, and counts as 0"
-                        ))
-                    });
-                }
+        for (kernel, &(degree, _)) in itertools::iproduct!(&self.kernels, histogram.bins()) {
+            if kernel.vet(degree as f64)? {
+                let note = || format!("the weight at degree {degree} is negative, and counts as 0");
+                self.negative_note.call_once(|| monitor.note(&note()));
             }
         }
         Ok(())

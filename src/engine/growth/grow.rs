@@ -29,7 +29,7 @@ pub fn grow(
     let start = Instant::now();
     model.check_for_growth()?;
     let factory = SimulationFactory::new(model, nodes, sampler, true)?;
-    factory.admit(1, Graph::BYTES_PER_EDGE)?;
+    factory.fit_in_memory(1, Graph::BYTES_PER_EDGE)?;
 
     monitor.begin("exact growth", nodes);
     let (seed, mut progress) = (seed_or_fresh(seed), ProgressReporter::new(monitor));

@@ -8,7 +8,7 @@ use crate::data::graph::Graph;
 use crate::data::measure::Survey;
 use crate::{Measure, MeasureSpread, Monitor, Result, Spread};
 
-/// By replica, each measure's value. They are not whole, so they are kept, and summed in one order.
+/// Each measure's value by replica. Float sums depend on their order, so the values are all kept.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Measured(BTreeMap<u64, Vec<Option<f64>>>);
@@ -23,10 +23,8 @@ impl Measured {
     ) -> Result<()> {
         let adjacency = graph.adjacency();
         let survey = Survey::new(adjacency.lists(), monitor);
-        self.0.insert(
-            replica,
-            measures.iter().map(|&measure| survey.value(measure)).collect::<Result<_>>()?,
-        );
+        let values = measures.iter().map(|&measure| survey.value(measure));
+        self.0.insert(replica, values.collect::<Result<_>>()?);
         Ok(())
     }
 
@@ -44,11 +42,8 @@ impl Measured {
                 deviations += gap * (value - mean);
             }
             let sd = (count > 1.0).then(|| f64::sqrt(deviations / (count - 1.0)));
-            let spread = (count > 0.0).then(|| Spread {
-                mean,
-                sd,
-                stderr: sd.map(|sd| sd / f64::sqrt(count)),
-            });
+            let stderr = sd.map(|sd| sd / f64::sqrt(count));
+            let spread = (count > 0.0).then_some(Spread { mean, sd, stderr });
             MeasureSpread { key: measure.key(), spread, replicas: count as u64 }
         };
         measures.iter().enumerate().map(spread).collect()

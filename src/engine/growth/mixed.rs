@@ -24,7 +24,7 @@ const IN_CACHE: usize = 1 << 14;
 
 pub(super) struct Mixed<T, I> {
     /// Each mechanism with the sum of the probabilities up to it, and the place of its sampler.
-    ways: Vec<(f64, MechanismKind, usize)>,
+    mechanisms: Vec<(f64, MechanismKind, usize)>,
     /// The sampler of the first self-aging mechanism. It keeps the degrees, so there always is one.
     first: T,
     self_aging: Vec<T>,
@@ -42,9 +42,9 @@ pub(super) struct Mixed<T, I> {
 
 /// The memory for neighbour lists, if they are needed.
 pub(super) fn neighbour_bytes(mixture: &Mixture, start: &Start, nodes: u64) -> f64 {
-    let looks = |(_, way): &(f64, MechanismKind)| {
-        matches!(way, MechanismKind::Local { alpha: chance } | MechanismKind::Copy { p: chance } if *chance > 0.0)
-            || matches!(way, MechanismKind::Custom(_))
+    let looks = |(_, mechanism): &(f64, MechanismKind)| {
+        matches!(mechanism, MechanismKind::Local { alpha: chance } | MechanismKind::Copy { p: chance } if *chance > 0.0)
+            || matches!(mechanism, MechanismKind::Custom(_))
     };
     match mixture.ways.iter().any(looks) {
         true => Neighbours::bytes_bound(nodes as f64, mean_degree_bound(mixture, start, nodes)),
@@ -62,14 +62,15 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
     ) -> Result<Self> {
         let mut self_aging = mixture.self_aging().map(|(_, weight)| trials(weight));
         let (mut sum, mut earlier) = (0.0, Vec::new());
-        let placed = |(probability, way): &(f64, MechanismKind)| {
-            let place = earlier.iter().filter(|&&kind| kind == std::mem::discriminant(way)).count();
-            earlier.push(std::mem::discriminant(way));
+        let placed = |(probability, mechanism): &(f64, MechanismKind)| {
+            let place =
+                earlier.iter().filter(|&&kind| kind == std::mem::discriminant(mechanism)).count();
+            earlier.push(std::mem::discriminant(mechanism));
             sum += probability;
-            (sum, way.clone(), place)
+            (sum, mechanism.clone(), place)
         };
         let mut mixed = Self {
-            ways: mixture.ways.iter().map(placed).collect(),
+            mechanisms: mixture.ways.iter().map(placed).collect(),
             first: self_aging.next().unwrap_or_else(|| trials(SelfAging { b: 1.0 })),
             self_aging: self_aging.collect(),
             kernels: mixture
@@ -105,19 +106,23 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
         let degrees = self.first.degrees();
         while self.planned < newcomer + AHEAD {
             let draw = rng.random::<f64>();
-            let way = self.ways[..self.ways.len() - 1].iter().filter(|way| draw >= way.0).count();
+            let mechanism = self.mechanisms[..self.mechanisms.len() - 1]
+                .iter()
+                .filter(|mechanism| draw >= mechanism.0)
+                .count();
             let chosen = rng.random_range(0..self.planned as u32);
-            self.upcoming[self.planned % AHEAD] = (way, chosen);
+            self.upcoming[self.planned % AHEAD] = (mechanism, chosen);
             self.planned += 1;
             prefetch_index(degrees, chosen as usize);
             self.neighbours.iter().for_each(|lists| lists.prefetch_start(chosen));
         }
         let Some(lists) = &self.neighbours else { return };
-        // Where the node is not needed, an old one stands in, since a branch on a coin cannot be predicted.
+        // Where the node is not needed, an old one stands in, since a branch on a random outcome
+        // cannot be predicted.
         let chosen_in = |steps: usize| {
-            let (way, node) = self.upcoming[(newcomer + steps) % AHEAD];
+            let (mechanism, node) = self.upcoming[(newcomer + steps) % AHEAD];
             let is_local = matches!(
-                self.ways[way].1,
+                self.mechanisms[mechanism].1,
                 MechanismKind::Local { .. } | MechanismKind::Copy { .. }
             );
             select_unpredictable(is_local, node.min(newcomer as u32 - 1), 0)
@@ -139,12 +144,12 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
 
     #[inline(always)]
     fn choose(&mut self, newcomer: usize, rng: &mut Stream) -> Result<()> {
-        let (way, chosen) = self.upcoming[newcomer % AHEAD];
-        let (targets, (_, way, place)) = (&mut self.targets, &self.ways[way]);
+        let (mechanism, chosen) = self.upcoming[newcomer % AHEAD];
+        let (targets, (_, mechanism, place)) = (&mut self.targets, &self.mechanisms[mechanism]);
         let lists = self.neighbours.as_ref();
         let fetch = |node| lists.iter().for_each(|lists| lists.prefetch_start(node));
         let network = Lists { degrees: self.first.degrees(), lists };
-        match (way, chosen) {
+        match (mechanism, chosen) {
             (MechanismKind::SelfAging(_), _) if *place == 0 => {
                 self.first.run_with_hints(rng, targets, fetch)
             }
@@ -170,7 +175,7 @@ impl<T: Trials, I: WeightedIndex> Mixed<T, I> {
         Ok(())
     }
 
-    /// One replica can far outgrow the mean that the job was admitted on.
+    /// One replica can far outgrow the mean that the job's memory was checked for.
     #[cold]
     fn check_memory(&mut self) -> Result<()> {
         let (nodes, bytes) = (self.first.degrees().len(), self.bytes());
@@ -203,7 +208,7 @@ impl Lists<'_> {
     #[inline(always)]
     fn copy(&self, chosen: u32, targets: &mut Vec<u32>, mut keeps: impl FnMut(u32) -> bool) {
         let candidates = self.neighbours(chosen);
-        // Each is written and then kept or not, since a branch on a coin cannot be predicted.
+        // Each is written and then kept or not, since a branch on a random outcome cannot be predicted.
         targets.resize(candidates.len() + 1, chosen);
         let mut kept = 1;
         for &neighbour in candidates {
@@ -269,9 +274,9 @@ pub(super) fn mean_degree_bound(mixture: &Mixture, start: &Start, nodes: u64) ->
     let (mut size, mut link_ends) = (start.nodes(), start.degree_sum() as f64);
     while size < nodes {
         let (mean, newcomers) = (link_ends / size as f64, (1 + size / 16).min(nodes - size));
-        let links = |(probability, way): &(f64, MechanismKind)| {
+        let links = |(probability, mechanism): &(f64, MechanismKind)| {
             probability
-                * match way {
+                * match mechanism {
                     MechanismKind::Local { alpha } => 1.0 + alpha.min(mean),
                     MechanismKind::Kernel(kernel) => kernel.m,
                     other => other.rate(mean).min(size as f64),

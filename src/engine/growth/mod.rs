@@ -6,6 +6,7 @@
 mod accumulator;
 mod ensemble;
 mod factory;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
 mod grow;
 mod measured;

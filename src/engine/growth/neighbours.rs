@@ -8,8 +8,8 @@ use crate::{Error, Result};
 /// The smallest list, and the unit in which lists are placed.
 const UNIT: usize = 8;
 
-/// A list's room is its length rounded up to a power of two, and a full list moves to the arena's
-/// end. The caller knows the lengths, which are the degrees.
+/// A list's capacity is its length rounded up to a power of two, and a full list moves to the
+/// arena's end. The caller knows the lengths, which are the degrees.
 pub(super) struct Neighbours {
     /// Where each list starts, in units.
     starts: Buffer<u32>,
@@ -17,7 +17,7 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    /// About the most memory, in all the rooms that a list has had.
+    /// About the most memory, counting the space that a list leaves behind when it moves.
     pub fn bytes_bound(nodes: f64, mean_degree: f64) -> f64 {
         4.0 * nodes * (1.0 + UNIT as f64 + 3.0 * mean_degree)
     }
@@ -38,12 +38,10 @@ impl Neighbours {
 
     /// Makes room at the arena's end for a list of this length, and returns its start in units.
     #[inline(always)]
-    fn allot(&mut self, len: usize) -> Result<u32> {
-        let start = u32::try_from(self.arena.len() / UNIT).map_err(|_| {
-            Error::Parameter(
-                "the neighbour lists passed their limit of 128 GiB; use fewer --nodes".into(),
-            )
-        })?;
+    fn allocate(&mut self, len: usize) -> Result<u32> {
+        const FULL: &str = "the neighbour lists passed their limit of 128 GiB; use fewer --nodes";
+        let start =
+            u32::try_from(self.arena.len() / UNIT).map_err(|_| Error::Parameter(FULL.into()))?;
         self.arena.grow(len.next_power_of_two().max(UNIT));
         Ok(start)
     }
@@ -51,7 +49,7 @@ impl Neighbours {
     /// Returns the first of the places to [`set`](Self::set).
     #[inline(always)]
     pub fn add_node(&mut self, degree: usize) -> Result<usize> {
-        let start = self.allot(degree)?;
+        let start = self.allocate(degree)?;
         self.starts.push(start);
         Ok(UNIT * start as usize)
     }
@@ -66,7 +64,7 @@ impl Neighbours {
     pub fn append(&mut self, node: u32, degree: u32, neighbour: u32) -> Result<()> {
         let (mut start, len) = (self.start(node), degree as usize);
         if (len >= UNIT) & (len & len.wrapping_sub(1) == 0) {
-            self.starts[node as usize] = self.allot(len + 1)?;
+            self.starts[node as usize] = self.allocate(len + 1)?;
             let old = std::mem::replace(&mut start, self.start(node));
             self.arena.copy_within(old..old + len, start);
         }

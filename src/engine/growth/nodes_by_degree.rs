@@ -1,8 +1,8 @@
 //! A graph from degree classes.
 //!
-//! The classes say only what degrees the targets have. Nodes of one degree are alike, so each target
-//! is then a uniform one of its degree. The names change no later draw, so their memory can be
-//! fetched long before it is needed.
+//! The classes say only what degrees the targets have. Nodes of one degree are alike, so each
+//! target is then a uniform one of its degree. Which node it is changes no later draw, so their
+//! memory can be fetched long before it is needed.
 
 use itertools::Itertools;
 use prefetch_index::prefetch_index;
@@ -57,16 +57,8 @@ impl<W: Weight> NodesByDegree<W> {
             *range = [first, first + range[1]];
             range[1]
         });
-        Self {
-            counted,
-            rng,
-            order,
-            places,
-            least,
-            swaps: Vec::new(),
-            steps: Vec::new(),
-            targets: Vec::new(),
-        }
+        let (swaps, steps, targets) = Default::default();
+        Self { counted, rng, order, places, least, swaps, steps, targets }
     }
 }
 
@@ -80,7 +72,7 @@ fn close(places: &mut Vec<[u32; 2]>, degree: u32) {
 }
 
 impl<W: Weight> Simulation for NodesByDegree<W> {
-    /// Only plans its swaps.
+    /// Makes a step on the degree classes, and queues its swaps for [`Self::flush`].
     #[inline(always)]
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         let links = self.counted.step(rng)?;

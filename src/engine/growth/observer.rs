@@ -1,4 +1,4 @@
-//! What an ensemble notes down while its networks grow.
+//! Records the degrees of chosen nodes, and delta, while an ensemble's networks grow.
 
 use std::ops::RangeInclusive;
 
@@ -18,7 +18,7 @@ pub(crate) struct Observer {
     cohorts: Vec<RangeInclusive<u64>>,
     /// By time, then by cohort.
     degrees: Vec<CohortDegrees>,
-    /// By time, if delta is watched. It takes a pass over all degrees.
+    /// By time, if delta is observed. It takes a pass over all degrees.
     deltas: Option<Vec<Moments>>,
 }
 
@@ -33,12 +33,8 @@ struct CohortDegrees {
 impl Observer {
     pub fn new(times: Vec<u64>, cohorts: Vec<RangeInclusive<u64>>, delta: bool) -> Self {
         let degrees = vec![CohortDegrees::default(); times.len() * cohorts.len()];
-        Self {
-            deltas: delta.then(|| vec![Moments::default(); times.len()]),
-            degrees,
-            times,
-            cohorts,
-        }
+        let deltas = delta.then(|| vec![Moments::default(); times.len()]);
+        Self { times, cohorts, degrees, deltas }
     }
 
     pub fn times(&self) -> &[u64] {
@@ -93,7 +89,7 @@ impl Observer {
         Spread { sd, ..sums.of_replicas.spread(replicas, size as f64) }
     }
 
-    /// Delta at a time, by index, if it is watched.
+    /// Delta at a time, by index, if it is observed.
     pub fn delta(&self, time: usize, replicas: u64) -> Option<Spread> {
         Some(self.deltas.as_ref()?[time].spread(replicas, PARTS_OF_DELTA))
     }

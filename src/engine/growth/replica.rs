@@ -38,8 +38,8 @@ pub(super) struct Replica<'a> {
     pub graph: Option<Graph>,
     rng: Stream,
     nodes: u64,
-    /// The size at which its degrees were last looked over.
-    vetted: u64,
+    /// The size at which its degrees were last checked for unusable weights.
+    checked_at: u64,
 }
 
 impl<'a> Replica<'a> {
@@ -54,24 +54,24 @@ impl<'a> Replica<'a> {
             (factory.begin(&factory.start, key.side_stream(number))?, factory.start.nodes());
         progress.add(nodes, 0)?;
         let graph = factory.setup.graph.then(|| factory.start_graph());
-        Ok(Self { factory, process, graph, rng: key.stream(number), nodes, vetted: 0 })
+        Ok(Self { factory, process, graph, rng: key.stream(number), nodes, checked_at: 0 })
     }
 
-    /// One that has come as far as `state`. Its process must need no graph and no second stream.
+    /// Resumes a replica from `state`. Its process must need no graph and no second stream.
     pub fn resume(factory: &'a SimulationFactory, state: &Start, rng: Stream) -> Result<Self> {
         let process = factory.begin(state, rng.clone())?;
-        Ok(Self { factory, process, graph: None, rng, nodes: state.nodes(), vetted: 0 })
+        Ok(Self { factory, process, graph: None, rng, nodes: state.nodes(), checked_at: 0 })
     }
 
-    /// Where growth pauses changes no draw.
+    /// Grows to this size. Pausing at any size leaves the random draws unchanged.
     pub fn grow_to(&mut self, nodes: u64, progress: &mut ProgressReporter) -> Result<()> {
         while self.nodes < nodes {
             let grown =
                 self.process.advance(nodes - self.nodes, self.graph.as_mut(), &mut self.rng);
             self.nodes += grown.as_ref().map_or(0, |&(made, _)| made);
-            if grown.is_err() || self.nodes >= (2 * self.vetted).min(self.factory.setup.nodes) {
-                self.vetted = self.nodes;
-                self.factory.vet(|| self.process.histogram(), progress.monitor)?;
+            if grown.is_err() || self.nodes >= (2 * self.checked_at).min(self.factory.setup.nodes) {
+                self.checked_at = self.nodes;
+                self.factory.check_weights(|| self.process.histogram(), progress.monitor)?;
             }
             let (made, links) = grown?;
             progress.add(made, links)?;

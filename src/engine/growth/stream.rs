@@ -9,8 +9,8 @@ use crate::model::{Model, Scope, Value};
 
 pub(super) type Stream = Pcg64Dxsm;
 
-/// Bits that set other streams apart from the replicas' own: that of a network which sizes a job, and
-/// those with which the host goes on from a GPU.
+/// These bits set two kinds of stream apart from the replicas' own: that of the pilot network which
+/// sizes a GPU job, and those with which the CPU finishes a GPU's replicas.
 pub(super) const PILOT: u64 = 1 << 61;
 pub(super) const CONTINUED: u64 = 1 << 60;
 
@@ -53,13 +53,13 @@ impl StreamKey {
         self.stream(replica | 1 << 63)
     }
 
-    /// What a replica of a continuum keys its nodes' draws by.
+    /// The Threefry key from which the nodes of a continuum's replica draw their parameters.
     pub fn node_key(self, replica: u64) -> [u32; 2] {
         let word = rand::Rng::next_u64(&mut self.stream(replica | 1 << 62));
         [word as u32, (word >> 32) as u32]
     }
 
-    /// What a GPU keys its replicas' draws by.
+    /// The Threefry key from which a GPU's replicas draw.
     pub fn device_key(self) -> [u32; 2] {
         self.node_key(PILOT)
     }

@@ -1,4 +1,5 @@
-//! Weight k age^-decay, by drawing a uniform end of an edge among nodes of about one age.
+//! Samples by the weight k * age^-decay, by drawing a uniform end of an edge among nodes of similar
+//! age.
 
 use std::hint::select_unpredictable;
 
@@ -9,15 +10,16 @@ use super::Sampler;
 use crate::data::histogram::Histogram;
 use crate::{Error, Result};
 
-/// A size has at least this many younger blocks of half that size, so ages within a block differ by
-/// under a half.
+/// Each block has at least this many younger blocks of half its size, so the ages within a block
+/// differ by less than a half.
 const YOUNGER: usize = 2;
-/// A block's factors stand while the network grows by its size over this.
+/// A block's factors stay valid until the network has grown by the block's size divided by this.
 const REFRESHES: usize = 4;
 /// Up to this many targets, looking through them is the fastest test for a repeat.
 const FEW: usize = 16;
 
-/// A block is drawn by its ends times a bound on their age's factor, and the end kept by its own.
+/// A block is drawn in proportion to its edge ends times an upper bound on their age factor. A
+/// uniform end in it is then accepted with the ratio of its own factor to that bound.
 #[derive(Debug)]
 pub(crate) struct AgeBlocks {
     decay: f64,
@@ -33,7 +35,7 @@ pub(crate) struct AgeBlocks {
     picked: Vec<bool>,
     targets: Vec<u32>,
     /// The targets' blocks, and the blocks and places of proposals.
-    homes: Vec<usize>,
+    target_blocks: Vec<usize>,
     proposals: Vec<(usize, usize)>,
     /// The degrees, once they have been asked for at this size.
     degrees: Vec<u32>,
@@ -48,19 +50,30 @@ struct Block {
     /// The nodes that have an end, and how many of them are this step's targets.
     linked: usize,
     taken: usize,
-    /// The least and the most factor of its nodes, until they are taken anew.
+    /// The least and the most factor of its nodes, until they are recomputed.
     factors: [f64; 2],
 }
 
-pub(super) fn aged(age: usize, decay: f64) -> f64 {
+pub(super) fn age_factor(age: usize, decay: f64) -> f64 {
     libm::exp(-decay * libm::log(age as f64))
 }
 
 impl AgeBlocks {
     pub fn new(decay: f64, nodes: usize) -> Self {
         let (by_age, picked) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
-        let (blocks, sums, spare, targets, homes, proposals, degrees) = Default::default();
-        Self { decay, by_age, blocks, sums, spare, picked, targets, homes, proposals, degrees }
+        let (blocks, sums, spare, targets, target_blocks, proposals, degrees) = Default::default();
+        Self {
+            decay,
+            by_age,
+            blocks,
+            sums,
+            spare,
+            picked,
+            targets,
+            target_blocks,
+            proposals,
+            degrees,
+        }
     }
 
     #[inline(always)]
@@ -68,7 +81,7 @@ impl AgeBlocks {
         self.by_age[self.by_age.len() - 1 - node]
     }
 
-    /// Takes the factors anew for the blocks that are due, among them any that have just merged.
+    /// Recomputes the factors for the blocks that are due, among them any that have just merged.
     #[inline(always)]
     fn refresh(&mut self) {
         let nodes = self.picked.len();
@@ -81,7 +94,7 @@ impl AgeBlocks {
                 nodes - block.first - 1 + (block.size - 1) / REFRESHES,
             );
             let [young, old] = [youngest, oldest].map(|age| {
-                self.by_age.get(age).copied().unwrap_or_else(|| aged(age + 1, self.decay))
+                self.by_age.get(age).copied().unwrap_or_else(|| age_factor(age + 1, self.decay))
             });
             block.factors = if self.decay < 0.0 { [young, old] } else { [old, young] };
         }
@@ -121,7 +134,7 @@ impl AgeBlocks {
 impl Sampler for AgeBlocks {
     fn add_node(&mut self, degree: u32) {
         let first = self.picked.len();
-        self.by_age.push(aged(first + 1, self.decay));
+        self.by_age.push(age_factor(first + 1, self.decay));
         self.picked.push(false);
         // A large block's list would hold its memory for nothing.
         let mut ends = self
@@ -165,14 +178,15 @@ impl Sampler for AgeBlocks {
             self.proposals.clear();
             for _ in self.targets.len()..count {
                 let place = rng.random::<f64>() * total;
-                let home = self.blocks.len() - 1 - self.sums.partition_point(|&sum| sum <= place);
-                let end = rng.random_range(0..self.blocks[home].ends.len() as u64) as usize;
-                prefetch_index(&self.blocks[home].ends, end);
-                self.proposals.push((home, end));
+                let block_index =
+                    self.blocks.len() - 1 - self.sums.partition_point(|&sum| sum <= place);
+                let end = rng.random_range(0..self.blocks[block_index].ends.len() as u64) as usize;
+                prefetch_index(&self.blocks[block_index].ends, end);
+                self.proposals.push((block_index, end));
             }
             let mut is_stale = false;
-            for &(home, end) in &self.proposals {
-                let block = &self.blocks[home];
+            for &(block_index, end) in &self.proposals {
+                let block = &self.blocks[block_index];
                 let (node, [least, most]) = (block.ends[end] as usize, block.factors);
                 let height = rng.random::<f64>() * most;
                 let is_picked = if count > FEW {
@@ -187,20 +201,20 @@ impl Sampler for AgeBlocks {
                         self.picked[node] = true;
                     }
                     self.targets.push(node as u32);
-                    self.homes.push(home);
-                    self.blocks[home].taken += 1;
+                    self.target_blocks.push(block_index);
+                    self.blocks[block_index].taken += 1;
                 }
             }
             if is_stale {
                 total = self.sum_masses();
             }
         }
-        for (&node, home) in self.targets.iter().zip(self.homes.drain(..)) {
+        for (&node, block_index) in self.targets.iter().zip(self.target_blocks.drain(..)) {
             if count > FEW {
                 self.picked[node as usize] = false;
             }
-            self.blocks[home].ends.push(node);
-            self.blocks[home].taken = 0;
+            self.blocks[block_index].ends.push(node);
+            self.blocks[block_index].taken = 0;
         }
         Ok(())
     }

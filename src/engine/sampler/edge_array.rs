@@ -1,4 +1,4 @@
-//! Weight k by drawing a uniform end of an edge.
+//! Samples in proportion to degree, by drawing a uniform end of an edge.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 use rand_pcg::Pcg64Dxsm;
 
 use super::Sampler;
-use super::ahead::{AHEAD, Words, steady};
+use super::lookahead::{AHEAD, Lookahead, round_up_coarsely};
 use crate::data::histogram::Histogram;
 use crate::model::Draw;
 use crate::support::buffer::Buffer;
@@ -27,11 +27,11 @@ pub struct EdgeArray {
     /// A node's number, once for each further end.
     ends: Buffer<u32>,
     nodes: u32,
-    /// Those with no end, which can never be drawn.
+    /// The nodes of degree 0, which can never be drawn.
     isolated: u32,
     /// The ends that are the latest targets.
     linked: Range<usize>,
-    words: Words,
+    words: Lookahead,
     /// A bit for each node that is a target of this step, used for more than [`FEW`].
     picked: Vec<u64>,
     /// The degrees, as far as the first `counted` ends go. Draws do not need them.
@@ -40,8 +40,8 @@ pub struct EdgeArray {
     fitness: Option<Fitness>,
 }
 
-/// Makes the weight fitness times k: an end is kept by its node's fitness over the greatest so far.
-/// In the long run over half are kept, since the fittest nodes gain the most ends.
+/// Makes the weight fitness times k: an end is accepted with the ratio of its node's fitness to the
+/// greatest so far. In the long run over half are, since the fittest nodes gain the most ends.
 #[derive(Debug)]
 struct Fitness {
     draw: Draw,
@@ -60,7 +60,7 @@ impl EdgeArray {
             nodes: 0,
             isolated: 0,
             linked: 0..0,
-            words: Words::default(),
+            words: Lookahead::default(),
             picked: Vec::new(),
             degrees: Vec::new(),
             counted: 0,
@@ -70,15 +70,8 @@ impl EdgeArray {
 
     /// Each of up to `nodes` then draws a fitness at birth.
     pub(crate) fn with_fitness(self, draw: Draw, nodes: usize, rng: Pcg64Dxsm) -> Self {
-        Self {
-            fitness: Some(Fitness {
-                draw,
-                rng,
-                by_node: Buffer::with_capacity(nodes),
-                greatest: 0.0,
-            }),
-            ..self
-        }
+        let by_node = Buffer::with_capacity(nodes);
+        Self { fitness: Some(Fitness { draw, rng, by_node, greatest: 0.0 }), ..self }
     }
 
     /// Appends `count` targets. `is_new` sees each draw, with the targets before it.
@@ -91,9 +84,9 @@ impl EdgeArray {
     ) {
         let (stored, implicit) =
             (self.ends.len(), self.least_degree as usize * self.nodes as usize);
-        // To fetch a fitness early, the very end that a word names must be known by then.
+        // To fetch a fitness early, the end that a word selects must not change before it is used.
         let [first_implicit, rest] =
-            [stored, implicit].map(|ends| if FITNESS { steady(ends) } else { ends });
+            [stored, implicit].map(|ends| if FITNESS { round_up_coarsely(ends) } else { ends });
         let (total, reciprocal) = ((first_implicit + rest) as u64, u128::from(self.reciprocal));
         assert!(total < self.reciprocal, "too many ends for the reciprocal to be exact");
         // About the total by the time that a word drawn now is due.

@@ -2,8 +2,9 @@
 
 use crate::model::{DegreeSums, Term, Weight};
 
-/// Above `level`, unless that is where it stood when bounds were last taken. `terms` are the nodes'.
-pub(super) fn level_with_room(
+/// A level with headroom above `level`, or `level` itself if it has not moved since the bounds were
+/// last computed at `earlier`. `terms` yields each node's term.
+pub(super) fn level_with_headroom(
     weight: &impl Weight,
     sums: &DegreeSums,
     [earlier, level]: [f64; 2],
@@ -11,16 +12,13 @@ pub(super) fn level_with_room(
     terms: impl Iterator<Item = Term>,
 ) -> f64 {
     if weight.follows_size() {
-        return weight.level(&DegreeSums {
-            nodes: 2 * sums.nodes,
-            degrees: 2 * sums.degrees,
-            squares: 0,
-        });
+        let doubled = DegreeSums { nodes: 2 * sums.nodes, degrees: 2 * sums.degrees, squares: 0 };
+        return weight.level(&doubled);
     }
     if level == earlier || earlier.is_nan() {
         return level;
     }
-    // A level that wanders gets this share of what an average link has of it.
+    // A fluctuating level gets this share of the mean weight per link as headroom.
     let (weight, factor) =
         terms.fold((0.0, 0.0), |sums, term| (sums.0 + term.weight(level), sums.1 + term.factor));
     level + (share * weight / factor).max(0.0)

@@ -37,12 +37,12 @@
 //! ```
 
 mod age_blocks;
-mod ahead;
 mod classes;
 mod edge_array;
 mod envelope;
 mod headroom;
 mod index;
+mod lookahead;
 mod node_factors;
 mod per_node;
 mod slots;

@@ -1,15 +1,15 @@
-//! What sets a node's weight apart from that of others of its degree.
+//! Fitness, capacity and age, which make the weights of nodes of equal degree differ.
 
 use rand::Rng;
 use rand_pcg::Pcg64Dxsm;
 
-use super::age_blocks::aged;
+use super::age_blocks::age_factor;
 use crate::model::{Attachment, Draw, Term};
 
-/// The default sets nothing apart.
+/// With the default, weight depends on degree alone.
 #[derive(Debug, Default)]
 pub(crate) struct NodeFactors {
-    /// What is drawn at birth, with a stream of its own.
+    /// The distributions of fitness and capacity, and the random stream that is used for them.
     draws: Option<(Draw, Option<Draw>, Pcg64Dxsm)>,
     /// By node: a factor on its weight, and what is added to its level.
     drawn: Vec<[f64; 2]>,
@@ -39,11 +39,11 @@ impl NodeFactors {
             ]);
         }
         if self.decay != 0.0 {
-            self.by_age.push(aged(self.by_age.len() + 1, self.decay));
+            self.by_age.push(age_factor(self.by_age.len() + 1, self.decay));
         }
     }
 
-    /// In a network of `size` nodes.
+    /// A node's weight in a network of `size` nodes.
     #[inline(always)]
     pub(super) fn weight(&self, node: usize, term: Term, level: f64, size: u64) -> f64 {
         let [fitness, capacity] = self.drawn.get(node).copied().unwrap_or([1.0, 0.0]);
@@ -52,12 +52,12 @@ impl NodeFactors {
             return weight;
         }
         let age = (size as usize).saturating_sub(node).max(1);
-        weight * self.by_age.get(age - 1).copied().unwrap_or_else(|| aged(age, self.decay))
+        weight * self.by_age.get(age - 1).copied().unwrap_or_else(|| age_factor(age, self.decay))
     }
 
     /// Whether weights fall as time passes, so that a bound can be lowered later.
     #[inline(always)]
-    pub(super) fn fade(&self) -> bool {
+    pub(super) fn fall_with_age(&self) -> bool {
         self.decay > 0.0
     }
 

@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::headroom::level_with_room;
+use super::headroom::level_with_headroom;
 use super::node_factors::NodeFactors;
 use super::{Sampler, WeightedIndex};
 use crate::data::histogram::Histogram;
@@ -20,8 +20,8 @@ const HEAVY: f64 = 16.0;
 /// A sampler for any weight and up to 2^31 nodes, at the cost of its index.
 ///
 /// The index holds whole-number upper bounds, and a node drawn from it is kept with probability
-/// weight / bound. That makes the law exact for real weights, and for weights that drift. Bounds leave
-/// room, and all are taken anew when that runs out.
+/// weight / bound. That makes the law exact for real weights, and for weights that drift. Bounds
+/// leave room, and all are recomputed when that runs out.
 #[derive(Debug)]
 pub struct PerNode<W, I> {
     weight: W,
@@ -29,13 +29,14 @@ pub struct PerNode<W, I> {
     terms: Vec<Term>,
     factors: NodeFactors,
     index: I,
-    /// Nodes that hold so much of the weight that taking them out at each step would upset an index.
+    /// Nodes that hold so much of the weight that taking them out at each step would make the index
+    /// slow.
     heavy: Vec<u32>,
-    /// What the bounds are taken at: index units for each unit of weight, a level and a size.
+    /// The bounds are computed with these: index units per unit of weight, a level and a size.
     scale: f64,
     bound_level: f64,
     horizon: u64,
-    /// The level when they were taken.
+    /// The actual level when the bounds were computed.
     built_at_level: f64,
     degrees: Vec<u32>,
     sums: DegreeSums,
@@ -73,7 +74,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         self.factors.weight(node, self.terms[(self.degrees[node] & !PICKED) as usize], level, size)
     }
 
-    /// The most that it can weigh until its degree changes or the bounds are taken anew.
+    /// The most that it can weigh until its degree changes or the bounds are recomputed.
     #[inline(always)]
     fn bound_of(&self, node: usize) -> f64 {
         self.weight_of(
@@ -83,9 +84,10 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         )
     }
 
-    /// Puts a node's bound in the index. One that dwarfs the index is heavy, and a full index is refilled.
+    /// Stores a node's bound in the index. If it does not fit, the node joins the heavy nodes, or
+    /// the index is marked for refilling.
     #[inline(always)]
-    fn file(&mut self, node: usize, bound: f64) {
+    fn store_bound(&mut self, node: usize, bound: f64) {
         // This rounds up, without the library call that `ceil` is on most builds.
         let units = bound * self.scale + f64::from(u8::from(bound > 0.0));
         let fits = units + (self.index.total() as i64 as f64) < TOTALS.end as f64;
@@ -102,7 +104,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         2 * self.proposals.len() + 16
     }
 
-    /// Takes all bounds anew. With `tight` they leave no room, for a step that is stalling.
+    /// Recomputes all bounds. With `tight` they leave no room, for a step that is stalling.
     #[cold]
     fn refill(&mut self, level: f64, tight: bool) {
         let (nodes, growth) =
@@ -111,9 +113,13 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         let terms = self.degrees.iter().map(|&degree| self.terms[(degree & !PICKED) as usize]);
         self.bound_level = match tight {
             true => level,
-            false => {
-                level_with_room(&self.weight, &self.sums, [self.built_at_level, level], 0.05, terms)
-            }
+            false => level_with_headroom(
+                &self.weight,
+                &self.sums,
+                [self.built_at_level, level],
+                0.05,
+                terms,
+            ),
         };
         self.built_at_level = level;
 
@@ -124,7 +130,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         let total: f64 = inside().map(|node| self.bound_of(node)).sum();
         self.scale = if total > 0.0 { TOTAL / total } else { self.scale };
         (0..is_out.len()).for_each(|node| self.index.set(node, 0));
-        inside().for_each(|node| self.file(node, self.bound_of(node)));
+        inside().for_each(|node| self.store_bound(node, self.bound_of(node)));
     }
 
     /// Picks the targets, but gives them no link yet.
@@ -139,15 +145,13 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         let mut proposed = 0;
         while self.targets.len() < count {
             let heavy: f64 = self.open_heavy(level).map(|(_, weight)| weight).sum();
-            // Looking at every node is paid for by as many failed proposals.
+            // A rebuild visits every node, so it waits until about as many proposals have been
+            // rejected.
             if proposed > 2 * self.degrees.len() + 64 || self.index.total() == 0 && heavy == 0.0 {
                 self.refill(level, true);
                 if self.index.total() == 0 && heavy == 0.0 {
-                    return Err(Error::TooFewTargets {
-                        nodes: self.sums.nodes,
-                        available: self.targets.len() as u64,
-                        needed: count as u64,
-                    });
+                    let (available, needed) = (self.targets.len() as u64, count as u64);
+                    return Err(Error::TooFewTargets { nodes: self.sums.nodes, available, needed });
                 }
                 proposed = 0;
                 continue;
@@ -166,7 +170,7 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
                 wanted = usize::from(hit.is_none() && self.index.total() > 0);
             }
             self.index.draw_many(rng, &mut self.proposals[..wanted]);
-            self.consider(wanted, level, rng);
+            self.accept_or_reject(wanted, level, rng);
             proposed += wanted;
         }
         self.targets.iter().for_each(|&target| self.degrees[target as usize] &= !PICKED);
@@ -189,9 +193,10 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         self.targets.push(node as u32);
     }
 
-    /// Each proposal is judged by the bound that it was drawn with, so bounds change only afterwards.
+    /// Each proposal is tested against the bound that it was drawn with, so bounds change only
+    /// afterwards.
     #[inline(always)]
-    fn consider(&mut self, proposals: usize, level: f64, rng: &mut impl Rng) {
+    fn accept_or_reject(&mut self, proposals: usize, level: f64, rng: &mut impl Rng) {
         let mut missed = 0;
         for index in 0..proposals {
             let node = self.proposals[index];
@@ -209,11 +214,11 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
         for index in 0..missed {
             let node = self.proposals[index];
             if self.degrees[node] & PICKED == 0 {
-                if self.factors.fade() {
-                    self.file(node, self.bound_of(node));
+                if self.factors.fall_with_age() {
+                    self.store_bound(node, self.bound_of(node));
                 }
             } else if self.index.weight(node) > 0 {
-                // Taking it out only now spares most steps an update, and still no hub can stall one.
+                // Removing a picked node only once it is drawn again saves most steps an update.
                 self.index.set(node, 0);
                 self.heavy.push(node as u32);
             }
@@ -227,9 +232,9 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
             let degree = self.degrees[node as usize];
             self.sums.raise(1, degree.into());
             self.degrees[node as usize] = degree + 1;
-            self.reach(degree + 1);
+            self.extend_terms(degree + 1);
             if !self.heavy.contains(&node) {
-                self.file(node as usize, self.bound_of(node as usize));
+                self.store_bound(node as usize, self.bound_of(node as usize));
             }
         }
         let (rest, crowded) = (self.index.total() as f64, self.heavy.len() >= self.most_heavy());
@@ -238,13 +243,13 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
             let bound = self.bound_of(node);
             if crowded || HEAVY * bound * self.scale <= rest {
                 self.heavy.swap_remove(place);
-                self.file(node, bound);
+                self.store_bound(node, bound);
             }
         }
     }
 
     #[inline(always)]
-    fn reach(&mut self, degree: u32) {
+    fn extend_terms(&mut self, degree: u32) {
         while self.terms.len() <= degree as usize {
             self.terms.push(self.weight.term(self.terms.len() as f64));
         }
@@ -257,10 +262,10 @@ impl<W: Weight, I: WeightedIndex> Sampler for PerNode<W, I> {
         let node = self.degrees.len();
         self.sums.add_node(degree);
         self.degrees.push(degree);
-        self.reach(degree);
+        self.extend_terms(degree);
         self.factors.add_node();
         self.index.push(0);
-        self.file(node, self.bound_of(node));
+        self.store_bound(node, self.bound_of(node));
     }
 
     #[inline]

@@ -3,19 +3,20 @@
 use rand::Rng;
 
 use super::Sampler;
-use super::headroom::level_with_room;
+use super::headroom::level_with_headroom;
 use super::node_factors::NodeFactors;
 use crate::data::histogram::Histogram;
 use crate::model::{DegreeSums, Term, Weight};
 use crate::{Error, Result};
 
-/// The slots that are dealt to a node of the mean weight. More waste less, and take longer to keep up.
+/// The slots of a node of mean weight. More slots mean fewer rejections, but slower updates.
 const PER_NODE: f64 = 3.0;
 /// So many slots are written at once, whether or not they are all needed.
 const RUN: usize = 8;
 
-/// A node owns enough equal slots to hold its weight. A uniform slot is drawn, and kept by the share
-/// of its owner's slots that the weight fills. One that comes up goes, if its owner can spare it.
+/// A node owns enough equal slots to hold its weight. A uniform slot is drawn, and accepted with
+/// the share of its owner's slots that the weight fills. A drawn slot is freed if its owner no
+/// longer needs it.
 pub(crate) struct Slots<W> {
     weight: W,
     /// By degree, up to the largest that occurs.
@@ -30,11 +31,11 @@ pub(crate) struct Slots<W> {
     per_weight: f64,
     /// The slots hold the weights up to this level. It is -inf while some node lacks slots.
     bound_level: f64,
-    dealt_at_level: f64,
-    /// The size at which to take back the room above the level.
+    built_at_level: f64,
+    /// The network size at which to reallocate, which trims the headroom above the level.
     horizon: u64,
-    /// Failures that removed no slot, less the successes since.
-    debt: usize,
+    /// Rejections that freed no slot, less the acceptances since.
+    rejections: usize,
     sums: DegreeSums,
     targets: Vec<u32>,
 }
@@ -54,9 +55,9 @@ impl<W: Weight> Slots<W> {
             used: 0,
             per_weight: 0.0,
             bound_level: f64::NEG_INFINITY,
-            dealt_at_level: f64::NAN,
+            built_at_level: f64::NAN,
             horizon: 0,
-            debt: 0,
+            rejections: 0,
             sums: DegreeSums::default(),
             targets: Vec::new(),
         }
@@ -72,7 +73,7 @@ impl<W: Weight> Slots<W> {
         self.owners[node][1] == self.sums.nodes as u32
     }
 
-    /// The slots that hold a node's weight for as long as its degree and the deal stand.
+    /// The slots that hold a node's weight until its degree changes or the slots are reallocated.
     #[inline(always)]
     fn needed(&self, node: usize) -> u32 {
         let weight = self.weight_of(node, self.bound_level);
@@ -93,9 +94,9 @@ impl<W: Weight> Slots<W> {
         self.used += lacking as usize;
     }
 
-    /// Deals all slots anew, among the nodes that are not picked.
+    /// Reallocates all slots among the nodes that are not picked.
     #[cold]
-    fn deal(&mut self, level: f64, bound_level: f64) {
+    fn reallocate(&mut self, level: f64, bound_level: f64) {
         let nodes = 0..self.degrees.len();
         let weights = nodes
             .clone()
@@ -105,7 +106,8 @@ impl<W: Weight> Slots<W> {
             (live + usize::from(weight > 0.0), total + weight)
         });
         self.per_weight = if live > 0 { PER_NODE * live as f64 / total } else { 0.0 };
-        (self.used, self.debt, self.bound_level, self.dealt_at_level) = (0, 0, bound_level, level);
+        (self.used, self.rejections, self.bound_level, self.built_at_level) =
+            (0, 0, bound_level, level);
         self.horizon = if bound_level > level { 8 * self.sums.nodes } else { u64::MAX };
         self.slots.resize(self.slots.len().max(2 * (PER_NODE as usize + 1) * live + 2 * RUN), 0);
         for node in nodes {
@@ -124,7 +126,7 @@ impl<W: Weight> Slots<W> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, degree: u32) {
+    fn extend_terms(&mut self, degree: u32) {
         while self.terms.len() <= degree as usize {
             self.terms.push(self.weight.term(self.terms.len() as f64));
         }
@@ -137,7 +139,7 @@ impl<W: Weight> Sampler for Slots<W> {
         self.sums.add_node(degree);
         self.degrees.push(degree);
         self.owners.push([0; 2]);
-        self.reach(degree);
+        self.extend_terms(degree);
         self.factors.add_node();
         self.top_up(self.degrees.len() - 1);
     }
@@ -148,24 +150,20 @@ impl<W: Weight> Sampler for Slots<W> {
         let (level, nodes) = (self.weight.level(&self.sums), self.sums.nodes);
         if level > self.bound_level || nodes > self.horizon {
             let terms = self.degrees.iter().map(|&degree| self.terms[degree as usize]);
-            // A level wanders most at first.
+            // The level fluctuates most at first.
             let share = (nodes as f64).sqrt().recip().max(0.03);
-            self.deal(
+            let levels = [self.built_at_level, level];
+            self.reallocate(
                 level,
-                level_with_room(
-                    &self.weight,
-                    &self.sums,
-                    [self.dealt_at_level, level],
-                    share,
-                    terms,
-                ),
+                level_with_headroom(&self.weight, &self.sums, levels, share, terms),
             );
         }
         self.targets.clear();
         while self.targets.len() < count {
-            // Looking at every node is paid for by as many failures.
-            if self.used == 0 || self.debt > nodes as usize + 16 {
-                self.deal(level, level);
+            // A rebuild visits every node, so it waits until about as many proposals have been
+            // rejected.
+            if self.used == 0 || self.rejections > nodes as usize + 16 {
+                self.reallocate(level, level);
                 if self.used == 0 {
                     let (available, needed) = (self.targets.len() as u64, count as u64);
                     return Err(Error::TooFewTargets { nodes, available, needed });
@@ -187,16 +185,16 @@ impl<W: Weight> Sampler for Slots<W> {
             } else if self.is_picked(node) || self.owners[node][0] > self.needed(node) {
                 self.remove(place, node);
             } else {
-                self.debt += 1;
+                self.rejections += 1;
             }
         }
-        self.debt = self.debt.saturating_sub(count);
+        self.rejections = self.rejections.saturating_sub(count);
         let mut degree_sum = 0;
         for place in 0..count {
             let node = self.targets[place] as usize;
             degree_sum += u64::from(self.degrees[node]);
             self.degrees[node] += 1;
-            self.reach(self.degrees[node]);
+            self.extend_terms(self.degrees[node]);
             self.top_up(node);
         }
         self.sums.raise(count as u64, degree_sum);

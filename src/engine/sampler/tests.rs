@@ -1,4 +1,4 @@
-//! The hard cases, put to every sampler.
+//! Hard cases that every sampler must pass.
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Dxsm as Stream;

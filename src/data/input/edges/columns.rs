@@ -26,7 +26,7 @@ pub(super) fn choose(table: &mut Table) -> Result<[usize; 2]> {
     let Some(line) = layout.body.first().map(|row| row.line) else { return Ok([first, first + 1]) };
     if layout.body.iter().all(|row| row.filled == first + 1) {
         let cause = "there is one column, and an edge list has two; see --delimiter, or use fit for a list of values";
-        return Err(table.rows.lines.error_at(Some(line), cause));
+        return table.rows.lines.fail_at(line, cause);
     }
     if width <= first + 2 || layout.body.iter().all(|row| row.filled <= first + 2) {
         return Ok([first, first + 1]);
@@ -40,7 +40,7 @@ pub(super) fn choose(table: &mut Table) -> Result<[usize; 2]> {
         |index| Column::new(&rows, index, table.layout.name_of(index).filter(|_| has_names));
     let columns = (first..width).take(MOST_COLUMNS).map(column).collect_vec();
     let Some(pair) = by_values(&columns, spaced) else {
-        return Err(lines.error_at(Some(line), refusal(&columns, spaced)));
+        return lines.fail_at(line, refusal(&columns, spaced));
     };
     let [a, b] = pair.map(|index| index + 1);
     lines.note(&format!(
@@ -53,7 +53,7 @@ fn by_values(columns: &[Column], spaced: bool) -> Option<[usize; 2]> {
     let candidates = candidates(columns);
     let [first, second, ref rest @ ..] = candidates[..] else { return None };
     let (leading, others) = (Pair::new(first, second), one_set_pairs(&candidates));
-    let best = others.iter().find(|pair| outdoes(pair, &leading));
+    let best = others.iter().find(|pair| is_more_like_edge(pair, &leading));
     match best {
         Some(best) if is_sure(best, &others, &candidates, spaced) => Some(best.indices()),
         None if rest_are_attributes(&leading, rest) => Some(leading.indices()),
@@ -84,7 +84,7 @@ fn one_set_pairs<'a>(candidates: &[&'a Column<'a>]) -> Vec<Pair<'a>> {
 }
 
 /// Whether a pair is more like an edge than the first two columns, which convention favours.
-fn outdoes(pair: &Pair, leading: &Pair) -> bool {
+fn is_more_like_edge(pair: &Pair, leading: &Pair) -> bool {
     if pair.indices() == leading.indices() || pair.shared < leading.shared {
         return false;
     }
@@ -99,13 +99,13 @@ fn outdoes(pair: &Pair, leading: &Pair) -> bool {
     let fewer_loops = pair.loops == 0 && leading.loops >= MANY_ROWS;
     let margin = if fewer_loops { 1.0 } else { 1.5 };
     !(leading.shared > 0 && (is_chance || is_time))
-        && pair.likeness() >= margin * leading.likeness()
+        && pair.similarity() >= margin * leading.similarity()
 }
 
-/// Whether a pair other than the first two columns is the edge beyond doubt.
+/// Whether a pair other than the first two columns is unambiguously the edge.
 fn is_sure(pair: &Pair, one_set: &[Pair], candidates: &[&Column], spaced: bool) -> bool {
     let [a, b] = pair.indices();
-    let has_rival = one_set.iter().any(|other| {
+    let has_alternative = one_set.iter().any(|other| {
         other.indices() != [a, b]
             && (2 * other.shared >= pair.shared || other.is_text() && pair.is_text())
     });
@@ -128,7 +128,11 @@ fn is_sure(pair: &Pair, one_set: &[Pair], candidates: &[&Column], spaced: bool) 
     let is_evident =
         pair.is_text() || pair.rows() >= MANY_ROWS && pair.loops == 0 && pair.jaccard() >= 0.5;
     let follows_edge = before.array_windows().any(|[x, y]| Pair::new(x, y).containment() >= 0.25);
-    is_evident && !has_rival && !may_be_split && !follows_edge && before.iter().all(is_passed_over)
+    is_evident
+        && !has_alternative
+        && !may_be_split
+        && !follows_edge
+        && before.iter().all(is_passed_over)
 }
 
 /// Whether the first two candidates can be the edge, with the others as its weights or times.
@@ -203,11 +207,11 @@ fn makes_simpler(leading: &Pair, third: &Column) -> bool {
         return false;
     }
     let distinct_rows = leading.distinct_rows();
-    let is_simpler = |pair: &Pair| match leading.loops > 0 && pair.likeness() >= leading.likeness()
-    {
-        true => pair.distinct_rows() >= distinct_rows,
-        false => 7 * pair.distinct_rows() >= 8 * distinct_rows,
-    };
+    let is_simpler =
+        |pair: &Pair| match leading.loops > 0 && pair.similarity() >= leading.similarity() {
+            true => pair.distinct_rows() >= distinct_rows,
+            false => 7 * pair.distinct_rows() >= 8 * distinct_rows,
+        };
     let mut pairs = leading.ends.iter().map(|end| Pair::new(end, third));
     pairs.any(|pair| pair.loops == 0 && pair.containment() >= 0.25 && is_simpler(&pair))
 }

@@ -1,16 +1,16 @@
 //! An edge list: a table with two labels in each row.
 
+mod ambiguity;
 mod columns;
 mod declarations;
-mod doubts;
 mod profile;
 
 use std::ops::Range;
 
 use declarations::Declarations;
 
+use super::interner::Interner;
 use super::lines::{shown, whole};
-use super::naming::Naming;
 use super::table::{Delimiter, Table};
 use crate::data::graph::Labels;
 use crate::{Network, Result};
@@ -24,27 +24,27 @@ pub(super) fn read(mut table: Table) -> Result<Network> {
         Some(columns) => columns,
         None if declared.konect && table.layout.header.is_none() => [0, 1],
         None => {
-            doubts::about_table(&table)?;
+            ambiguity::check_table(&table)?;
             let columns = columns::choose(&mut table)?;
-            doubts::about_first_rows(&table, columns)?;
+            ambiguity::check_first_rows(&table, columns)?;
             columns
         }
     };
-    let (mut naming, mut edges) = (Naming::default(), Vec::new());
+    let (mut interner, mut edges) = (Interner::default(), Vec::new());
     let two_columns = columns == [0, 1] && table.layout.width == 2;
-    let numbering = doubts::Numbering::new(&table, columns);
+    let numbering = ambiguity::Numbering::new(&table, columns);
     while table.advance()? {
         table.check_width(columns)?;
         let mut key = |end: usize| -> Result<u32> {
-            let (label, known) = (label(&table, columns[end])?, naming.text_count());
-            let key = naming.key(label);
-            if naming.text_count() > known {
+            let (label, known) = (label(&table, columns[end])?, interner.text_count());
+            let key = interner.key(label);
+            if interner.text_count() > known {
                 numbering.check_label(&table, columns, end)?;
             }
             Ok(key)
         };
         if numbering.numbered == [false; 2] {
-            naming.add_edge([label(&table, columns[0])?, label(&table, columns[1])?], &mut edges);
+            interner.add_edge([label(&table, columns[0])?, label(&table, columns[1])?], &mut edges);
         } else {
             edges.push([key(0)?, key(1)?]);
         }
@@ -53,19 +53,19 @@ pub(super) fn read(mut table: Table) -> Result<Network> {
             table.rows.lines.pass(|bytes| plain_rows(bytes, delimiter, &mut edges));
         }
     }
-    naming.settle(&mut edges);
-    doubts::about_comments(&table, columns, &naming)?;
+    interner.flush(&mut edges);
+    ambiguity::check_comments(&table, columns, &interner)?;
     let nodes = declared.nodes(&table, edges.len())?;
     if edges.is_empty() && nodes.is_none() {
-        return Err(table.rows.lines.error_at(None, "there is a header, and no edge"));
+        return table.rows.lines.fail_at(None, "there is a header, and no edge");
     }
-    doubts::about_all_rows(&table, columns, &naming, &edges)?;
+    ambiguity::check_all_rows(&table, columns, &interner, &edges)?;
     if declared.two_mode {
         table.rows.lines.note("it is two-mode, so each column has nodes of its own, and only those with an edge are counted");
-        return Ok(two_mode(naming, edges));
+        return Ok(two_mode(interner, edges));
     }
     let first = u32::from(declared.konect);
-    Ok(assemble(naming, edges, &[], nodes.map(|nodes| first..first + nodes)))
+    Ok(assemble(interner, edges, &[], nodes.map(|nodes| first..first + nodes)))
 }
 
 #[inline(always)]
@@ -75,19 +75,19 @@ fn label<'a>(table: &'a Table, column: usize) -> Result<&'a [u8]> {
         return Ok(cell);
     }
     let remark = memchr::memmem::find(cell, b" # ")
-        .filter(|_| !table.rows.is_quoted(column) && !table.reading.no_comments);
+        .filter(|_| !table.rows.is_quoted(column) && !table.options.no_comments);
     match remark.map(|start| cell[..start].trim_ascii_end()) {
         _ if cell.is_empty() => {
-            Err(lines.error(format!("column {} is empty, and an edge needs two nodes", column + 1)))
+            lines.fail(format!("column {} is empty, and an edge needs two nodes", column + 1))
         }
         _ if memchr::memchr2(b'\n', b'\r', cell).is_some() => {
-            Err(lines.error("a label's quote is not closed on this line"))
+            lines.fail("a label's quote is not closed on this line")
         }
         Some(number) if whole(number).is_some() => Ok(number),
-        Some(_) => Err(lines.error(format!(
+        Some(_) => lines.fail(format!(
             "{} could be a label, or end in a comment; put the label in quotes",
             shown(cell)
-        ))),
+        )),
         None => Ok(cell),
     }
 }
@@ -134,7 +134,7 @@ fn short_number(bytes: &[u8; 8]) -> Option<(u32, usize)> {
 /// The network of some edges and `lone` nodes, both as keys. Declared nodes that no edge has get the
 /// numbers that are missing, or else no label.
 pub(super) fn assemble(
-    naming: Naming,
+    interner: Interner,
     mut edges: Vec<[u32; 2]>,
     lone: &[u32],
     declared: Option<Range<u32>>,
@@ -151,15 +151,15 @@ pub(super) fn assemble(
     // As loops, the lone nodes are numbered together with the others.
     let listed = edges.len();
     edges.extend(lone.iter().map(|&key| [key; 2]));
-    let mut labels = naming.finish(edges.as_flattened_mut());
+    let mut labels = interner.finish(edges.as_flattened_mut());
     edges.truncate(listed);
     (labels.len()..nodes).for_each(|_| labels.push(b""));
     Network::new(labels, edges)
 }
 
 /// The network in which one label stands for different nodes in the two columns.
-fn two_mode(naming: Naming, mut edges: Vec<[u32; 2]>) -> Network {
-    let shared = naming.finish(edges.as_flattened_mut());
+fn two_mode(interner: Interner, mut edges: Vec<[u32; 2]>) -> Network {
+    let shared = interner.finish(edges.as_flattened_mut());
     let mut labels = Labels::default();
     for (end, side) in ["left ", "right "].into_iter().enumerate() {
         let mut nodes = vec![None; shared.len()];
@@ -176,10 +176,10 @@ fn two_mode(naming: Naming, mut edges: Vec<[u32; 2]>) -> Network {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::data::input::naming::plain_number;
+    use crate::data::input::interner::plain_number;
 
     #[test]
-    fn the_quick_reading_of_a_number_is_the_plain_one() {
+    fn the_fast_parser_agrees_with_the_plain_one() {
         let numbers = ["0", "7", "00", "07", "10", "905", "1234567", "99999999", "09999999", ""];
         for (number, after) in
             itertools::iproduct!(numbers, (0..=255u8).filter(|byte| !byte.is_ascii_digit()))

@@ -149,7 +149,7 @@ impl<'a> Pair<'a> {
 
     /// From 0 to 1. Two samples of a large set of numbers share few values, but they have the same
     /// range and the same variety.
-    pub fn likeness(&self) -> f64 {
+    pub fn similarity(&self) -> f64 {
         let [Some(a), Some(b)] = self.ends.map(Column::range) else { return self.jaccard() };
         let common = a.1.min(b.1).saturating_sub(a.0.max(b.0)) as f64;
         let span = (a.1.max(b.1) - a.0.min(b.0)).max(1) as f64;
@@ -162,6 +162,6 @@ impl<'a> Pair<'a> {
     pub fn is_one_set(&self) -> bool {
         self.ends.iter().all(|column| column.distinct() > 1)
             && !self.is_copy()
-            && if self.is_text() { self.containment() >= 0.1 } else { self.likeness() >= 0.4 }
+            && if self.is_text() { self.containment() >= 0.1 } else { self.similarity() >= 0.4 }
     }
 }

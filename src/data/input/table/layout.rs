@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::names::{self, COUNTS, VALUES, column_named, could_be_name, edge_columns};
-use super::preview::{Row, is_number, later, usual_width};
+use super::row::{Row, is_number, later, usual_width};
 use crate::data::input::lines::{Lines, whole};
 use crate::{ReadOptions, Result};
 
@@ -11,9 +11,11 @@ use crate::{ReadOptions, Result};
 pub(super) const MOST_TITLES: usize = 30;
 
 #[derive(Default)]
-pub(in crate::data::input) struct Layout {
+pub struct Layout {
     pub titles: Vec<Row>,
     pub header: Option<Row>,
+    /// The last line of the titles and the header, or 0 if there are none.
+    pub last_line_above: u64,
     /// A comment just above the rows that has a word for each column, without its mark.
     pub commented_header: Option<Row>,
     /// The first rows of data.
@@ -27,8 +29,8 @@ pub(in crate::data::input) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(mut rows: Vec<Row>, reading: &ReadOptions, lines: &Lines) -> Result<Self> {
-        let (titles, has_header) = top(&rows, reading);
+    pub(super) fn new(mut rows: Vec<Row>, options: &ReadOptions, lines: &Lines) -> Result<Self> {
+        let (titles, has_header) = top(&rows, options);
         let body = rows.split_off(titles + usize::from(has_header));
         let header = if has_header { rows.pop() } else { None };
         let width = body.first().map_or(0, |row| row.width);
@@ -36,11 +38,13 @@ impl Layout {
         let first_column = (0..width).take_while(empty).count();
         let mut layout =
             Self { titles: rows, header, body, width, first_column, ..Self::default() };
+        layout.last_line_above =
+            layout.header.as_ref().or(layout.titles.last()).map_or(0, |row| row.line);
         let usual = usual_width(&layout.body);
         if let Some(header) = &layout.header {
             let short = header.width + 1 == usual;
             layout.header_shift =
-                usize::from(short && layout.has_row_names(header, reading, lines)?);
+                usize::from(short && layout.has_row_names(header, options, lines)?);
             let indexed = names::names_index(header.cell(first_column)) && usual > first_column + 1;
             layout.first_column += usize::from(layout.header_shift == 1 || indexed && !short);
             // A header with spaces in its names is split into more cells than it has.
@@ -50,7 +54,7 @@ impl Layout {
     }
 
     /// Under a header that is one short, either the first column or the last has no name.
-    fn has_row_names(&self, header: &Row, reading: &ReadOptions, lines: &Lines) -> Result<bool> {
+    fn has_row_names(&self, header: &Row, options: &ReadOptions, lines: &Lines) -> Result<bool> {
         let last_is_weight = self.body.iter().any(|row| {
             let [before, last] = [header.width - 1, header.width].map(|column| row.cell(column));
             last.starts_with(b"{")
@@ -61,17 +65,17 @@ impl Layout {
         if !first_cells().all_unique() || last_is_weight && header.width == 2 {
             return Ok(false);
         }
-        let by_number = reading.columns.is_some() && asked_names(reading).next().is_none();
+        let by_number = options.columns.is_some() && asked_names(options).next().is_none();
         let counts_from =
             |first| first_cells().zip(first..).all(|(cell, n)| whole(cell) == Some(n));
         let is_quoted = self.body.iter().all(|row| row.quoted & 1 == 1);
         if by_number || counts_from(0) || counts_from(1) || is_quoted {
             return Ok(true);
         }
-        Err(lines.error_at(Some(header.line), format!(
+        lines.fail_at(header.line, format!(
             "the header has {} names and the rows have one more cell, so the first may be an index; say which to read with --columns 1,2 or 2,3",
             header.width
-        )))
+        ))
     }
 
     /// The row that names the columns.
@@ -103,13 +107,13 @@ impl Layout {
 }
 
 /// The columns that `--columns` gives by name.
-fn asked_names(reading: &ReadOptions) -> impl Iterator<Item = String> {
-    let asked = reading.columns.iter().flat_map(|columns| columns.split(','));
+fn asked_names(options: &ReadOptions) -> impl Iterator<Item = String> {
+    let asked = options.columns.iter().flat_map(|columns| columns.split(','));
     asked.map(|name| names::plain(name.as_bytes())).filter(|name| whole(name.as_bytes()).is_none())
 }
 
 /// How many rows are titles, and whether a header follows them.
-fn top(rows: &[Row], reading: &ReadOptions) -> (usize, bool) {
+fn top(rows: &[Row], options: &ReadOptions) -> (usize, bool) {
     let width = usual_width(rows);
     let is_table = later(rows).iter().any(|row| row.filled > 1);
     let near_top = &rows[..rows.len().min(MOST_TITLES)];
@@ -117,7 +121,7 @@ fn top(rows: &[Row], reading: &ReadOptions) -> (usize, bool) {
     let is_data = |row: &Row| row.width > 0 && row.first_two().all(is_number);
     let above_data = near_top.iter().position(is_data).unwrap_or(near_top.len());
     let named = near_top[..above_data].iter().position(|row| {
-        let is_asked = asked_names(reading).any(|name| column_named(row, &[&name]).is_some());
+        let is_asked = asked_names(options).any(|name| column_named(row, &[&name]).is_some());
         let is_histogram = column_named(row, &VALUES).is_some()
             && column_named(row, &COUNTS).is_some()
             && (rows.len() == 1 || later(rows).iter().any(|row| row.first_two().all(is_number)));
@@ -130,7 +134,7 @@ fn top(rows: &[Row], reading: &ReadOptions) -> (usize, bool) {
     let is_over_index = |row: &Row| row.filled == 2 && width == 2 && row.cell(0).is_empty();
     let is_title = |row: &&Row| row.first_two().count() < 2 && is_table && !is_over_index(row);
     let titles = near_top[..above_data].iter().take_while(is_title).count().min(rows.len() - 1);
-    match (reading.header, named) {
+    match (options.header, named) {
         (Some(false), _) => (0, false),
         (_, Some(header)) => (header, true),
         (Some(true), None) => (titles, true),

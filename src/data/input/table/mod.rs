@@ -1,15 +1,16 @@
-//! Tables as people save them: the delimiter, titles, header and index are worked out from the first
-//! rows, and whatever has two readings is an error.
+//! Tables as people save them: the delimiter, titles, header and index are worked out from the
+//! first rows, and anything ambiguous is an error.
 
-mod delimiter;
 mod layout;
 pub(super) mod names;
 mod preview;
+mod row;
 mod rows;
 
 use itertools::Itertools;
 pub(super) use layout::Layout;
-pub(super) use preview::{Preview, Row, is_number, real, usual_width};
+pub(super) use preview::Preview;
+pub(super) use row::{Row, is_number, real, usual_width};
 pub use rows::Delimiter;
 pub(super) use rows::{Rows, is_comment};
 
@@ -22,16 +23,16 @@ const MOST_COMMENTS: usize = 1000;
 pub(super) struct Table<'a> {
     pub rows: Rows<'a>,
     pub layout: Layout,
-    pub reading: &'a ReadOptions,
+    pub options: &'a ReadOptions,
     /// The comments above the first row, with their lines.
     pub preamble: Vec<(u64, Vec<u8>)>,
-    /// The comments passed so far that have as many cells as a row, or are `#` alone.
+    /// The comments seen so far that have as many cells as a row, or are `#` alone.
     pub row_like_comments: Vec<Row>,
 }
 
 impl<'a> Table<'a> {
-    pub fn open(mut lines: Lines<'a>, preview: Preview, reading: &'a ReadOptions) -> Result<Self> {
-        let mut layout = Layout::new(preview.rows, reading, &lines)?;
+    pub fn open(mut lines: Lines<'a>, preview: Preview, options: &'a ReadOptions) -> Result<Self> {
+        let mut layout = Layout::new(preview.rows, options, &lines)?;
         match layout.titles.iter().map(|row| row.line).minmax().into_option() {
             Some((a, b)) if a == b => lines.note(&format!("line {a} is taken as a title")),
             Some((a, b)) => lines.note(&format!("lines {a} to {b} are taken as a title")),
@@ -56,41 +57,35 @@ impl<'a> Table<'a> {
                 layout.commented_header = above.split_comment().filter(is_header);
             }
         }
-        layout.commented_header.take_if(|_| reading.header == Some(false));
+        layout.commented_header.take_if(|_| options.header == Some(false));
         drop(above);
         let rows = Rows::new(lines, preview.delimiter);
-        Ok(Self { rows, layout, reading, preamble, row_like_comments: Vec::new() })
+        Ok(Self { rows, layout, options, preamble, row_like_comments: Vec::new() })
     }
 
-    /// Up to `most` first rows of data, which are not passed.
+    /// Up to `most` first rows of data, without consuming them.
     pub fn sample(&mut self, most: usize) -> Result<Vec<Row>> {
-        let (delimiter, comments) = (self.rows.delimiter, !self.reading.no_comments);
-        let mut rows = preview::rows(&mut self.rows.lines, delimiter, comments, most)?;
-        rows.retain(|row| row.line > self.last_line_above());
+        let (delimiter, comments) = (self.rows.delimiter, !self.options.no_comments);
+        let mut rows = Rows::peek(&mut self.rows.lines, delimiter, comments, most)?;
+        rows.retain(|row| row.line > self.layout.last_line_above);
         Ok(rows)
-    }
-
-    #[inline]
-    pub fn last_line_above(&self) -> u64 {
-        self.layout.header.as_ref().or(self.layout.titles.last()).map_or(0, |row| row.line)
     }
 
     /// The columns that `--columns` asks for, if it is given. There must be `N` of them.
     pub fn asked_columns<const N: usize>(&self, what: &str) -> Result<Option<[usize; N]>> {
-        let (Some(list), layout) = (&self.reading.columns, &self.layout) else { return Ok(None) };
+        let (Some(list), layout) = (&self.options.columns, &self.layout) else { return Ok(None) };
         let (width, asked) = (layout.width, list.split(',').map(|name| name.trim().as_bytes()));
+        let listed = layout.names().map(|row| row.cells().take(20).map(shown).join(", "));
+        let named = listed.map_or_default(|listed| format!(", named {listed}"));
+        let known = format!("the columns are 1 to {width}{named}");
         let column = |name: &[u8]| {
+            let by_name = || (0..width).find(|&column| layout.name_of(column) == Some(name));
             let found = match whole(name) {
                 Some(number) => (0..width).find(|&column| column as u64 + 1 == number),
-                None => (0..width)
-                    .find(|&column| layout.name_of(column) == Some(name))
-                    .or_else(|| layout.column_named(&[&names::plain(name)])),
+                None => by_name().or_else(|| layout.column_named(&[&names::plain(name)])),
             };
-            let listed = layout.names().map(|row| row.cells().take(20).map(shown).join(", "));
-            let named = listed.map_or_default(|listed| format!(", named {listed}"));
-            let known = format!("the columns are 1 to {width}{named}");
-            found
-                .ok_or(Error::Parameter(format!("--columns asks for {}, and {known}", shown(name))))
+            let unknown = format!("--columns asks for {}, and {known}", shown(name));
+            found.ok_or(Error::Parameter(unknown))
         };
         let columns: Vec<_> = asked.map(column).try_collect()?;
         let distinct = columns.iter().all_unique();
@@ -101,7 +96,7 @@ impl<'a> Table<'a> {
     /// Moves to the next row of data, if there is one.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        let (last_above, comments) = (self.last_line_above(), !self.reading.no_comments);
+        let (last_above, comments) = (self.layout.last_line_above, !self.options.no_comments);
         while self.rows.lines.advance()? {
             if comments && is_comment(self.rows.lines.line()) {
                 self.keep_comment();
@@ -119,11 +114,11 @@ impl<'a> Table<'a> {
 
     #[cold]
     fn keep_comment(&mut self) {
-        let (width, is_below) =
-            (self.layout.width, self.rows.lines.number > self.last_line_above());
+        let Layout { width, last_line_above, .. } = self.layout;
         let is_like_row =
             |row: &Row| row.width == width && row.filled > 1 || row.cells().eq([b"#"]);
-        if is_below && self.row_like_comments.len() < MOST_COMMENTS {
+        if self.rows.lines.number > last_line_above && self.row_like_comments.len() < MOST_COMMENTS
+        {
             self.row_like_comments.extend(self.rows.split_comment().filter(is_like_row));
         }
     }
@@ -137,7 +132,7 @@ impl<'a> Table<'a> {
         {
             return Ok(());
         }
-        // One last column may come and go, if it cannot be the end of a label.
+        // One last column may be optional, if it cannot be the end of a label.
         let (filled, needed) = (rows.filled(), columns[0].max(columns[1]) + 1);
         let usual = self.layout.body.iter().find(|row| row.width == expected);
         let extra =
@@ -149,7 +144,7 @@ impl<'a> Table<'a> {
         let optional_last = [filled.min(expected), filled.max(expected)] == [needed, needed + 1]
             && (is_numbered || is_attribute(extra));
         let cut_under_header = !spaced && self.layout.header.is_some() && filled < expected;
-        if filled >= needed && (optional_last || cut_under_header || self.reading.columns.is_some())
+        if filled >= needed && (optional_last || cut_under_header || self.options.columns.is_some())
         {
             return Ok(());
         }
@@ -165,6 +160,6 @@ impl<'a> Table<'a> {
         };
         let others = usual.map_or("others have".into(), |row| format!("line {} has", row.line));
         let cells = if filled == 1 { "1 cell".into() } else { format!("{filled} cells") };
-        Err(rows.lines.error(format!("this row has {cells}, and {others} {expected}; {advice}")))
+        rows.lines.fail(format!("this row has {cells}, and {others} {expected}; {advice}"))
     }
 }

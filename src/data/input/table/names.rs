@@ -1,6 +1,6 @@
 //! The names that people give columns.
 
-use super::preview::Row;
+use super::row::Row;
 
 /// Names for the two ends of an edge, without case, spaces or punctuation.
 const ENDS: [(&str, &str); 14] = [
@@ -31,19 +31,19 @@ const NODE_WORDS: &str = "node vertex id protein gene symbol interactor particip
 const ATTRIBUTES: &str = "weight time timestamp date datetime year score rating layer \
                           type interaction interactiontype relation";
 const INDEX: [&str; 6] = ["unnamed0", "index", "level0", "rownames", "rowid", "row"];
-pub(in crate::data::input) const VALUES: [&str; 6] = ["degree", "k", "value", "x", "size", "deg"];
-pub(in crate::data::input) const COUNTS: [&str; 8] =
+pub const VALUES: [&str; 6] = ["degree", "k", "value", "x", "size", "deg"];
+pub const COUNTS: [&str; 8] =
     ["count", "counts", "frequency", "freq", "n", "nk", "nodes", "number"];
-pub(in crate::data::input) const SHARES: [&str; 11] =
+pub const SHARES: [&str; 11] =
     ["pk", "p", "prob", "probability", "pdf", "pmf", "cdf", "ccdf", "density", "fraction", "share"];
 
 /// A cell in lower case, with only its letters and digits.
-pub(in crate::data::input) fn plain(cell: &[u8]) -> String {
+pub fn plain(cell: &[u8]) -> String {
     String::from_utf8_lossy(cell).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// The columns of a row that names the two ends of an edge beyond doubt.
-pub(in crate::data::input) fn edge_columns(row: &Row) -> Option<[usize; 2]> {
+/// The columns of a row that names the two ends of an edge unambiguously.
+pub fn edge_columns(row: &Row) -> Option<[usize; 2]> {
     let names: Vec<_> = row.cells().map(plain).collect();
     BESIDE.into_iter().chain(NODE_WORDS.split(' ')).find_map(|beside| {
         let find = |end| {
@@ -57,7 +57,7 @@ pub(in crate::data::input) fn edge_columns(row: &Row) -> Option<[usize; 2]> {
 
 /// The first columns with names such as `node1, node2` or `Interactor A, Interactor B`. Unlike
 /// source and target, these could be labels too.
-pub(in crate::data::input) fn paired_columns(row: &Row) -> Option<[usize; 2]> {
+pub fn paired_columns(row: &Row) -> Option<[usize; 2]> {
     let names: Vec<_> = row.cells().map(plain).collect();
     let place = |name: String| names.iter().position(|other| *other == name);
     names.iter().enumerate().find_map(|(first, name)| {
@@ -69,11 +69,11 @@ pub(in crate::data::input) fn paired_columns(row: &Row) -> Option<[usize; 2]> {
     })
 }
 
-pub(in crate::data::input) fn names_attribute(cell: &[u8]) -> bool {
+pub fn names_attribute(cell: &[u8]) -> bool {
     ATTRIBUTES.split(' ').any(|name| name == plain(cell))
 }
 
-pub(in crate::data::input) fn column_named(row: &Row, names: &[&str]) -> Option<usize> {
+pub fn column_named(row: &Row, names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| row.cells().position(|cell| plain(cell) == *name))
 }
 
@@ -82,7 +82,7 @@ pub(super) fn names_index(cell: &[u8]) -> bool {
 }
 
 /// Whether two cells read like names of columns: `u, v`, `node1, node2`, `person_a, person_b`.
-pub(in crate::data::input) fn read_like_names(first: &[u8], second: &[u8]) -> bool {
+pub fn read_like_names(first: &[u8], second: &[u8]) -> bool {
     let (first, second) = (plain(first), plain(second));
     let paired = |&(a, b): &(&str, &str)| {
         let shared = |one: Option<&str>, other| {
@@ -91,16 +91,15 @@ pub(in crate::data::input) fn read_like_names(first: &[u8], second: &[u8]) -> bo
         shared(first.strip_suffix(a), second.strip_suffix(b))
             || shared(first.strip_prefix(a), second.strip_prefix(b))
     };
-    let worded = |name: &str| {
-        HEADER_WORDS.iter().any(|word| name.trim_end_matches(|c: char| c.is_ascii_digit()) == *word)
-    };
+    let worded =
+        |name: &str| HEADER_WORDS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()));
     [("u", "v"), ("i", "j")].contains(&(&first, &second))
         || ENDS.iter().chain(&[("1", "2"), ("a", "b")]).any(paired)
         || worded(&first) && worded(&second)
 }
 
 /// Whether a cell is how some program writes a value that it does not have.
-pub(in crate::data::input) fn is_missing(cell: &[u8]) -> bool {
+pub fn is_missing(cell: &[u8]) -> bool {
     let is_word = || ["", "na", "nan", "null", "none", "inf"].contains(&&*plain(cell));
     let has_digit = cell.iter().any(u8::is_ascii_digit);
     is_spreadsheet_error(cell) || cell == b"\\N" || !has_digit && is_word()
@@ -108,11 +107,8 @@ pub(in crate::data::input) fn is_missing(cell: &[u8]) -> bool {
 
 /// `#N/A`, `#REF!`, `#NAME?` and their like, at the start of a text.
 pub(super) fn is_spreadsheet_error(text: &[u8]) -> bool {
-    let name = text
-        .iter()
-        .skip(1)
-        .take_while(|byte| byte.is_ascii_uppercase() || b"/0".contains(byte))
-        .count();
+    let is_in_name = |byte: &&u8| byte.is_ascii_uppercase() || b"/0".contains(byte);
+    let name = text.iter().skip(1).take_while(is_in_name).count();
     text.starts_with(b"#N/A")
         || text.starts_with(b"#") && name > 2 && matches!(text.get(name + 1), Some(b'!' | b'?'))
 }

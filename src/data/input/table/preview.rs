@@ -1,17 +1,18 @@
-//! The first rows of a table, from which its delimiter and layout are worked out.
+//! Works out a table's delimiter, and splits its first rows by it.
 
 use itertools::Itertools;
 
-use super::delimiter;
-use super::rows::{Delimiter, Rows, is_comment};
+use super::layout::MOST_TITLES;
+use super::names::edge_columns;
+use super::row::{Row, is_number, later, most, usual_width};
+use super::rows::Delimiter::{self, *};
+use super::rows::Rows;
 use crate::data::input::lines::Lines;
 use crate::{ReadOptions, Result};
 
-pub(super) const MOST_ROWS: usize = 1000;
-/// Cells past these are counted, but not kept.
-const MOST_CELLS: usize = 256;
+const MOST_ROWS: usize = 1000;
 
-pub(in crate::data::input) struct Preview {
+pub struct Preview {
     pub delimiter: Delimiter,
     pub comments: bool,
     pub rows: Vec<Row>,
@@ -19,105 +20,122 @@ pub(in crate::data::input) struct Preview {
 }
 
 impl Preview {
-    pub fn new(lines: &mut Lines, reading: &ReadOptions) -> Result<Self> {
-        let given = reading.delimiter.or(delimiter::announced(lines)?);
-        let delimiter = given.map_or_else(|| delimiter::detect(lines, !reading.no_comments), Ok)?;
-        Self::with(lines, delimiter, reading)
+    pub fn new(lines: &mut Lines, options: &ReadOptions) -> Result<Self> {
+        let given = options.delimiter.or(announced(lines)?);
+        let delimiter = given.map_or_else(|| detect(lines, !options.no_comments), Ok)?;
+        Self::with(lines, delimiter, options)
     }
 
-    pub fn with(lines: &mut Lines, delimiter: Delimiter, reading: &ReadOptions) -> Result<Self> {
-        let comments = !reading.no_comments;
-        let rows = rows(lines, delimiter, comments, MOST_ROWS)?;
+    pub fn with(lines: &mut Lines, delimiter: Delimiter, options: &ReadOptions) -> Result<Self> {
+        let comments = !options.no_comments;
+        let rows = Rows::peek(lines, delimiter, comments, MOST_ROWS)?;
         if rows.is_empty() {
-            let cause = "the file starts with only comments and blank lines; if labels start with # or %, pass --no-comments";
-            return Err(lines.error_at(None, cause));
+            return lines.fail_at(None, "the file starts with only comments and blank lines; if labels start with # or %, pass --no-comments");
         }
         let is_whole_file = lines.is_exhausted() && rows.len() < MOST_ROWS;
         Ok(Self { delimiter, comments, rows, is_whole_file })
     }
 }
 
-#[derive(Default)]
-pub(in crate::data::input) struct Row {
-    pub line: u64,
-    cells: Vec<Vec<u8>>,
-    /// With and without the empty cells at the end. Both are 0 if the row cannot be split.
-    pub width: usize,
-    pub filled: usize,
-    /// A bit for each of the first 64 cells that was in quotes.
-    pub quoted: u64,
+/// Reads and consumes Excel's first line, such as `sep=;`, if there is one.
+fn announced(lines: &mut Lines) -> Result<Option<Delimiter>> {
+    let byte = match lines.head()? {
+        [b's', b'e', b'p', b'=', byte, b'\r' | b'\n', ..] => *byte,
+        _ => return Ok(None),
+    };
+    lines.advance()?;
+    Ok([Tab, Semicolon, Comma, Pipe, Space].into_iter().find(|known| known.byte() == byte))
 }
 
-impl Row {
-    /// A copy of the row that has just been split.
-    pub(super) fn of(rows: &Rows) -> Self {
-        let (line, width, filled) = (rows.lines.number, rows.width(), rows.filled());
-        let cells = (0..width.min(MOST_CELLS)).map(|column| rows.cell(column).to_vec()).collect();
-        Self { line, cells, width, filled, quoted: rows.quoted }
-    }
-
-    pub fn cell(&self, column: usize) -> &[u8] {
-        self.cells.get(column).map_or(&[], |cell| cell)
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = &[u8]> {
-        self.cells.iter().map(Vec::as_slice)
-    }
-
-    /// The first two cells that are not empty.
-    pub fn first_two(&self) -> impl Iterator<Item = &[u8]> {
-        self.cells().filter(|cell| !cell.is_empty()).take(2)
-    }
-
-    /// Whether one of the first two cells holds this byte outside quotes.
-    pub fn starts_with_bare(&self, byte: u8) -> bool {
-        (0..2).any(|column| self.quoted >> column & 1 == 0 && self.cell(column).contains(&byte))
-    }
-
-    pub fn starts_with_two_numbers(&self) -> bool {
-        self.first_two().filter(|cell| is_number(cell)).count() == 2
-    }
-}
-
-/// Any finite number, with a decimal point or comma.
-pub(in crate::data::input) fn real(cell: &[u8]) -> Option<f64> {
-    str::from_utf8(cell).ok()?.replacen(',', ".", 1).parse().ok().filter(|x: &f64| x.is_finite())
-}
-
-pub(in crate::data::input) fn is_number(cell: &[u8]) -> bool {
-    real(cell).is_some()
-}
-
-/// The first rows that are neither blank nor comments.
-pub(super) fn rows(
-    lines: &mut Lines,
-    by: Delimiter,
-    comments: bool,
-    most: usize,
-) -> Result<Vec<Row>> {
-    let (mut rows, mut found) = (Rows::new(lines.preview()?, by), Vec::new());
-    while found.len() < most && rows.lines.advance()? {
-        match (!comments || !is_comment(rows.lines.line())).then(|| rows.split()) {
-            // The delimiter is on trial. If it is right, reading the row for real reports this.
-            Some(Err(_)) => found.push(Row { line: rows.lines.number, ..Row::default() }),
-            Some(Ok(())) if rows.has_data(comments) => found.push(Row::of(&rows)),
-            _ => {}
+fn detect(lines: &mut Lines, comments: bool) -> Result<Delimiter> {
+    let by_space = Rows::peek(lines, Space, comments, MOST_ROWS)?;
+    let (mut scores, mut fitting) = (Vec::new(), Vec::new());
+    for delimiter in [Tab, Semicolon, Comma, Pipe] {
+        if !lines.head()?.contains(&delimiter.byte()) {
+            continue;
+        }
+        let rows = Rows::peek(lines, delimiter, comments, MOST_ROWS)?;
+        let named = rows.iter().take(MOST_TITLES).any(|row| edge_columns(row).is_some());
+        if named && delimiter != Tab {
+            return Ok(delimiter);
+        }
+        let fit = if named { 1.0 } else { split_share(later(&rows)).max(split_share(&rows)) };
+        if fit >= 0.5 {
+            fitting.push((delimiter, rows));
+            scores.push(fit);
         }
     }
-    Ok(found)
+    let best = scores.iter().copied().fold(0.0, f64::max);
+    let close = fitting.into_iter().zip(scores).filter(|&(_, fit)| fit >= best - 0.1);
+    let fitting = close.map(|(candidate, _)| candidate).collect_vec();
+    let is_numbers = |row: &Row| row.width > 2 && row.cells().skip(1).all(is_number);
+    match &fitting[..] {
+        [] => Ok(Space),
+        // A tab beside a comma, as in "1,\t2", only pads.
+        [(Tab, rows), (other, _), ..]
+            if most(later(rows), |row| row.cell(0).ends_with(&[other.byte()])) =>
+        {
+            Ok(*other)
+        }
+        // The commas are decimal ones.
+        [(Semicolon, rows), ..] if later(rows).iter().all(is_numbers) => Ok(Semicolon),
+        [(Tab, rows), ..] => Ok(if tabs_only_pad(rows, &by_space) { Space } else { Tab }),
+        _ => among_punctuation(&fitting, &by_space, lines),
+    }
 }
 
-/// The later half of the rows, which is clear of titles and the header in all but tiny files.
-pub(super) fn later(rows: &[Row]) -> &[Row] {
-    &rows[rows.len() / 2..]
+/// The share of rows with several cells. Rows that cannot be split are left out.
+fn split_share(rows: &[Row]) -> f64 {
+    let wider_than = |cells| rows.iter().filter(|row| row.width > cells).count() as f64;
+    wider_than(1) / wider_than(0).max(1.0)
 }
 
-pub(super) fn most(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
-    2 * rows.iter().filter(|row| test(row)).count() > rows.len()
+/// Whether tabs and spaces are mixed, or tabs doubled to line the columns up.
+fn tabs_only_pad(by_tab: &[Row], by_space: &[Row]) -> bool {
+    if most(later(by_tab), |row| row.starts_with_bare(b' ')) {
+        return later(by_space).iter().all(Row::starts_with_two_numbers);
+    }
+    let first = by_tab.iter().position(|row| row.width > 1).unwrap_or(0);
+    let first = if by_space.first().is_some_and(Row::starts_with_two_numbers) { 0 } else { first };
+    let even = |rows: &[Row]| rows.iter().map(|row| row.width).all_equal();
+    let spaced_labels = by_tab.iter().any(|row| row.width > 1 && row.starts_with_bare(b' '));
+    let gaps = by_tab[first..].iter().all(|row| row.cell(1).is_empty());
+    !spaced_labels
+        && (gaps || !even(&by_tab[first..]))
+        && even(by_space.get(first..).unwrap_or_default())
 }
 
-/// The commonest width of the later rows. A tie goes to the last of them.
-pub(in crate::data::input) fn usual_width(rows: &[Row]) -> usize {
-    let counts = later(rows).iter().counts_by(|row| row.width);
-    later(rows).iter().map(|row| row.width).max_by_key(|width| counts[width]).unwrap_or(0)
+/// Chooses among punctuation marks. The right one leaves no other in the first two cells.
+fn among_punctuation(
+    fitting: &[(Delimiter, Vec<Row>)],
+    by_space: &[Row],
+    lines: &Lines,
+) -> Result<Delimiter> {
+    let clear_of = |rows: &[Row], own: Delimiter| {
+        let others = || fitting.iter().map(|&(other, _)| other).filter(move |&other| other != own);
+        later(rows)
+            .iter()
+            .all(|row| row.width > 1 && others().all(|other| !row.starts_with_bare(other.byte())))
+    };
+    let mut candidates = fitting.iter().map(|&(delimiter, _)| delimiter).collect_vec();
+    let spaces_fit = usual_width(by_space) > 2
+        && clear_of(by_space, Space)
+        && later(by_space).iter().map(|row| row.width).all_equal();
+    if spaces_fit {
+        let plain = |row: &Row| row.starts_with_two_numbers() || row.cell(2).starts_with(b"{");
+        if later(by_space).iter().all(plain) {
+            return Ok(Space);
+        }
+        candidates.push(Space);
+    } else if let Ok(&only) = candidates.iter().exactly_one() {
+        return Ok(only);
+    } else if let Ok(&(clear, _)) =
+        fitting.iter().filter(|(own, rows)| clear_of(rows, *own)).exactly_one()
+    {
+        return Ok(clear);
+    }
+    let candidates = candidates.iter().map(|one| one.name()).join(" or a ");
+    let cause =
+        format!("the columns could be separated by a {candidates}; say which with --delimiter");
+    Err(lines.error_at(fitting[0].1.first().map(|row| row.line), cause))
 }

@@ -5,10 +5,14 @@
 
 use std::ops::Range;
 
+use super::row::Row;
 use crate::Result;
 use crate::data::input::lines::{Lines, shown};
 
-/// What stands between the columns of a table.
+/// A kept row counts the cells past these, but does not store them.
+const MOST_CELLS: usize = 256;
+
+/// What separates the columns of a table.
 #[derive(
     Clone,
     Copy,
@@ -43,12 +47,12 @@ impl Delimiter {
     }
 
     #[inline(always)]
-    pub(in crate::data::input) fn byte(self) -> u8 {
+    pub(crate) fn byte(self) -> u8 {
         b"\t;,| "[self as usize]
     }
 
     #[inline(always)]
-    pub(in crate::data::input) fn ends_cell(self, byte: u8) -> bool {
+    pub(crate) fn ends_cell(self, byte: u8) -> bool {
         byte == self.byte() || self == Self::Space && byte == b'\t'
     }
 
@@ -58,17 +62,17 @@ impl Delimiter {
     }
 }
 
-pub(in crate::data::input) struct Rows<'a> {
+pub struct Rows<'a> {
     pub lines: Lines<'a>,
     pub delimiter: Delimiter,
     /// Places in the line, without quotes or padding.
     cells: Vec<Range<usize>>,
     /// A bit for each of the first 64 cells that was in quotes.
-    pub(super) quoted: u64,
+    quoted: u64,
 }
 
 /// Whether a line is a comment, by its start.
-pub(in crate::data::input) fn is_comment(line: &[u8]) -> bool {
+pub fn is_comment(line: &[u8]) -> bool {
     let line = line.trim_ascii_start();
     matches!(line, [b'#' | b'%', ..] | [b'/', b'/'] | [b'/', b'/', b' ', ..])
         && !super::names::is_spreadsheet_error(line)
@@ -77,6 +81,27 @@ pub(in crate::data::input) fn is_comment(line: &[u8]) -> bool {
 impl<'a> Rows<'a> {
     pub fn new(lines: Lines<'a>, delimiter: Delimiter) -> Self {
         Self { lines, delimiter, cells: Vec::new(), quoted: 0 }
+    }
+
+    /// Up to `most` first rows that are neither blank nor comments, without consuming any line.
+    pub fn peek(lines: &mut Lines, by: Delimiter, comments: bool, most: usize) -> Result<Vec<Row>> {
+        let (mut rows, mut found) = (Rows::new(lines.preview()?, by), Vec::new());
+        while found.len() < most && rows.lines.advance()? {
+            match (!comments || !is_comment(rows.lines.line())).then(|| rows.split()) {
+                // The delimiter may be wrong. If it is right, the real reading reports this error.
+                Some(Err(_)) => found.push(Row { line: rows.lines.number, ..Row::default() }),
+                Some(Ok(())) if rows.has_data(comments) => found.push(rows.to_row()),
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
+
+    /// A copy of the row that has just been split.
+    fn to_row(&self) -> Row {
+        let (line, width, filled) = (self.lines.number, self.width(), self.filled());
+        let cells = (0..width.min(MOST_CELLS)).map(|column| self.cell(column).to_vec()).collect();
+        Row { line, cells, width, filled, quoted: self.quoted }
     }
 
     pub fn width(&self) -> usize {
@@ -89,7 +114,7 @@ impl<'a> Rows<'a> {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
-    /// Empty if the row is shorter.
+    /// The cell in this column, which is empty if the row is shorter.
     #[inline(always)]
     pub fn cell(&self, column: usize) -> &[u8] {
         self.cells.get(column).map_or(&[], |cell| &self.lines.line()[cell.clone()])
@@ -120,9 +145,9 @@ impl<'a> Rows<'a> {
     }
 
     /// The cells of the current line, unless a quote in it is left open and would take more lines.
-    pub(super) fn split_comment(&mut self) -> Option<super::Row> {
+    pub(super) fn split_comment(&mut self) -> Option<Row> {
         let is_closed = memchr::memchr_iter(b'"', self.lines.line()).count().is_multiple_of(2);
-        (is_closed && self.split().is_ok()).then(|| super::Row::of(self))
+        (is_closed && self.split().is_ok()).then(|| self.to_row())
     }
 
     /// Splits the current line. A quoted cell may take further lines.
@@ -188,7 +213,7 @@ impl<'a> Rows<'a> {
             if read == self.lines.line().len()
                 && (delimiter == Delimiter::Space || !self.lines.extend()?)
             {
-                return Err(self.lines.error("a quote opens here and is never closed"));
+                return self.lines.fail("a quote opens here and is never closed");
             }
             let escape = match self.lines.line()[read..] {
                 [b'"', b'"', ..] => 1,
@@ -206,9 +231,9 @@ impl<'a> Rows<'a> {
         let gap = after.iter().position(|&byte| delimiter.ends_cell(byte)).unwrap_or(after.len());
         if !after[..gap].trim_ascii().is_empty() {
             let after = shown(&after[..gap]);
-            return Err(self
+            return self
                 .lines
-                .error(format!("{after} follows a closing quote; is a quote missing?")));
+                .fail(format!("{after} follows a closing quote; is a quote missing?"));
         }
         Ok(read + 1 + gap)
     }

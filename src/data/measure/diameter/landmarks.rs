@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::search::flood;
+use super::search::multi_source_bfs;
 use crate::data::graph::Lists;
 
 const HUBS: usize = 64;
@@ -34,15 +34,13 @@ impl Candidate {
 }
 
 /// Measures each node's distance to the hubs, of which none may pass 255. Returns the longest too.
-pub(super) fn survey(graph: Lists, nodes: &[u32]) -> (Vec<Candidate>, u32) {
+pub(super) fn distances_to_hubs(graph: Lists, nodes: &[u32]) -> (Vec<Candidate>, u32) {
     let hubs = (0..graph.nodes() as u32)
         .k_smallest_by_key(HUBS, |&node| Reverse(graph.degree(node as usize)));
     let hubs = hubs.collect_vec().into_iter().cycle().take(HUBS).collect_vec();
-    let mut candidates = nodes
-        .iter()
-        .map(|&node| Candidate { node, partner: None, to_hubs: [0; HUBS] })
-        .collect_vec();
-    let longest = flood(graph, &hubs, |unreached| {
+    let unmeasured = |&node| Candidate { node, partner: None, to_hubs: [0; HUBS] };
+    let mut candidates = nodes.iter().map(unmeasured).collect_vec();
+    let longest = multi_source_bfs(graph, &hubs, |unreached| {
         for Candidate { node, to_hubs, .. } in &mut candidates {
             let bits = unreached[*node as usize][0];
             to_hubs
@@ -55,7 +53,7 @@ pub(super) fn survey(graph: Lists, nodes: &[u32]) -> (Vec<Candidate>, u32) {
 }
 
 /// Drops each candidate that is within `reach` of every other through some hub, as far as `budget`
-/// allows. Returns the work done, in which a pair counts as a look along an edge.
+/// allows. Returns the work done, in which a pair counts as one edge visit.
 pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, budget: u64) -> u64 {
     // A partner is too far from every hub, so it is sought under the one that leaves the fewest.
     let mut beyond = vec![[0u32; 257]; HUBS];
@@ -71,7 +69,7 @@ pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, bu
         .iter()
         .zip(0..)
         .for_each(|(candidate, place)| places[candidate.node as usize] = place);
-    let stands = |candidate: &Candidate| {
+    let has_partner = |candidate: &Candidate| {
         let partner =
             candidate.partner.and_then(|node| candidates.get(places[node as usize] as usize));
         partner.is_some_and(|partner| candidate.by_hub(partner) > reach)
@@ -82,8 +80,8 @@ pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, bu
             .map(|hub| (hub, least(hub)))
             .min_by_key(|&(hub, least)| beyond[hub][usize::from(least)])
     };
-    let seekers = candidates.iter().enumerate().filter(|(_, candidate)| !stands(candidate));
-    let groups = seekers
+    let unpaired = candidates.iter().enumerate().filter(|(_, candidate)| !has_partner(candidate));
+    let groups = unpaired
         .filter_map(|(place, candidate)| Some((narrowest(candidate)?, place)))
         .sorted_unstable()
         .collect_vec();

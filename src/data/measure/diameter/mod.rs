@@ -8,18 +8,19 @@ mod search;
 
 use std::cmp::Reverse;
 
-use search::{LANES, distances, flood};
+use search::{LANES, distances, multi_source_bfs};
 
 use crate::data::graph::Lists;
 use crate::{Monitor, Result};
 
 /// Single searches that are made before many at once are tried.
 const FIRST_SEARCHES: usize = 6;
-/// A flood passes over all edges at each step, so it pays only up to about this diameter.
+/// A multi-source search passes over all edges at each step, so it pays only up to about this diameter.
 const SMALL_WORLD: u32 = 100;
-/// One round may take this share of the budget, and the proof ends if its pace would need so many budgets.
+/// One round may take 1 / ROUNDS of the budget. The search gives up if, at its current pace, it
+/// would need more than MOST_BUDGETS times what is left.
 const ROUNDS: u64 = 8;
-const HOPELESS: f64 = 4.0;
+const MOST_BUDGETS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
@@ -27,10 +28,10 @@ pub(crate) struct Bounds {
     pub most: u32,
 }
 
-struct Proof<'a> {
+struct Search<'a> {
     graph: Lists<'a>,
     monitor: &'a dyn Monitor,
-    /// The looks along an edge that may still be taken.
+    /// How many more edge visits the search may make.
     budget: u64,
     longest: u32,
     candidates: Vec<u32>,
@@ -38,41 +39,38 @@ struct Proof<'a> {
     reach: Vec<u32>,
 }
 
-/// For a connected graph.
+/// Bounds on the diameter of a connected graph, which are equal unless the budget runs out.
 pub(super) fn bounds(graph: Lists, budget: u64, monitor: &dyn Monitor) -> Result<Bounds> {
     let (candidates, reach) =
         (Vec::from_iter(0..graph.nodes() as u32), vec![u32::MAX; graph.nodes()]);
-    let mut proof = Proof { graph, monitor, budget, longest: 0, candidates, reach };
-    if proof.search_singly()? {
-        proof.search_in_floods()?;
+    let mut search = Search { graph, monitor, budget, longest: 0, candidates, reach };
+    if search.search_singly()? {
+        search.search_in_batches()?;
     }
-    let open = proof.candidates.iter().filter(|_| proof.candidates.len() > 1);
-    let most = open.map(|&node| proof.reach[node as usize]).fold(proof.longest, u32::max);
-    Ok(Bounds { least: proof.longest, most })
+    let open = search.candidates.iter().filter(|_| search.candidates.len() > 1);
+    let most = open.map(|&node| search.reach[node as usize]).fold(search.longest, u32::max);
+    Ok(Bounds { least: search.longest, most })
 }
 
-impl Proof<'_> {
+impl Search<'_> {
     fn spend(&mut self, passes: u32) -> Result<()> {
         self.budget =
             self.budget.saturating_sub(u64::from(passes) * self.graph.neighbours.len() as u64);
         self.monitor.tick(0)
     }
 
-    /// Searches from a central node and a remote one in turn. Says whether floods should take over.
+    /// Searches from a central node and a remote one in turn. Says whether batches should take over.
     fn search_singly(&mut self) -> Result<bool> {
         let graph = self.graph;
         // By node, a lower bound on its distance to the furthest candidate. A source is not used again.
         let mut remoteness = vec![0; graph.nodes()];
-        for search in 0.. {
+        for round in 0.. {
             let central = (0..graph.nodes())
                 .min_by_key(|&node| (remoteness[node], Reverse(graph.degree(node))));
-            let remote = self
-                .candidates
-                .iter()
-                .map(|&node| node as usize)
-                .max_by_key(|&node| self.reach[node]);
+            let candidates = self.candidates.iter().map(|&node| node as usize);
+            let remote = candidates.max_by_key(|&node| self.reach[node]);
             let source =
-                if search % 2 == 0 { central } else { remote }.expect("there are candidates");
+                if round % 2 == 0 { central } else { remote }.expect("there are candidates");
             let distances = distances(graph, source as u32);
             self.spend(3)?;
             self.longest = distances.iter().copied().fold(self.longest, u32::max);
@@ -89,7 +87,7 @@ impl Proof<'_> {
             if self.candidates.len() < 2 || self.budget == 0 {
                 return Ok(false);
             }
-            if search + 1 >= FIRST_SEARCHES && self.longest <= SMALL_WORLD {
+            if round + 1 >= FIRST_SEARCHES && self.longest <= SMALL_WORLD {
                 break;
             }
         }
@@ -97,8 +95,9 @@ impl Proof<'_> {
     }
 
     /// No distance passes twice the longest known, so all fit the landmarks' bytes.
-    fn search_in_floods(&mut self) -> Result<()> {
-        let (mut candidates, mut steps) = landmarks::survey(self.graph, &self.candidates);
+    fn search_in_batches(&mut self) -> Result<()> {
+        let (mut candidates, mut steps) =
+            landmarks::distances_to_hubs(self.graph, &self.candidates);
         candidates.sort_by_cached_key(|candidate| Reverse(candidate.remoteness()));
         while candidates.len() > 1 && self.budget > 0 {
             let (budget, count) = (self.budget, candidates.len());
@@ -109,19 +108,15 @@ impl Proof<'_> {
                 .drain(..LANES.min(candidates.len()))
                 .map(|candidate| candidate.node)
                 .collect();
-            steps = flood(self.graph, &sources, |_| {});
+            steps = multi_source_bfs(self.graph, &sources, |_| {});
             self.longest = self.longest.max(steps);
             candidates.retain(|candidate| self.reach[candidate.node as usize] > self.longest);
-            let pairs = landmarks::prune(
-                &mut candidates,
-                self.graph.nodes(),
-                self.longest as u8,
-                self.budget / ROUNDS,
-            );
+            let (nodes, reach) = (self.graph.nodes(), self.longest as u8);
+            let pairs = landmarks::prune(&mut candidates, nodes, reach, self.budget / ROUNDS);
             self.budget = self.budget.saturating_sub(pairs);
             let at_this_pace = (budget - self.budget) as f64 * candidates.len() as f64
                 / (count - candidates.len()) as f64;
-            if at_this_pace > HOPELESS * self.budget as f64 {
+            if at_this_pace > MOST_BUDGETS * self.budget as f64 {
                 break;
             }
         }

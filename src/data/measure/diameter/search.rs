@@ -1,4 +1,4 @@
-//! Breadth-first searches of a connected graph, which count their work.
+//! Breadth-first searches of a connected graph, from one source or from many at once.
 
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
@@ -29,15 +29,19 @@ pub(super) fn distances(graph: Lists, source: u32) -> Vec<u32> {
     distances
 }
 
-/// The sources of one [`flood`].
+/// The sources of one [`multi_source_bfs`].
 pub(super) const LANES: usize = 256;
 
 /// A bit for each source that has yet to reach a node.
 pub(super) type Unreached = [u64; LANES / 64];
 
 /// Searches from up to [`LANES`] sources at once, with one pass over the edges for each step, and
-/// returns the longest distance. `watch` sees every step's state before it is taken.
-pub(super) fn flood(graph: Lists, sources: &[u32], mut watch: impl FnMut(&[Unreached])) -> u32 {
+/// returns the longest distance. `on_step` sees every step's state before it is taken.
+pub(super) fn multi_source_bfs(
+    graph: Lists,
+    sources: &[u32],
+    mut on_step: impl FnMut(&[Unreached]),
+) -> u32 {
     const NONE: Unreached = [0; _];
     let (mut now, mut next) = (Buffer::zeros(graph.nodes()), Buffer::zeros(graph.nodes()));
     now.fill(std::array::from_fn(|word| {
@@ -49,7 +53,7 @@ pub(super) fn flood(graph: Lists, sources: &[u32], mut watch: impl FnMut(&[Unrea
         .for_each(|(lane, &source)| now[source as usize][lane / 64] &= !(1 << (lane % 64)));
     let mut steps = 0;
     while now.iter().any(|&unreached: &Unreached| unreached != NONE) {
-        watch(&now);
+        on_step(&now);
         let before = &*now;
         next.par_iter_mut().enumerate().with_min_len(1 << 12).for_each(
             |(node, unreached): (_, &mut Unreached)| {

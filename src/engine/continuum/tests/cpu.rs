@@ -62,9 +62,9 @@ proptest! {
     }
 
     #[test]
-    fn simd_gives_the_judge_s_histogram((model, nodes, window) in any_window(prop_oneof![4 => any_model(), 1 => any_drawing_model()], 20_000)) {
+    fn simd_gives_the_reference_histogram((model, nodes, window) in any_window(prop_oneof![4 => any_model(), 1 => any_random_model()], 20_000)) {
         let trajectory = accepted(&model, nodes)?;
-        let truth = judged(&*trajectory, window.clone());
+        let truth = reference(&*trajectory, window.clone());
         for level in levels() {
             let tally = crate::engine::continuum::cpu::tally(&*trajectory, window.clone(), level, &Silent)?;
             prop_assert_eq!(&tally.counts.finish(), &truth);

@@ -1,15 +1,8 @@
-use std::mem::offset_of;
-use std::sync::{Arc, Mutex};
-
-use fearless_simd::Level;
-use wgpu::naga;
-
 use super::*;
-use crate::Monitor;
 use crate::engine::continuum::backend::Job;
 use crate::engine::continuum::gpu::{Batcher, shader_source};
 use crate::engine::continuum::plan::Kernel;
-use crate::engine::gpu::tests::{gpu_test_may_run, layout_of, own_gpu};
+use crate::engine::gpu::tests::{Saboteur, gpu_test_may_run, layout_of, offsets, own_gpu};
 use crate::engine::gpu::{Gpu, adapters};
 
 const ONE_OF_EACH: [&str; 5] = [
@@ -20,7 +13,7 @@ const ONE_OF_EACH: [&str; 5] = [
     "custom --m 2 --weight k^0.8/(1+k/200)",
 ];
 
-const DRAWING: [&str; 3] = [
+const RANDOM: [&str; 3] = [
     "fitness --m 3",
     "constrained --m 3 --capacity 4..5000 --fitness 0.5..2",
     "msp2 --beta 0.15 --alpha 3.8 --b 0.05 --birth-degree exact",
@@ -33,38 +26,39 @@ fn on_gpu(gpu: &Gpu, trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogra
 }
 
 fn on_cpu(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
-    crate::engine::continuum::cpu::tally(trajectory, nodes, Level::new(), &Silent)
-        .unwrap()
-        .counts
-        .finish()
+    let mut job = Job::new(trajectory, nodes, &Silent);
+    job.on_cpu(u64::MAX).unwrap();
+    job.tally.counts.finish()
 }
 
 /// One batch of the shader with a fault put into its source.
-fn with_fault(gpu: &Gpu, nodes: Range<u64>, sound: &str, faulty: &str) -> crate::Result<Histogram> {
+fn with_fault(
+    gpu: &Gpu,
+    nodes: Range<u64>,
+    correct: &str,
+    faulty: &str,
+) -> crate::Result<Histogram> {
     let trajectory = trajectory("ba --m 3", 100_000_000);
     let source = shader_source(&*trajectory)?;
-    assert!(source.contains(sound));
+    assert!(source.contains(correct));
     let part = (&*trajectory, nodes.clone());
-    let (tally, taken) =
-        Batcher::new(gpu, &[], source.replace(sound, faulty))?.run([part].into_iter())?.remove(0);
+    let (tally, taken) = Batcher::with_source(gpu, &[], source.replace(correct, faulty))?
+        .run([part].into_iter())?
+        .remove(0);
     assert_eq!(taken, nodes.end - nodes.start);
     Ok(tally.counts.finish())
 }
 
 #[test]
 fn shader_structs_have_the_host_s_layout() {
-    for model in ONE_OF_EACH.into_iter().chain(DRAWING) {
-        let module =
-            naga::front::wgsl::parse_str(&shader_source(&*trajectory(model, 10)).unwrap()).unwrap();
-        let layout = |name| layout_of(&module, name);
-        macro_rules! offsets {
-            ($($field:ident),*) => { vec![$((stringify!($field).into(), offset_of!(Kernel, $field))),*] };
-        }
-        let kernel = offsets![constants, start, step, margin, nodes, lowest, highest, span];
+    for model in ONE_OF_EACH.into_iter().chain(RANDOM) {
+        let source = shader_source(&*trajectory(model, 10)).unwrap();
+        let layout = |name| layout_of(&source, name);
+        let kernel = offsets!(Kernel: constants start step margin nodes lowest highest span);
         assert_eq!(layout("Kernel"), (kernel, size_of::<Kernel>()));
         let tile = vec![("kernel".into(), 0), ("window".into(), size_of::<Kernel>())];
         assert_eq!(layout("Tile"), (tile, size_of::<Kernel>() + 4));
-        assert_eq!(layout("Doubts").0, [("count".into(), 0), ("list".into(), 8)]);
+        assert_eq!(layout("AmbiguousNodes").0, [("count".into(), 0), ("list".into(), 8)]);
     }
 }
 
@@ -78,7 +72,7 @@ fn counts_match_the_expected_values() {
 #[test]
 fn the_shader_gives_the_cpu_s_histogram() {
     let Some(gpu) = own_gpu() else { return };
-    proptest!(seeded(300), |((model, nodes, window) in any_window(prop_oneof![3 => any_model(), 1 => any_drawing_model()], 300_000))| {
+    proptest!(seeded(300), |((model, nodes, window) in any_window(prop_oneof![3 => any_model(), 1 => any_random_model()], 300_000))| {
         let trajectory = accepted(&model, nodes)?;
         prop_assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), on_cpu(&*trajectory, window));
     });
@@ -94,7 +88,7 @@ fn a_bin_s_edge_is_placed_to_the_node_in_the_largest_networks() {
         let excess = |birth| trajectory.degree(birth) - bin as f64;
         let edge = crate::support::numeric::root_between(excess, 1e6, nodes as f64).unwrap() as u64;
         let window = edge - 700_000..edge + 700_000;
-        let truth = judged(&*trajectory, window.clone());
+        let truth = reference(&*trajectory, window.clone());
         assert_eq!(truth.bins().len(), 2);
         assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), truth, "{model}");
         assert_eq!(on_cpu(&*trajectory, window), truth, "{model}");
@@ -116,19 +110,19 @@ fn dense_bins_and_hard_ends_give_the_cpu_s_histogram() {
 }
 
 #[test]
-fn nodes_that_draw_get_the_judge_s_bins_on_both_backends() {
+fn random_nodes_get_the_reference_bins_on_both_backends() {
     let Some(gpu) = own_gpu() else { return };
     let mut file = tempfile::NamedTempFile::new().unwrap();
     std::io::Write::write_all(&mut file, b"9\n12\n12\n40\n700\n").unwrap();
     let listed =
         format!("constrained --m 2 --capacity '{0}' --fitness '{0}'", file.path().display());
-    for model in DRAWING.into_iter().chain([listed.as_str()]) {
+    for model in RANDOM.into_iter().chain([listed.as_str()]) {
         // The second window lies across the first node whose number passes 32 bits.
         for (nodes, window) in
             [(500_000, 1..500_001), (1 << 34, (1 << 32) - 99_999..(1 << 32) + 99_999)]
         {
             let trajectory = trajectory(model, nodes);
-            let truth = judged(&*trajectory, window.clone());
+            let truth = reference(&*trajectory, window.clone());
             assert_eq!(on_gpu(&gpu, &*trajectory, window.clone()), truth, "{model}");
             assert_eq!(on_cpu(&*trajectory, window), truth, "{model}");
         }
@@ -157,33 +151,17 @@ fn a_shader_that_does_not_compile_is_an_error_of_one_line() {
 }
 
 #[test]
-fn more_doubts_than_the_list_holds_are_still_settled() {
+fn more_ambiguous_nodes_than_the_list_holds_are_still_binned() {
     let Some(gpu) = own_gpu() else { return };
-    let doubting = with_fault(&gpu, 1..2_000_000, "abs(bin) > kernel.span", "true").unwrap();
-    assert_eq!(doubting, judged(&*trajectory("ba --m 3", 100_000_000), 1..2_000_000));
-}
-
-/// Destroys the device after the first batch, and keeps the notes.
-struct Saboteur {
-    gpu: Arc<Gpu>,
-    notes: Mutex<Vec<String>>,
-}
-
-impl Monitor for Saboteur {
-    fn advance(&self, _: u64) {
-        self.gpu.device.destroy();
-    }
-
-    fn note(&self, message: &str) {
-        self.notes.lock().unwrap().push(message.into());
-    }
+    let all_ambiguous = with_fault(&gpu, 1..2_000_000, "abs(bin) > kernel.span", "true").unwrap();
+    assert_eq!(all_ambiguous, reference(&*trajectory("ba --m 3", 100_000_000), 1..2_000_000));
 }
 
 #[test]
 fn after_a_lost_device_auto_finishes_on_the_cpu() {
     let Some(gpu) = own_gpu() else { return };
     let (trajectory, nodes) = (trajectory(ONE_OF_EACH[1], 200_000_000), 1..200_000_001);
-    let saboteur = Saboteur { gpu: gpu.clone(), notes: Mutex::default() };
+    let saboteur = Saboteur::new(&gpu);
     let mut job = Job::new(&*trajectory, nodes.clone(), &saboteur);
     assert!(job.try_gpu(Ok(gpu)).unwrap().is_none());
     assert!((1..200_000_000).contains(&job.on_cpu(u64::MAX).unwrap()));

@@ -1,7 +1,9 @@
-//! Holds the f32 forms and both backends to the f64 judge, and the judge to independent values.
-//! Tests that need an adapter have `gpu` in their path, which is how `scripts/gpu-check` finds them.
+//! Checks the f32 forms and both backends against the f64 reference, and that against independent
+//! values. Tests that need an adapter have `gpu` in their path, which is how `scripts/gpu-check`
+//! finds them.
 
 mod cpu;
+#[cfg(feature = "gpu")]
 mod gpu;
 
 use std::ops::Range;
@@ -11,8 +13,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 use crate::data::histogram::{Counts, Histogram};
-use crate::model::Continuum;
-use crate::model::Trajectory;
+use crate::model::{Continuum, Trajectory};
 use crate::{Backend, Silent};
 
 fn trajectory(model: &str, nodes: u64) -> Box<dyn Trajectory> {
@@ -20,7 +21,7 @@ fn trajectory(model: &str, nodes: u64) -> Box<dyn Trajectory> {
 }
 
 /// The histogram that every backend must give.
-fn judged(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
+fn reference(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
     let mut counts = Counts::default();
     nodes.for_each(|node| counts.add(trajectory.bin(node), 1));
     counts.finish()
@@ -34,12 +35,8 @@ fn expected(section: &str) -> Vec<(String, Vec<(u64, f64)>)> {
         let entries = table.as_object().unwrap().iter();
         entries.map(|(key, value)| (key.parse().unwrap(), value.as_f64().unwrap())).collect()
     };
-    all[section]
-        .as_object()
-        .unwrap()
-        .iter()
-        .map(|(job, table)| (job.clone(), numbers(table)))
-        .collect()
+    let jobs = all[section].as_object().unwrap();
+    jobs.iter().map(|(job, table)| (job.clone(), numbers(table))).collect()
 }
 
 /// Every expected count, to N = 1e10, and one bin past 32 bits. A software adapter is spared most
@@ -103,8 +100,8 @@ fn any_model() -> impl Strategy<Value = String> {
     ]
 }
 
-/// Models whose nodes draw something.
-fn any_drawing_model() -> impl Strategy<Value = String> {
+/// Models whose nodes have random parameters.
+fn any_random_model() -> impl Strategy<Value = String> {
     let fitness = || {
         prop_oneof![
             Just("uniform".into()),

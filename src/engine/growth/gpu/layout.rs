@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Rule;
+use super::rule::Rule;
 use crate::Result;
 use crate::engine::gpu::{Gpu, setting, workgroup_size};
 
@@ -23,12 +23,12 @@ header! {
     SQUARES = 3,
     HIGHEST = 5,
     DRAWS = 6,
-    /// The bins of the start graph that are in.
+    /// How many bins of the start graph have been added.
     PLACED = 7,
-    /// The last goal that the replica was counted as having come to.
+    /// The last target size for which the replica has reported its arrival.
     REACHED = 8,
-    /// 1 if the host is to go on with it.
-    HANDED = 9,
+    /// 1 if the replica is handed over to the CPU.
+    HANDED_OVER = 9,
     /// The links of the step that the host is to finish, and how many have their target.
     LINKS = 10,
     PICKED = 11,
@@ -52,7 +52,7 @@ pub(super) struct DeviceBlock {
     /// The degree of the first bin.
     pub least: u32,
     pub bins: u32,
-    /// In one replica.
+    /// The words of state in one replica.
     pub words: u32,
     /// A newcomer's least links, and 2^32 times the chance of one more.
     pub links: u32,
@@ -60,7 +60,7 @@ pub(super) struct DeviceBlock {
     /// Up to this sum of degrees, no other sum can overflow.
     pub most_degrees: u32,
     pub start_bins: u32,
-    /// Where in the tables its own begins.
+    /// The offset of this block's table within the shared tables.
     pub table: u32,
     pub first_replica: u32,
     pub replicas: u32,
@@ -73,18 +73,19 @@ pub(super) struct DeviceBlock {
     pub unused: u32,
 }
 
-/// The first two words are orders, and the others the report. The replicas handed over follow it.
+/// The first two words are inputs, and the shader reports in the others. The list of replicas that
+/// it hands over to the CPU follows in the same buffer.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Control {
     pub budget: u32,
-    pub crews: u32,
+    pub workgroups: u32,
     /// In this submission: the nodes added, and 1 if any invocation ran.
     pub steps: u32,
     pub ran: u32,
-    /// In this batch.
+    /// In this batch: the replicas that have reached their goal, and those handed over.
     pub arrived: u32,
-    pub handed: u32,
+    pub handed_over: u32,
 }
 
 /// Where the words of a replica are while it grows.
@@ -121,7 +122,7 @@ impl Tuning {
         most_budget: 12_000,
     };
 
-    /// The best guess for this device, but for what the environment sets.
+    /// The defaults for this device, unless environment variables override them.
     pub fn of(gpu: &Gpu) -> Result<Self> {
         let layouts = [
             ("workgroup", Layout::Workgroup),
@@ -138,7 +139,7 @@ impl Tuning {
     }
 }
 
-/// A shader, after what all of them share.
+/// The source of a shader: the definitions that all of them share, followed by `parts`.
 pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
     let product = match int64 {
         true => "fn high_word(x: u32, y: u32) -> u32 { return u32((u64(x) * u64(y)) >> 32u); }",
@@ -153,7 +154,7 @@ pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
     format!("const WORKGROUP_SIZE = {workgroup}u;\n{}\n{}", shared.join("\n"), parts.join("\n"))
 }
 
-/// With no `local_words`, replicas stay in storage.
+/// The source of the growth shader. If `local_words` is 0, replicas stay in the storage buffer.
 pub(super) fn growth_source(rule: Rule, tuning: Tuning, local_words: u32) -> String {
     let numbers = [
         ("RULE", rule as u32),
@@ -167,16 +168,9 @@ pub(super) fn growth_source(rule: Rule, tuning: Tuning, local_words: u32) -> Str
         Rule::Trials => include_str!("../../../../shaders/growth/trials.wgsl"),
         _ => include_str!("../../../../shaders/growth/picks.wgsl"),
     };
-    source(
-        tuning.workgroup,
-        tuning.int64,
-        &[
-            &constants,
-            include_str!("../../../../shaders/growth/replica.wgsl"),
-            steps,
-            include_str!("../../../../shaders/growth/grow.wgsl"),
-        ],
-    )
+    let replica = include_str!("../../../../shaders/growth/replica.wgsl");
+    let main = include_str!("../../../../shaders/growth/grow.wgsl");
+    source(tuning.workgroup, tuning.int64, &[&constants, replica, steps, main])
 }
 
 /// What the tables begin with, for the shader's `logarithm`.

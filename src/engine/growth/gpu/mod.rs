@@ -1,28 +1,30 @@
 //! Exact ensembles on a GPU, for weights that depend on degree alone.
 //!
 //! A replica is its counts of degrees, and one invocation grows it. All arithmetic is on whole
-//! numbers, and random words go by the seed, the replica and their count. So no adapter, layout or way
-//! of cutting the work changes a result.
+//! numbers, and a random word depends only on the seed, the replica and a counter. So no adapter,
+//! layout or way of cutting the work changes a result.
 
 mod batch;
 mod handover;
 mod layout;
 mod moments;
-mod point;
+mod plan;
+mod rule;
 #[cfg(test)]
 mod tests;
 
 use batch::Batch;
 use layout::Tuning;
-use point::Point;
-pub(super) use point::Rule;
+use plan::Plan;
 use rayon::prelude::*;
+pub(super) use rule::check;
 
 use super::{Ensemble, EnsembleAccumulator};
 use crate::engine::gpu::Gpu;
 use crate::{Error, Monitor, Result};
 
-/// Grows ensembles in shared submissions. One that fails leaves the others, unless the device failed.
+/// Grows ensembles in shared submissions. A failure affects only its own ensemble, unless the
+/// device failed.
 pub(crate) fn grow_together(
     ensembles: &[&Ensemble],
     monitor: &dyn Monitor,
@@ -32,35 +34,33 @@ pub(crate) fn grow_together(
     }
     let gpu = Gpu::shared()?;
     let tuning = Tuning::of(&gpu)?;
-    let points = ensembles.par_iter().map(|ensemble| Point::new(ensemble, monitor));
-    grow(&gpu, points.collect(), tuning, monitor)
+    let plans = ensembles.par_iter().map(|ensemble| Plan::new(ensemble, monitor));
+    grow(&gpu, plans.collect(), tuning, monitor)
 }
 
 fn grow(
     gpu: &Gpu,
-    points: Vec<Result<Point>>,
+    plans: Vec<Result<Plan>>,
     tuning: Tuning,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Result<EnsembleAccumulator>>> {
-    let (mut sound, mut harvests) = (Vec::new(), Vec::new());
-    for point in points {
-        harvests.push(point.map(|point| {
-            let harvest =
-                EnsembleAccumulator::empty(&point.ensemble.sizes, Some(gpu.adapter.to_string()));
-            sound.push((harvests.len(), point));
-            harvest
+    let (mut valid, mut accumulators) = (Vec::new(), Vec::new());
+    for (job, plan) in plans.into_iter().enumerate() {
+        accumulators.push(plan.map(|plan| {
+            let sizes = &plan.ensemble.sizes;
+            valid.push((job, plan));
+            EnsembleAccumulator::empty(sizes, Some(gpu.adapter.to_string()))
         }));
     }
-    let sizes =
-        sound.iter().map(|(_, point)| point.ensemble.nodes() * point.replicas().len() as u64);
+    let sizes = valid.iter().map(|(_, plan)| plan.ensemble.nodes() * plan.replicas().len() as u64);
     monitor.begin("exact growth", sizes.fold(0, u64::saturating_add));
-    let mut pending = sound.iter().map(|(job, point)| (*job, point, point.replicas())).collect();
+    let mut pending = valid.iter().map(|(job, plan)| (*job, plan, plan.replicas())).collect();
     while let Some(batch) = Batch::take(gpu, &mut pending, tuning) {
-        batch.run(&mut harvests, monitor)?;
+        batch.run(&mut accumulators, monitor)?;
         if monitor.interrupted() {
             return Err(Error::Interrupted);
         }
-        pending.retain(|(job, ..)| harvests[*job].is_ok());
+        pending.retain(|(job, ..)| accumulators[*job].is_ok());
     }
-    Ok(harvests)
+    Ok(accumulators)
 }

@@ -1,11 +1,13 @@
 //! Sums over replicas, taken on the device and checked on the host.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
-use super::batch::Block;
-use super::layout::{self, DEGREES, HIGHEST, ZERO};
-use super::point::{Point, Rule};
+use super::layout::{self, DEGREES, DeviceBlock, HIGHEST, ZERO};
+use super::plan::Plan;
+use super::rule::Rule;
 use crate::Result;
 use crate::data::histogram::{Histogram, Moments, ReplicaHistograms};
 use crate::engine::gpu::Gpu;
@@ -20,6 +22,17 @@ const MOST_SUMS: u32 = 1 << 20;
 const MOST_READS: u64 = 1 << 27;
 const MOST_TASKS: usize = 1 << 13;
 
+/// Consecutive replicas of one ensemble within a batch.
+pub(super) struct Block<'a> {
+    pub job: usize,
+    pub plan: &'a Plan<'a>,
+    pub device: DeviceBlock,
+    /// The offsets in the tables of two lists of rows: for the moments, and for reading one replica.
+    pub rows: [Range<u32>; 2],
+    /// The replicas that have been handed over, ascending and counted from its first.
+    pub handed_over: Vec<u32>,
+}
+
 /// Evenly spaced replicas of a block.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
@@ -28,7 +41,7 @@ pub(super) struct Run {
     pub count: u32,
 }
 
-/// A run to sum over.
+/// A run of replicas for the shader to sum over.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Task {
@@ -37,7 +50,7 @@ pub(super) struct Task {
     pub replica_stride: u32,
     pub replicas: u32,
     /// 1 takes only those that were handed over, and 0 only the others.
-    pub handed: u32,
+    pub handed_over: u32,
     /// Where in the tables its rows are.
     pub table: u32,
     pub rows: u32,
@@ -45,14 +58,14 @@ pub(super) struct Task {
 }
 
 impl Task {
-    pub fn new(Block { device, rows, .. }: &Block, run: Run, handed: bool) -> Self {
-        let rows = &rows[usize::from(handed)];
+    pub fn new(Block { device, rows, .. }: &Block, run: Run, handed_over: bool) -> Self {
+        let rows = &rows[usize::from(handed_over)];
         Self {
             state: device.state + run.first * device.replica_stride,
             word_stride: device.word_stride,
             replica_stride: device.replica_stride.wrapping_mul(run.step),
             replicas: run.count,
-            handed: handed.into(),
+            handed_over: handed_over.into(),
             table: rows.start,
             rows: rows.len() as u32 / 2,
             first_sum: 0,
@@ -105,39 +118,31 @@ impl<'a> Reducer<'a> {
         let (on_device, sums) = (gpu.storage_of(tasks), gpu.storage(bytes));
         let rows = tasks.iter().map(|task| task.rows).max().unwrap_or_default();
         let mut commands = gpu.commands();
-        let mut pass = commands.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(
-            0,
-            &gpu.bindings(&self.pipeline, [&self.tables, &self.state, &on_device, &sums]),
-            &[],
-        );
-        pass.dispatch_workgroups(rows.div_ceil(WORKGROUP), tasks.len() as u32, 1);
-        drop(pass);
+        let shader =
+            gpu.bind(self.pipeline.clone(), &[&self.tables, &self.state, &on_device, &sums]);
+        Gpu::dispatch(&mut commands, &[shader], [rows.div_ceil(WORKGROUP), tasks.len() as u32], 1);
         let sums: Vec<[u32; 5]> = gpu.read(commands, &sums, &gpu.readback(bytes), 0..bytes)?;
         let whole =
             |words: &[u32]| words.iter().rev().fold(0, |high, &word| high << 32 | u128::from(word));
-        Ok(sums
-            .iter()
-            .map(|words| Moments { sum: whole(&words[..2]), squares: whole(&words[2..]) })
-            .collect())
+        let moments =
+            |words: [u32; 5]| Moments { sum: whole(&words[..2]), squares: whole(&words[2..]) };
+        Ok(sums.into_iter().map(moments).collect())
     }
 }
 
 /// The pairs of words whose differences are the largest degree, the degrees' sum, and the nodes in
 /// each range that an ensemble's errors need.
-pub(super) fn rows(point: &Point) -> Vec<[u32; 2]> {
-    let word =
-        |degree| if point.degrees().contains(&degree) { point.word_of(degree) } else { ZERO };
-    let ranges = ReplicaHistograms::ranges(point.degrees())
-        .map(|range| [word(range.start), word(range.end)]);
+pub(super) fn rows(plan: &Plan) -> Vec<[u32; 2]> {
+    let word = |degree| if plan.degrees().contains(&degree) { plan.word_of(degree) } else { ZERO };
+    let ranges =
+        ReplicaHistograms::ranges(plan.degrees()).map(|range| [word(range.start), word(range.end)]);
     [[HIGHEST, ZERO], [DEGREES, ZERO]].into_iter().chain(ranges).collect()
 }
 
-/// A block in runs. Where groups are kept, each run lies in one.
+/// Splits a block into runs. If jackknife groups are kept, each run lies within one group.
 pub(super) fn tasks<'b, 'a>(block: &'b Block<'a>) -> Vec<((&'b Block<'a>, Run), Task)> {
     let (replicas, step) = (block.device.replicas, GROUPS as u32);
-    let runs = match block.point.ensemble.grouped {
+    let runs = match block.plan.ensemble.grouped {
         true => (0..replicas.min(step))
             .map(|first| Run { first, step, count: (replicas - first).div_ceil(step) })
             .collect_vec(),
@@ -149,19 +154,20 @@ pub(super) fn tasks<'b, 'a>(block: &'b Block<'a>) -> Vec<((&'b Block<'a>, Run), 
     runs.into_iter().map(|run| ((block, run), Task::new(block, run, false))).collect()
 }
 
-/// Adds a run at its size of this index to the harvest, and returns its pooled counts. Fails, with the
-/// fault, unless each replica's nodes sum to that size, and the degrees to twice the edges.
+/// Adds a run's sums at snapshot `stage` to the accumulator, and returns its pooled counts. Fails
+/// unless each replica's nodes sum to that size, and the degrees to twice the edges.
 pub(super) fn gather(
-    Block { point, device, handed, .. }: &Block,
+    Block { plan, device, handed_over, .. }: &Block,
     Run { first, step, count }: Run,
     stage: usize,
     sums: &[Moments],
-    harvest: &mut EnsembleAccumulator,
+    accumulator: &mut EnsembleAccumulator,
 ) -> std::result::Result<Histogram, String> {
     let members = (first..).step_by(step as usize).take(count as usize);
-    let replicas = members.filter(|replica| handed.binary_search(replica).is_err()).count() as u64;
+    let replicas =
+        members.filter(|replica| handed_over.binary_search(replica).is_err()).count() as u64;
     let (highest, degrees, counts) = (sums[0], sums[1], &sums[2..]);
-    let bins = std::iter::zip(point.degrees(), counts).filter(|(_, count)| count.sum > 0);
+    let bins = std::iter::zip(plan.degrees(), counts).filter(|(_, count)| count.sum > 0);
     let pooled =
         Histogram::of_bins(bins.map(|(degree, count)| (degree.into(), count.sum as u64)).collect());
 
@@ -177,15 +183,21 @@ pub(super) fn gather(
             pooled.nodes()
         ));
     }
-    let is_known = point.rule != Rule::Trials && device.extra_link == 0;
-    let known = point.ensemble.model.start.grown(device.links.into(), size).degrees;
+    let is_known = plan.rule != Rule::Trials && device.extra_link == 0;
+    let known = plan.ensemble.model.start.grown(device.links.into(), size).degrees;
     if pooled.degree_sum() != degrees.sum || is_known && !all_are(degrees, known) {
         return Err("the degrees of a batch do not sum to twice its edges".into());
     }
 
-    harvest.by_size[stage].histograms.add_sums(replicas, point.degrees(), counts, highest, degrees);
-    if point.ensemble.grouped && size == point.ensemble.nodes() {
-        harvest.pool((device.first_replica + first).into(), &pooled);
+    accumulator.by_size[stage].histograms.add_sums(
+        replicas,
+        plan.degrees(),
+        counts,
+        highest,
+        degrees,
+    );
+    if plan.ensemble.grouped && size == plan.ensemble.nodes() {
+        accumulator.pool((device.first_replica + first).into(), &pooled);
     }
     Ok(pooled)
 }

@@ -1,17 +1,15 @@
-//! What only the inside can set up: odd cuts, too few bins, and faults. The law under default settings
-//! is tested in `tests/suite/gpu.rs`.
-
-use std::mem::offset_of;
-use std::sync::Arc;
+//! Tests that need private access: unusual batch sizes, too few bins, and injected faults. The
+//! distribution under default settings is tested in `tests/suite/gpu.rs`.
 
 use itertools::{Itertools, iproduct};
 use rand::{RngExt, SeedableRng};
-use wgpu::naga;
 
 use super::layout::{self, Control, DeviceBlock, Layout};
 use super::moments::{self, Task};
+use super::rule::Rule;
 use super::*;
-use crate::engine::gpu::tests::{layout_of, own_gpu};
+use crate::data::histogram::Histogram;
+use crate::engine::gpu::tests::{Saboteur, layout_of, offsets, own_gpu};
 use crate::{Backend, Distribution, GrowthOptions, Silent};
 
 const ONE_OF_EACH: [&str; 5] = [
@@ -23,49 +21,40 @@ const ONE_OF_EACH: [&str; 5] = [
 ];
 
 fn growth(nodes: u64, replicas: u64, backend: Backend) -> GrowthOptions {
-    GrowthOptions {
-        nodes,
-        replicas,
-        seed: Some(1),
-        snapshots: vec![nodes / 4],
-        backend,
-        ..GrowthOptions::default()
-    }
+    let snapshots = vec![nodes / 4];
+    GrowthOptions { nodes, replicas, seed: Some(1), snapshots, backend, ..GrowthOptions::default() }
 }
 
 fn ensemble(text: &str, nodes: u64, replicas: u64) -> Ensemble {
     Ensemble::new(&text.parse().unwrap(), &growth(nodes, replicas, Backend::Gpu)).unwrap().grouped()
 }
 
-/// With a `top`, the bins end there.
+/// Grows the ensembles. If `top` is given, the bins end at that degree.
 fn grown(
     gpu: &Gpu,
     ensembles: &[Ensemble],
     top: Option<u32>,
     tuning: Tuning,
 ) -> Result<Vec<EnsembleAccumulator>> {
-    let point = |one| top.map_or_else(|| Point::new(one, &Silent), |top| Point::reaching(one, top));
-    grow(gpu, ensembles.iter().map(point).collect(), tuning, &Silent)?.into_iter().collect()
+    let plan =
+        |one| top.map_or_else(|| Plan::new(one, &Silent), |top| Plan::with_top_degree(one, top));
+    grow(gpu, ensembles.iter().map(plan).collect(), tuning, &Silent)?.into_iter().collect()
 }
 
 #[test]
 fn shader_structs_have_the_host_s_layout() {
-    macro_rules! offsets {
-        ($type:ty: $($field:ident)*) => { vec![$((stringify!($field).to_string(), offset_of!($type, $field))),*] };
-    }
-    let parse = |source: String| naga::front::wgsl::parse_str(&source).unwrap();
-    let module = parse(layout::growth_source(Rule::Fixed, Tuning::BASELINE, 0));
+    let module = layout::growth_source(Rule::Fixed, Tuning::BASELINE, 0);
     let block = offsets!(DeviceBlock: key base_level per_level rule least bins words links extra_link most_degrees
         start_bins table first_replica replicas state word_stride replica_stride goal unused);
     assert_eq!(layout_of(&module, "Block"), (block, size_of::<DeviceBlock>()));
     let control = [
-        offsets!(Control: budget crews steps ran arrived handed),
+        offsets!(Control: budget workgroups steps ran arrived handed_over),
         vec![("list".into(), size_of::<Control>())],
     ];
     assert_eq!(layout_of(&module, "Control").0, control.concat());
     let task =
-        offsets!(Task: state word_stride replica_stride replicas handed table rows first_sum);
-    assert_eq!(layout_of(&parse(moments::source()), "Task"), (task, size_of::<Task>()));
+        offsets!(Task: state word_stride replica_stride replicas handed_over table rows first_sum);
+    assert_eq!(layout_of(&moments::source(), "Task"), (task, size_of::<Task>()));
 }
 
 #[test]
@@ -92,15 +81,8 @@ fn wide_arithmetic_is_exact_and_logarithms_are_within_their_bound() {
     let (pipeline, rows) =
         (gpu.pipeline(layout::source(64, false, &[MAIN])).unwrap(), gpu.storage_of(&inputs));
     let mut commands = gpu.commands();
-    let mut pass = commands.begin_compute_pass(&Default::default());
-    pass.set_pipeline(&pipeline);
-    pass.set_bind_group(
-        0,
-        &gpu.bindings(&pipeline, [&gpu.storage_of(&layout::logarithms()), &rows]),
-        &[],
-    );
-    pass.dispatch_workgroups(1 << 10, 1, 1);
-    drop(pass);
+    let shader = gpu.bind(pipeline, &[&gpu.storage_of(&layout::logarithms()), &rows]);
+    Gpu::dispatch(&mut commands, &[shader], [1 << 10, 1], 1);
     let outputs: Vec<[u64; 4]> =
         gpu.read(commands, &rows, &gpu.readback(rows.size()), 0..rows.size()).unwrap();
     for (input, output) in inputs.into_iter().zip(outputs) {
@@ -113,10 +95,8 @@ fn wide_arithmetic_is_exact_and_logarithms_are_within_their_bound() {
     }
 }
 
-fn outcome(
-    mut harvest: EnsembleAccumulator,
-) -> (Distribution, Vec<crate::data::histogram::Histogram>, u64) {
-    (harvest.distribution(&[]), harvest.take_groups(), harvest.continued)
+fn outcome(mut accumulator: EnsembleAccumulator) -> (Distribution, Vec<Histogram>, u64) {
+    (accumulator.distribution(&[]), accumulator.take_groups(), accumulator.continued)
 }
 
 #[test]
@@ -148,19 +128,12 @@ fn replicas_that_outgrow_their_bins_keep_their_law() {
     // Some get to the first of each pair, and nearly all to the second before the snapshot.
     let tops = [[36, 8], [14, 6], [21, 6], [32, 7], [60, 8]];
     for (text, tops) in ONE_OF_EACH.into_iter().zip(tops) {
-        let cpu = crate::ensemble(
-            &text.parse().unwrap(),
-            &growth(120, 4 * REPLICAS, Backend::Cpu),
-            &Silent,
-        )
-        .unwrap()
-        .result;
+        let options = growth(120, 4 * REPLICAS, Backend::Cpu);
+        let cpu = crate::ensemble(&text.parse().unwrap(), &options, &Silent).unwrap().result;
         for top in tops {
-            let harvest =
-                grown(&gpu, &[ensemble(text, 120, REPLICAS)], Some(top), Tuning::BASELINE)
-                    .unwrap()
-                    .remove(0);
-            let (ours, groups, continued) = outcome(harvest);
+            let ensembles = [ensemble(text, 120, REPLICAS)];
+            let mut sums = grown(&gpu, &ensembles, Some(top), Tuning::BASELINE).unwrap();
+            let (ours, groups, continued) = outcome(sums.remove(0));
             assert!(continued > REPLICAS / 20, "{text}, {top}: {continued}");
             assert_eq!(groups.iter().map(|group| group.nodes()).sum::<u64>(), 120 * REPLICAS);
             for (ours, cpu) in
@@ -195,7 +168,7 @@ fn a_step_that_loses_precision_is_finished_on_the_host() {
 
 #[test]
 fn a_faulty_shader_is_caught() {
-    for ((text, top), (sound, faulty)) in iproduct!(
+    for ((text, top), (valid, faulty)) in iproduct!(
         [("ba --m 2", None), ("entropic --m 2.5", Some(9))],
         [
             ("count_one_more(bin + 1u);", ""),
@@ -207,28 +180,22 @@ fn a_faulty_shader_is_caught() {
         let (ensembles, tuning) =
             ([ensemble(text, 100, 40)], Tuning { layout: Layout::Interleaved, ..Tuning::BASELINE });
         let source =
-            layout::growth_source(Point::new(&ensembles[0], &Silent).unwrap().rule, tuning, 0);
-        assert!(source.contains(sound));
-        gpu.substitute(source.clone(), source.replace(sound, faulty));
+            layout::growth_source(Plan::new(&ensembles[0], &Silent).unwrap().rule, tuning, 0);
+        assert!(source.contains(valid));
+        gpu.substitute(source.clone(), source.replace(valid, faulty));
         assert!(
             matches!(grown(&gpu, &ensembles, top, tuning), Err(Error::Gpu(_))),
-            "{text}: {sound}"
+            "{text}: {valid}"
         );
     }
 }
 
 #[test]
 fn a_lost_device_is_an_error() {
-    struct Saboteur(Arc<Gpu>);
-    impl Monitor for Saboteur {
-        fn advance(&self, _: u64) {
-            self.0.device.destroy();
-        }
-    }
     let Some(gpu) = own_gpu() else { return };
     let ensemble = ensemble(ONE_OF_EACH[1], 10_000, 32);
-    let points = vec![Point::new(&ensemble, &Silent)];
+    let plans = vec![Plan::new(&ensemble, &Silent)];
     let error =
-        grow(&gpu, points, Tuning::BASELINE, &Saboteur(gpu.clone())).err().unwrap().to_string();
+        grow(&gpu, plans, Tuning::BASELINE, &Saboteur::new(&gpu)).err().unwrap().to_string();
     assert!(error.contains("failed: ") && !error.contains('\n'), "{error}");
 }

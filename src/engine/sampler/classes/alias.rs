@@ -1,4 +1,4 @@
-//! An alias table that also says where in a bin's mass a draw fell.
+//! An alias table that returns a bin together with a uniform position within that bin's mass.
 
 use std::hint::select_unpredictable;
 
@@ -7,15 +7,15 @@ use rand::Rng;
 /// A draw is one of 2^62 equally likely points, so it resolves a share as finely as an f64 does.
 const POINT_BITS: u32 = 62;
 
-/// Draws made at a time. Made ahead, they let the caller's branches on them resolve early.
+/// Draws are made in batches, so that the processor can resolve the caller's branches early.
 const BATCH: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct AliasTable {
-    /// The last `unused` are still to be handed out. A rebuild drops them unseen.
+    /// The last `unused` of these have not been consumed. A rebuild discards them without bias.
     drawn: [(usize, f64); BATCH],
     unused: usize,
-    /// A power of two of them, each with an equal number of points.
+    /// Their number is a power of two, and each holds the same number of points.
     columns: Vec<Column>,
     height_bits: u32,
     mass_per_point: f64,
@@ -33,7 +33,7 @@ struct Column {
 }
 
 impl AliasTable {
-    /// The sum of the masses, and a trace more that belongs to the bin after the last.
+    /// The sum of the masses, and a little slack that belongs to the bin after the last.
     pub fn total(&self) -> f64 {
         self.mass_per_point * (1u64 << POINT_BITS) as f64
     }
@@ -43,7 +43,7 @@ impl AliasTable {
         self.unused = 0;
         let width = (masses.len() + 1).next_power_of_two();
         self.height_bits = POINT_BITS - width.ilog2();
-        // The trace covers the rounding of the sum and of each mass.
+        // The slack covers the rounding of the sum and of each mass.
         self.mass_per_point =
             masses.iter().sum::<f64>() * (1.0 + 1e-7) / (1u64 << POINT_BITS) as f64;
         if self.mass_per_point == 0.0 {
@@ -59,28 +59,29 @@ impl AliasTable {
                 .enumerate()
                 .map(column),
         );
-        let trace = (1 << POINT_BITS) - self.columns.iter().map(|column| column.cut).sum::<i64>();
+        let slack = (1 << POINT_BITS) - self.columns.iter().map(|column| column.cut).sum::<i64>();
         self.columns.resize(width, column((0, 0)));
-        self.columns[masses.len()].cut = trace;
+        self.columns[masses.len()].cut = slack;
 
         self.light.clear();
         self.heavy.clear();
         for (bin, column) in self.columns.iter().enumerate() {
             if column.cut < height { &mut self.light } else { &mut self.heavy }.push(bin);
         }
-        while let (Some(taker), Some(&giver)) = (self.light.pop(), self.heavy.last()) {
-            let cut = self.columns[taker].cut;
-            self.columns[giver].cut -= height - cut;
-            let left = self.columns[giver].cut;
-            self.columns[taker] = Column { cut, shift: left - cut, alias: giver };
+        while let (Some(small), Some(&large)) = (self.light.pop(), self.heavy.last()) {
+            let cut = self.columns[small].cut;
+            self.columns[large].cut -= height - cut;
+            let left = self.columns[large].cut;
+            self.columns[small] = Column { cut, shift: left - cut, alias: large };
             if left < height {
                 self.light.extend(self.heavy.pop());
             }
         }
     }
 
-    /// One or more draws to come: each a bin in proportion to its mass, and a uniform place within
-    /// that mass. They come again unless they are passed.
+    /// The next draws, of which there is at least one. Each is a bin, chosen in proportion to its
+    /// mass, and a uniform position within that mass. They are returned again until they are
+    /// passed.
     #[inline(always)]
     pub fn upcoming(&mut self, rng: &mut impl Rng) -> &[(usize, f64)] {
         if self.unused == 0 {

@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::census::Member;
+use super::buckets::Member;
 use super::{DegreeClasses, Purpose};
 use crate::engine::sampler::trials::Poisson;
 use crate::model::{Term, Weight};
@@ -14,17 +14,17 @@ impl<W: Weight> DegreeClasses<W> {
     pub(crate) fn link_each(&mut self, strength: f64, rng: &mut impl Rng) -> usize {
         let per_weight = strength / self.sums.nodes as f64;
         let level = self.level();
-        if !self.table_stands() {
+        if !self.table_is_valid() {
             self.rebuild(Purpose::Trials(per_weight));
         }
         self.picked.clear();
-        self.toss_coins(|term| term.weight(level) * per_weight, rng);
+        self.run_bernoulli_trials(|term| term.weight(level) * per_weight, rng);
         let mut points = Poisson::default().draw(self.table.total() * per_weight, rng);
         let mut found = self.picked.len();
         self.picked.resize(found + points, Member::ANY);
         while points > 0 {
-            let sure = self.take_sure(found..found + points, rng);
-            (found, points) = (found + sure, points - sure);
+            let accepted = self.take_accepted(found..found + points, rng);
+            (found, points) = (found + accepted, points - accepted);
             if points > 0 {
                 let rate = |term: Term| -libm::log1p(-term.weight(level) * per_weight) / per_weight;
                 if let Some(member) = self.take_next(rng, rate) {
@@ -39,23 +39,23 @@ impl<W: Weight> DegreeClasses<W> {
         found
     }
 
-    /// Picks the nodes of the likely bins that win their toss.
-    fn toss_coins(&mut self, chance: impl Fn(Term) -> f64, rng: &mut impl Rng) {
+    /// Runs a Bernoulli trial for each node of the likely bins, and picks those that succeed.
+    fn run_bernoulli_trials(&mut self, chance: impl Fn(Term) -> f64, rng: &mut impl Rng) {
         for &bin in &self.likely {
-            // From the back, so that taking a node out moves none that has yet to toss.
-            if let Some(&class) = self.census.classes.get(bin) {
+            // From the back, so that taking a node out moves none that still awaits its trial.
+            if let Some(&class) = self.buckets.classes.get(bin) {
                 let chance = chance(class.term);
-                let winners =
+                let successes =
                     (0..class.count as usize).rev().filter(|_| rng.random::<f64>() < chance);
-                self.picked.extend(winners.map(|place| self.census.remove(bin, place)));
+                self.picked.extend(successes.map(|place| self.buckets.remove(bin, place)));
                 continue;
             }
-            let band = &mut self.census.bands[bin - self.census.classes.len()];
-            let most = chance(band.bound);
-            for index in (0..band.members.len()).rev() {
-                let (toss, degree) = (rng.random::<f64>(), band.members[index].degree);
-                if toss < most && toss < chance(self.census.weight.term(degree.into())) {
-                    self.picked.push(band.members.swap_remove(index));
+            let bucket = &mut self.buckets.log_buckets[bin - self.buckets.classes.len()];
+            let most = chance(bucket.bound);
+            for index in (0..bucket.members.len()).rev() {
+                let (uniform, degree) = (rng.random::<f64>(), bucket.members[index].degree);
+                if uniform < most && uniform < chance(self.buckets.weight.term(degree.into())) {
+                    self.picked.push(bucket.members.swap_remove(index));
                 }
             }
         }

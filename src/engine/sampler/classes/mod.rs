@@ -1,36 +1,36 @@
 //! Degree classes. When weight depends on degree alone, the histogram is a Markov chain of its own.
 
 mod alias;
-mod census;
+mod buckets;
+mod heavy_hubs;
 mod independent;
-mod leaders;
-mod lottery;
+mod table_sampler;
 
 use std::ops::Range;
 
 use alias::AliasTable;
-use census::{Census, Member, UNTAGGED};
-use leaders::Leaders;
+use buckets::{DegreeBuckets, Member, UNTAGGED};
+use heavy_hubs::HeavyHubs;
 use rand::{Rng, RngExt};
 
 use super::Sampler;
-use super::trials::{INFLATION, LIKELY};
+use super::trials::{BERNOULLI_THRESHOLD, INFLATION};
 use crate::model::{DegreeSums, Term, Weight};
 use crate::{Error, Result};
 
 /// A sampler that keeps a count for each degree and no nodes, so that it fits in cache at any N.
 ///
 /// An alias table proposes a degree, by an upper bound on its total weight, and a place within that
-/// bound. The proposal stands if the place is within the weight that the degree has now. The table
-/// is rebuilt when a bound is passed, which is rare because bounds leave room.
+/// bound. The proposal is accepted if the place is within the weight that the degree has now. The
+/// table is rebuilt when a bound is passed, which is rare because bounds leave room.
 #[derive(Debug)]
 pub struct DegreeClasses<W> {
-    census: Census<W>,
+    buckets: DegreeBuckets<W>,
     sums: DegreeSums,
     table: AliasTable,
-    /// The table's bins: the classes, then the bands.
+    /// The table's bins: the classes, then the log buckets.
     masses: Vec<f64>,
-    /// The table stands while the level is between these. Its bounds are taken at the upper one.
+    /// The table is valid while the level is between these. Its bounds are taken at the upper one.
     least_level: f64,
     bound_level: f64,
     /// The level when it was built.
@@ -39,16 +39,17 @@ pub struct DegreeClasses<W> {
     horizon: DegreeSums,
     /// The factor by which bounds exceed weights at the bound level.
     inflation: f64,
-    /// In independent trials, the bins that the table leaves out, since their nodes toss coins.
+    /// In independent trials, the bins that the table leaves out, since each of their nodes has its
+    /// own trial.
     likely: Vec<usize>,
-    /// Failed proposals since the last rebuild.
-    misses: usize,
-    /// About how many have failed in all, as far as they led to rebuilds.
+    /// Rejected proposals since the last rebuild.
+    rejections: usize,
+    /// An estimate of all rejections so far, counting only those that led to a rebuild.
     wasted: u64,
-    /// This step's targets, which are out of the census until it ends.
+    /// This step's targets, which are out of the buckets until it ends.
     picked: Vec<Member>,
-    /// Hubs that are out of the census, and the size at which to choose them anew.
-    leaders: Leaders,
+    /// Hubs that are kept out of the buckets, and the network size at which to choose them again.
+    heavy_hubs: HeavyHubs,
     next_review: u64,
     /// The followed nodes, and the degrees of those that exist.
     followed: Vec<u64>,
@@ -59,7 +60,7 @@ pub struct DegreeClasses<W> {
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Picks,
-    /// A step that is stalling, because nearly all of the bounds' weight is out of its reach.
+    /// A step that is stalling, because nearly all proposals are rejected.
     OnePick,
     /// Independent trials, in which a node's chance is its weight times this.
     Trials(f64),
@@ -69,7 +70,7 @@ impl<W: Weight> DegreeClasses<W> {
     /// For nodes whose degree is at least `least_degree`.
     pub fn new(weight: W, least_degree: u32) -> Self {
         Self {
-            census: Census::new(weight, least_degree),
+            buckets: DegreeBuckets::new(weight, least_degree),
             sums: DegreeSums::default(),
             table: AliasTable::default(),
             masses: Vec::new(),
@@ -79,10 +80,10 @@ impl<W: Weight> DegreeClasses<W> {
             horizon: DegreeSums::default(),
             inflation: 1.0,
             likely: Vec::new(),
-            misses: 0,
+            rejections: 0,
             wasted: 0,
             picked: Vec::new(),
-            leaders: Leaders::default(),
+            heavy_hubs: HeavyHubs::default(),
             next_review: 256,
             followed: Vec::new(),
             followed_degrees: Vec::new(),
@@ -97,30 +98,31 @@ impl<W: Weight> DegreeClasses<W> {
 
     #[inline(always)]
     fn level(&self) -> f64 {
-        self.census.weight.level(&self.sums)
+        self.buckets.weight.level(&self.sums)
     }
 
     /// Whether the table's bounds still hold.
     #[inline(always)]
-    fn table_stands(&self) -> bool {
-        let level_holds = if self.census.weight.follows_size() {
+    fn table_is_valid(&self) -> bool {
+        let level_holds = if self.buckets.weight.follows_size() {
             self.sums.nodes <= self.horizon.nodes && self.sums.degrees <= self.horizon.degrees
         } else {
             (self.least_level..=self.bound_level).contains(&self.level())
         };
-        level_holds && !self.census.overfull
+        level_holds && !self.buckets.overfull
     }
 
     #[cold]
     fn rebuild(&mut self, purpose: Purpose) {
         let level = self.level();
-        self.census.settle();
-        let Census { weight, classes, bands, overfull, .. } = &mut self.census;
-        // More room means fewer rebuilds and more misses. This share balances their costs.
-        let bins = (classes.len() + bands.len()) as f64;
+        self.buckets.promote_crowded();
+        let DegreeBuckets { weight, classes, log_buckets, overfull, .. } = &mut self.buckets;
+        // More room means fewer rebuilds and more rejections. This share balances their costs.
+        let bins = (classes.len() + log_buckets.len()) as f64;
         let growth = (3.0 * bins / (self.sums.degrees + 1) as f64).sqrt().min(0.5);
         let terms = classes.iter().map(|class| (class.term, class.count));
-        let terms = terms.chain(bands.iter().map(|band| (band.bound, band.members.len() as f64)));
+        let terms = terms
+            .chain(log_buckets.iter().map(|bucket| (bucket.bound, bucket.members.len() as f64)));
         let total: f64 = terms.map(|(term, count)| count * term.weight(level)).sum();
         // A bin gets room for a few more nodes, unless they would be much of the whole weight.
         let room = |count: f64, term: Term| match purpose {
@@ -142,7 +144,7 @@ impl<W: Weight> DegreeClasses<W> {
         } else if purpose == Purpose::OnePick || level == self.built_at_level {
             (level, level)
         } else {
-            // A level that wanders gets room too, as a share of what an average link has of it.
+            // A fluctuating level gets headroom too, in proportion to the mean weight per link.
             let drift = growth / 4.0 * total / (self.sums.degrees + 1) as f64;
             (level - drift, level + drift)
         };
@@ -152,8 +154,7 @@ impl<W: Weight> DegreeClasses<W> {
         self.likely.clear();
         let mut add_bin = |term: Term, room: f64| {
             let weight = term.weight(self.bound_level);
-            let likely =
-                matches!(purpose, Purpose::Trials(per_weight) if weight * per_weight > LIKELY);
+            let likely = matches!(purpose, Purpose::Trials(per_weight) if weight * per_weight > BERNOULLI_THRESHOLD);
             self.likely.extend(likely.then_some(self.masses.len()));
             self.masses.push(if likely { 0.0 } else { room * weight * self.inflation });
         };
@@ -163,30 +164,31 @@ impl<W: Weight> DegreeClasses<W> {
             class.most_weight = class.term.weight(self.bound_level) * self.inflation;
             add_bin(class.term, class.room);
         }
-        for band in bands {
-            band.room = room(band.members.len() as f64, band.bound) as usize;
-            add_bin(band.bound, band.room as f64);
+        for bucket in log_buckets {
+            bucket.room = room(bucket.members.len() as f64, bucket.bound) as usize;
+            add_bin(bucket.bound, bucket.room as f64);
         }
         self.table.rebuild(&self.masses);
-        (*overfull, self.misses, self.built_at_level) = (false, 0, level);
+        (*overfull, self.rejections, self.built_at_level) = (false, 0, level);
     }
 
-    /// Fills a front part of these places in `picked` from proposals that surely stand, and returns
-    /// its length. Nearly all do, and need no level computed.
+    /// Fills the front of this range of `picked` from proposals that are accepted at any valid
+    /// level, and returns how many. That covers nearly all, and saves computing the level.
     #[inline(always)]
-    fn take_sure(&mut self, places: Range<usize>, rng: &mut impl Rng) -> usize {
-        let sure = self.census.remove_sure(self.table.upcoming(rng), &mut self.picked[places]);
-        self.table.pass(sure);
-        sure
+    fn take_accepted(&mut self, places: Range<usize>, rng: &mut impl Rng) -> usize {
+        let accepted =
+            self.buckets.remove_accepted(self.table.upcoming(rng), &mut self.picked[places]);
+        self.table.pass(accepted);
+        accepted
     }
 
-    /// Takes the next proposal's node out, if it stands when a node counts for `weight` of its term.
+    /// Accepts or rejects the next proposal by `weight`, and removes its node if it is accepted.
     #[must_use]
     #[inline(always)]
     fn take_next(&mut self, rng: &mut impl Rng, weight: impl Fn(Term) -> f64) -> Option<Member> {
         let (bin, place) = self.table.upcoming(rng)[0];
         self.table.pass(1);
-        if let Some(class) = self.census.classes.get(bin) {
+        if let Some(class) = self.buckets.classes.get(bin) {
             let weight = weight(class.term);
             let followed = place < class.tagged * weight;
             let member = if followed {
@@ -194,26 +196,26 @@ impl<W: Weight> DegreeClasses<W> {
             } else {
                 usize::MAX
             };
-            return (place < class.count * weight).then(|| self.census.remove(bin, member));
+            return (place < class.count * weight).then(|| self.buckets.remove(bin, member));
         }
-        let band = self.census.bands.get_mut(bin - self.census.classes.len())?;
-        let bound = band.bound.weight(self.bound_level) * self.inflation;
+        let bucket = self.buckets.log_buckets.get_mut(bin - self.buckets.classes.len())?;
+        let bound = bucket.bound.weight(self.bound_level) * self.inflation;
         let index = (place / bound) as u32 as usize;
-        let hub = self.census.weight.term(band.members.get(index)?.degree.into());
-        (rng.random::<f64>() * bound < weight(hub)).then(|| band.members.swap_remove(index))
+        let hub = self.buckets.weight.term(bucket.members.get(index)?.degree.into());
+        (rng.random::<f64>() * bound < weight(hub)).then(|| bucket.members.swap_remove(index))
     }
 
-    /// Rebuilds once misses have cost more than that does. If they all fell in this step, it is
-    /// stalling: the new table then leaves no room, and there may be no target at all.
+    /// Rebuilds the table after too many rejections. If they all fell in this step, it is stalling,
+    /// and the new bounds leave no headroom. Fails if no node has any weight left.
     #[cold]
     fn recover(&mut self, stalling: bool, found: usize, needed: usize) -> Result<()> {
-        self.wasted += self.patience() as u64;
+        self.wasted += self.rejection_limit() as u64;
         self.rebuild(if stalling { Purpose::OnePick } else { Purpose::Picks });
-        let (census, level) = (&self.census, self.level());
+        let (buckets, level) = (&self.buckets, self.level());
         let classes =
-            census.classes.iter().filter(|class| class.count > 0.0).map(|class| class.term);
+            buckets.classes.iter().filter(|class| class.count > 0.0).map(|class| class.term);
         let mut terms =
-            classes.chain(census.hubs().map(|hub| census.weight.term(hub.degree.into())));
+            classes.chain(buckets.hubs().map(|hub| buckets.weight.term(hub.degree.into())));
         if terms.any(|term| term.weight(level) > 0.0) {
             return Ok(());
         }
@@ -221,13 +223,14 @@ impl<W: Weight> DegreeClasses<W> {
         Err(Error::TooFewTargets { nodes: self.sums.nodes, available, needed })
     }
 
-    /// The misses that cost about as much as a rebuild.
+    /// The rejections that cost about as much as a rebuild.
     #[inline(always)]
-    fn patience(&self) -> usize {
+    fn rejection_limit(&self) -> usize {
         32 * self.masses.len()
     }
 
-    /// Fails once misses have taken a second or so, and a hundred times as long as a tree would have.
+    /// Fails once rejections have taken a second or so, and a hundred times as long as a tree would
+    /// have.
     fn check_progress(&self) -> Result<()> {
         (self.wasted < 100_000_000 + 500 * self.sums.degrees).ok_or(Error::SamplerStalls)
     }
@@ -236,13 +239,13 @@ impl<W: Weight> DegreeClasses<W> {
     fn raise_picked(&mut self) {
         let (mut rest, mut degree_sum) = (self.picked.as_slice(), 0);
         loop {
-            let (raised, degrees) = self.census.raise_plain(rest);
+            let (raised, degrees) = self.buckets.raise_untagged(rest);
             degree_sum += degrees;
             let Some((&Member { degree, tag }, others)) = rest[raised..].split_first() else {
                 break;
             };
             degree_sum += u64::from(degree);
-            self.census.insert(Member { degree: degree + 1, tag });
+            self.buckets.insert(Member { degree: degree + 1, tag });
             if tag != UNTAGGED {
                 self.followed_degrees[tag as usize] += 1;
             }
@@ -262,27 +265,27 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
             self.followed_degrees.push(degree);
         }
         self.sums.add_node(degree);
-        self.census.insert(Member { degree, tag });
+        self.buckets.insert(Member { degree, tag });
     }
 
     #[inline]
     fn link<R: Rng>(&mut self, count: usize, rng: &mut R) -> Result<()> {
         if self.sums.nodes >= self.next_review {
-            self.review_leaders(count);
+            self.choose_heavy_hubs(count);
         }
-        if !self.leaders.members.is_empty() {
-            if !self.table_stands() {
+        if !self.heavy_hubs.members.is_empty() {
+            if !self.table_is_valid() {
                 self.rebuild(Purpose::Picks);
             }
-            return self.link_with_leaders(count, rng);
+            return self.link_with_heavy_hubs(count, rng);
         }
         self.picked.resize(count, Member::ANY);
-        if count > 0 && !self.table_stands() {
+        if count > 0 && !self.table_is_valid() {
             self.recover(false, 0, count)?;
         }
-        let (mut found, mut step_misses) = (0, 0);
+        let (mut found, mut step_rejections) = (0, 0);
         while found < count {
-            found += self.take_sure(found..count, rng);
+            found += self.take_accepted(found..count, rng);
             if found == count {
                 break;
             }
@@ -292,10 +295,10 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
                 found += 1;
                 continue;
             }
-            (self.misses, step_misses) = (self.misses + 1, step_misses + 1);
-            let patience = self.patience();
-            if self.misses > patience {
-                self.recover(step_misses > patience + 4 * count, found, count)?;
+            (self.rejections, step_rejections) = (self.rejections + 1, step_rejections + 1);
+            let rejection_limit = self.rejection_limit();
+            if self.rejections > rejection_limit {
+                self.recover(step_rejections > rejection_limit + 4 * count, found, count)?;
                 self.check_progress()?;
             }
         }
@@ -308,7 +311,7 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
     }
 
     fn degree_counts(&mut self) -> Vec<(u64, u64)> {
-        self.census.degree_counts(self.leaders.members.iter())
+        self.buckets.degree_counts(self.heavy_hubs.members.iter())
     }
 
     fn follow(&mut self, nodes: &[u64]) {
@@ -320,6 +323,6 @@ impl<W: Weight> Sampler for DegreeClasses<W> {
     }
 
     fn bytes(&self) -> usize {
-        self.census.bytes() + self.table.bytes() + size_of_val(&*self.masses)
+        self.buckets.bytes() + self.table.bytes() + size_of_val(&*self.masses)
     }
 }

@@ -14,20 +14,20 @@ const AHEAD: usize = 32;
 /// An index with O(1) amortised draws and updates, for up to 2^32 items.
 ///
 /// An item owns enough slots of one size to hold its weight. A weight that falls leaves them part
-/// empty, and the slots are dealt anew once they are too empty or too many. That costs O(slots), so
-/// swinging most of the total weight to and fro at every draw is slow.
+/// empty, and the slots are reallocated once they are too empty or too many. That costs O(slots),
+/// so swinging most of the total weight to and fro at every draw is slow.
 #[derive(Debug)]
 pub struct Rejection {
     items: Buffer<Item>,
     slots: Vec<Slot>,
     /// The weight that a slot holds.
-    quantum: u64,
+    slot_weight: u64,
     total: u64,
     /// Slots are drawn from this many, which leaves room for new ones.
     range: usize,
-    /// With more slots than this, the quantum is too small.
+    /// With more slots than this, the slot weight is too small.
     most_slots: usize,
-    /// Some item lacks slots, until they are dealt anew.
+    /// Some item lacks slots, until they are reallocated.
     stale: bool,
     upcoming: [usize; AHEAD],
     next: usize,
@@ -52,16 +52,16 @@ impl Rejection {
     fn add_slots(&mut self, item: usize) {
         let Item { weight, slots } = &mut self.items[item];
         // Even a stale item gets its first slot, by which it is found again.
-        while *slots * self.quantum < *weight && !(self.stale && *slots > 0) {
+        while *slots * self.slot_weight < *weight && !(self.stale && *slots > 0) {
             self.slots.push(Slot { item: item as u32, rank: *slots as u32 });
             *slots += 1;
             self.stale |= self.slots.len() > self.most_slots;
         }
     }
 
-    /// Deals slots of the mean weight. Items of weight 0 cost nothing here, however many they are.
+    /// Allocates slots of the mean weight. Items of weight 0 cost nothing here, however many they are.
     #[cold]
-    fn deal(&mut self) {
+    fn reallocate(&mut self) {
         let items = &mut *self.items;
         self.slots.retain(|slot| {
             let item = &mut items[slot.item as usize];
@@ -69,7 +69,7 @@ impl Rejection {
             slot.rank == 0 && item.weight > 0
         });
         let live = self.slots.len();
-        self.quantum = self.total.div_ceil(live as u64);
+        self.slot_weight = self.total.div_ceil(live as u64);
         (self.most_slots, self.stale) = (usize::MAX, false);
         (0..live).for_each(|slot| self.add_slots(self.slots[slot].item as usize));
         self.most_slots = 2 * self.slots.len() + 64;
@@ -80,16 +80,16 @@ impl Rejection {
     fn prepare(&mut self, rng: &mut impl Rng) {
         assert!(self.total > 0, "no item has any weight");
         if self.stale || self.too_empty() {
-            self.deal();
+            self.reallocate();
         }
         self.range = self.slots.len() + self.slots.len() / 32 + 8;
         self.upcoming.fill_with(|| rng.random_range(0..self.range as u64) as usize);
     }
 
-    /// Newly dealt slots are at least half full.
+    /// Newly allocated slots are at least half full.
     #[inline]
     fn too_empty(&self) -> bool {
-        self.slots.len() as u128 * u128::from(self.quantum) > 3 * u128::from(self.total)
+        self.slots.len() as u128 * u128::from(self.slot_weight) > 3 * u128::from(self.total)
     }
 
     #[inline(always)]
@@ -103,9 +103,9 @@ impl Rejection {
             let halfway = self.upcoming[(self.next + AHEAD / 2) % AHEAD];
             prefetch_index(items, self.slots[halfway.min(self.slots.len() - 1)].item as usize);
 
-            let height = rng.random_range(0..self.quantum);
+            let height = rng.random_range(0..self.slot_weight);
             if let Some(&Slot { item, rank }) = self.slots.get(due)
-                && u64::from(rank) * self.quantum + height < items[item as usize].weight
+                && u64::from(rank) * self.slot_weight + height < items[item as usize].weight
             {
                 return item as usize;
             }
@@ -120,7 +120,7 @@ impl WeightedIndex for Rejection {
         Self {
             items: Buffer::with_capacity(items),
             slots: Vec::with_capacity(items),
-            quantum: 1,
+            slot_weight: 1,
             total: 0,
             range: 0,
             most_slots: 0,

@@ -2,12 +2,12 @@
 
 use rand::{Rng, RngExt};
 
-use super::{INFLATION, LIKELY, Poisson, Trials, add_distinct, within_rate};
+use super::{BERNOULLI_THRESHOLD, INFLATION, Poisson, Trials, add_distinct, within_rate};
 use crate::engine::sampler::WeightedIndex;
 use crate::engine::sampler::envelope::Envelope;
 use crate::model::{DegreeSums, Weight};
 
-/// A node whose chance is high would need many points, so it tosses a coin instead.
+/// A node whose chance is high would need many points, so it has a Bernoulli trial of its own.
 pub(crate) struct Indexed<W, I> {
     strength: f64,
     envelope: Envelope<W>,
@@ -46,8 +46,8 @@ impl<W: Weight, I: WeightedIndex> Indexed<W, I> {
     }
 
     /// Lists a node as likely if it is, and returns what the index should hold for it.
-    fn file(&mut self, node: u32, bound: u64) -> u64 {
-        if bound as f64 * self.chance_per_bound() <= LIKELY {
+    fn store_bound(&mut self, node: u32, bound: u64) -> u64 {
+        if bound as f64 * self.chance_per_bound() <= BERNOULLI_THRESHOLD {
             return bound;
         }
         self.is_likely[node as usize] = true;
@@ -64,7 +64,7 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
 
         self.likely.retain(|&node| {
             let row = self.envelope.row(self.degrees[node as usize]);
-            let still_likely = row.bound as f64 * per_bound > LIKELY;
+            let still_likely = row.bound as f64 * per_bound > BERNOULLI_THRESHOLD;
             if !still_likely {
                 self.is_likely[node as usize] = false;
                 self.index.set(node as usize, row.bound);
@@ -90,7 +90,7 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         self.degrees[node as usize] += 1;
         let bound = self.envelope.bound(self.degrees[node as usize]);
         if !self.is_likely[node as usize] {
-            let stored = self.file(node, bound);
+            let stored = self.store_bound(node, bound);
             self.index.set(node as usize, stored);
         }
     }
@@ -99,7 +99,7 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         let (node, bound) = (self.degrees.len() as u32, self.envelope.bound(degree));
         self.degrees.push(degree);
         self.is_likely.push(false);
-        let stored = self.file(node, bound);
+        let stored = self.store_bound(node, bound);
         self.index.push(stored);
     }
 

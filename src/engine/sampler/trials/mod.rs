@@ -12,9 +12,9 @@ use rand::distr::OpenClosed01;
 use rand::{Rng, RngExt};
 pub(crate) use thinned::Thinned;
 
-/// A node whose chance may pass this gets a coin of its own, so at most 16 coins go to a success.
-pub(super) const LIKELY: f64 = 1.0 / 16.0;
-/// Bounds -ln(1 - p) / p for every p up to [`LIKELY`].
+/// A node whose chance may pass this has its own trial, which costs at most 16 draws per success.
+pub(super) const BERNOULLI_THRESHOLD: f64 = 1.0 / 16.0;
+/// Bounds -ln(1 - p) / p for every p up to [`BERNOULLI_THRESHOLD`].
 pub(super) const INFLATION: f64 = 1.033;
 
 /// With t nodes present, each succeeds with probability min(1, strength * weight / t).

@@ -4,7 +4,7 @@ use prefetch_index::prefetch_index;
 use rand::{Rng, RngExt};
 
 use super::{Poisson, Trials, add_distinct, within_rate};
-use crate::engine::sampler::ahead::{AHEAD, Words, spare, steady};
+use crate::engine::sampler::lookahead::{AHEAD, Lookahead, low_bits, round_up_coarsely};
 use crate::model::Weight;
 use crate::support::buffer::Buffer;
 
@@ -17,35 +17,26 @@ pub(crate) struct Thinned<W> {
     /// A node's number for each end of an edge. Without it, points are proposed on uniform nodes.
     ends: Option<Buffer<u32>>,
     poisson: Poisson,
-    words: Words,
+    words: Lookahead,
     points: Vec<usize>,
 }
 
 impl<W: Weight> Thinned<W> {
     /// Proposes by degree, which suits a weight close to k.
     pub fn by_edge(weight: W, nodes: u64) -> Self {
-        Self {
-            ends: Some(Buffer::with_capacity(4 * nodes as usize)),
-            ..Self::by_node(weight, nodes)
-        }
+        let ends = Some(Buffer::with_capacity(4 * nodes as usize));
+        Self { ends, ..Self::by_node(weight, nodes) }
     }
 
     /// Proposes uniformly, which suits a weight with a low cap.
     pub fn by_node(weight: W, nodes: u64) -> Self {
         let degrees = Buffer::with_capacity(nodes as usize);
-        Self {
-            weight,
-            degrees,
-            weights: Vec::new(),
-            ends: None,
-            poisson: Poisson::default(),
-            words: Words::default(),
-            points: Vec::new(),
-        }
+        let (weights, poisson, words, points) = Default::default();
+        Self { weight, degrees, weights, ends: None, poisson, words, points }
     }
 
     #[inline(always)]
-    fn reach(&mut self, degree: u32) {
+    fn extend_weights(&mut self, degree: u32) {
         while self.weights.len() <= degree as usize {
             self.weights.push(self.weight.term(self.weights.len() as f64).weight(1.0));
         }
@@ -57,8 +48,8 @@ impl<W: Weight> Trials for Thinned<W> {
     fn run_with_hints(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>, hint: impl Fn(u32)) {
         let (degrees, ends) = (&*self.degrees, self.ends.as_deref());
         let per_weight = 1.0 / degrees.len() as f64;
-        // A bound on that which stays put, as the Poisson mean then does.
-        let most_per_weight = 1.0 / (degrees.len() & !spare(degrees.len())) as f64;
+        // An upper bound that rarely changes, so that the Poisson sampler can reuse its exponential.
+        let most_per_weight = 1.0 / (degrees.len() & !low_bits(degrees.len())) as f64;
         let heaviest = self.weights[self.weights.len() - 1];
         let most = heaviest * per_weight;
         // Bounds -ln(1 - p) / p for every node. The logarithm is needed only in a tiny or dense network.
@@ -68,8 +59,8 @@ impl<W: Weight> Trials for Thinned<W> {
             Some(ends) => (ends.len(), inflation * most_per_weight),
             None => (degrees.len(), inflation * heaviest * most_per_weight),
         };
-        // Points also fall on a few places past the last, and come to nothing there.
-        let room = steady(places) as u64;
+        // Points also fall on a few places past the last, where they are discarded.
+        let room = round_up_coarsely(places) as u64;
         let points = self.poisson.draw(room as f64 * rate, rng);
         self.points.resize(points.max(self.points.len()), 0);
         self.words.prime(rng);
@@ -87,7 +78,8 @@ impl<W: Weight> Trials for Thinned<W> {
             let (node, degree) = (node_at(place), degrees[node_at(place)]);
             let height =
                 rng.random::<f64>() * rate * f64::from(if ends.is_some() { degree } else { 1 });
-            // Each is written and then kept or not, since a branch on a coin cannot be predicted.
+            // Each is written and then kept or not, since a branch on a random outcome cannot be
+            // predicted.
             self.points[kept] = node;
             kept += usize::from(
                 within_rate(height, self.weights[degree as usize] * per_weight) & (place < places),
@@ -101,7 +93,7 @@ impl<W: Weight> Trials for Thinned<W> {
     fn raise(&mut self, node: u32) {
         let degree = self.degrees[node as usize] + 1;
         self.degrees[node as usize] = degree;
-        self.reach(degree);
+        self.extend_weights(degree);
         if let Some(ends) = &mut self.ends {
             ends.push(node);
         }
@@ -113,7 +105,7 @@ impl<W: Weight> Trials for Thinned<W> {
             ends.grow(degree as usize).fill(self.degrees.len() as u32);
         }
         self.degrees.push(degree);
-        self.reach(degree);
+        self.extend_weights(degree);
     }
 
     #[inline]

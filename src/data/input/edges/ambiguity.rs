@@ -1,19 +1,19 @@
-//! Signs that a table is not the edge list that it was read as.
+//! Checks for ambiguous rows, and for tables that may not be edge lists at all.
 
 use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::MANY_ROWS;
 use crate::Result;
+use crate::data::input::interner::Interner;
 use crate::data::input::lines::{shown, whole};
-use crate::data::input::naming::Naming;
 use crate::data::input::table::{Delimiter, Row, Table, is_number, names, real};
 use crate::data::input::{lists, unsupported, values};
 use crate::support::number::parse_whole;
 
-/// Among numbered nodes, `NA` is a gap, and `7.0` or `1e+05` a number that a program has respelled.
+/// Among numbered nodes, `NA` is a missing value, and `7.0` or `1e+05` is a reformatted number.
 pub(super) struct Numbering {
-    /// Whether each column holds numbers, but for gaps and a slip or two.
+    /// Whether each column holds numbers, apart from missing values and a few stray labels.
     pub numbered: [bool; 2],
     /// Whether any of them is in plain digits. If none is, all are spelled alike.
     has_plain: bool,
@@ -52,10 +52,10 @@ impl Numbering {
         } else {
             String::new()
         };
-        Err(table.rows.lines.error(format!(
-            "{} could be {what}; mend it, or put it in quotes if it is a label{wide}",
+        table.rows.lines.fail(format!(
+            "{} could be {what}; correct it, or put it in quotes if it is a label{wide}",
             shown(cell)
-        )))
+        ))
     }
 }
 
@@ -68,13 +68,13 @@ fn is_in_other_digits(cell: &[u8]) -> bool {
 }
 
 /// Fails if the table holds something other than edges, whichever columns are read.
-pub(super) fn about_table(table: &Table) -> Result<()> {
+pub(super) fn check_table(table: &Table) -> Result<()> {
     let (layout, body) = (&table.layout, &table.layout.body);
     let Some(first) = body.first().filter(|_| layout.named_ends().is_none()) else { return Ok(()) };
     let is_open = |cell: &[u8]| matches!(cell, [b'(' | b'[', .., last] if !b")]".contains(last));
     let is_size = first.cells().all(|cell| whole(cell).is_some())
         && layout.header.is_none()
-        && table.reading.header.is_none()
+        && table.options.header.is_none()
         && body.len() > 4
         && body[1..].iter().all(|row| row.filled == body[1].filled && row.filled != first.filled);
     let is_bit = |cell: &[u8]| real(cell).is_some_and(|x| x == 0.0 || x == 1.0);
@@ -85,7 +85,7 @@ pub(super) fn about_table(table: &Table) -> Result<()> {
         && body.iter().map(|row| row.cell(2)).unique().count() > 1;
     let cause = if is_distribution(table) {
         "this looks like a distribution, and not like edges; fit takes a graph, a list of degrees, or the columns degree,count"
-    } else if table.reading.input_format.is_none() && is_node_table(table) {
+    } else if table.options.input_format.is_none() && is_node_table(table) {
         "this looks like a table of nodes or of degrees, and not like edges; fit reads a column of degrees"
     } else if body.iter().all(|row| is_open(row.cell(layout.first_column))) {
         "a bracket opens in the first label and does not close there; remove the brackets, or put quotes around each label"
@@ -100,7 +100,7 @@ pub(super) fn about_table(table: &Table) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(table.rows.lines.error_at(Some(first.line), cause))
+    table.rows.lines.fail_at(first.line, cause)
 }
 
 /// Whether degrees stand beside their shares, by the header or by the values.
@@ -137,9 +137,9 @@ fn is_node_table(table: &Table) -> bool {
 }
 
 /// Fails if the cells of the chosen columns may not be single nodes.
-pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()> {
+pub(super) fn check_first_rows(table: &Table, columns: [usize; 2]) -> Result<()> {
     let (body, lines) = (&table.layout.body, &table.rows.lines);
-    if table.reading.input_format.is_none() && lists::has_lists_in_cells(body, columns) {
+    if table.options.input_format.is_none() && lists::has_lists_in_cells(body, columns) {
         let advice = match table.layout.width {
             2 => "pass --input-format adjlist, or edges if each is one label",
             _ => "put one edge in each row, or pass --input-format edges if each is one label",
@@ -148,13 +148,13 @@ pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
             "the cells of column {} look like lists of neighbours; {advice}",
             columns[1] + 1
         );
-        return Err(lines.error_at(Some(body[0].line), cause));
+        return lines.fail_at(body[0].line, cause);
     }
     if let [.., before, last] = &body[..]
         && values::is_total(last.cell(0))
         && is_number(before.cell(0))
     {
-        return Err(lines.error_at(Some(last.line), values::TOTALS));
+        return lines.fail_at(last.line, values::TOTALS);
     }
     // R puts every label in quotes, and writes a missing one as NA without them.
     let bare = body
@@ -166,16 +166,21 @@ pub(super) fn about_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
         && bare.len() < body.len()
         && bare.iter().all(|(row, column)| row.cell(*column) == b"NA")
     {
-        let cause = "'NA' could be a missing value; mend it, or put it in quotes if it is a label";
-        return Err(lines.error_at(Some(row.line), cause));
+        let cause =
+            "'NA' could be a missing value; correct it, or put it in quotes if it is a label";
+        return lines.fail_at(row.line, cause);
     }
     Ok(())
 }
 
-/// Fails if a line that was passed as a comment may be a row, as `#rust,#go` or `% Arabica,bob` may.
-pub(super) fn about_comments(table: &Table, columns: [usize; 2], naming: &Naming) -> Result<()> {
+/// Fails if a line that was skipped as a comment may be a row, as `#rust,#go` or `% Arabica,bob` may.
+pub(super) fn check_comments(
+    table: &Table,
+    columns: [usize; 2],
+    interner: &Interner,
+) -> Result<()> {
     let (layout, lines) = (&table.layout, &table.rows.lines);
-    let is_node = |cell: &[u8]| naming.find_text(cell).is_some();
+    let is_node = |cell: &[u8]| interner.find_text(cell).is_some();
     let among_numbers = !layout.body.is_empty()
         && layout.body.iter().all(|row| columns.iter().all(|&column| is_number(row.cell(column))));
     let is_phrase = |cell: &[u8]| cell.contains(&b' ');
@@ -188,9 +193,7 @@ pub(super) fn about_comments(table: &Table, columns: [usize; 2], naming: &Naming
             let ids = layout.body.iter().map(|row| row.cell(0));
             let is_late = layout.body.last().is_some_and(|row| row.line < comment.line);
             if is_late && table.preamble.is_empty() && ids.clone().all_unique() {
-                return Err(
-                    lines.error_at(Some(comment.line), unsupported::refusal(unsupported::TGF))
-                );
+                return lines.fail_at(comment.line, unsupported::refusal(unsupported::TGF));
             }
             continue;
         }
@@ -219,45 +222,42 @@ pub(super) fn about_comments(table: &Table, columns: [usize; 2], naming: &Naming
     Ok(())
 }
 
-pub(super) fn about_all_rows(
+pub(super) fn check_all_rows(
     table: &Table,
     columns: [usize; 2],
-    naming: &Naming,
+    interner: &Interner,
     edges: &[[u32; 2]],
 ) -> Result<()> {
     let (layout, lines) = (&table.layout, &table.rows.lines);
-    let is_node = |cell: &[u8]| naming.find_text(cell).is_some();
+    let is_node = |cell: &[u8]| interner.find_text(cell).is_some();
     for title in &layout.titles {
         if title.width == layout.width && title.first_two().all(is_node)
             || title.filled == 1 && is_node(title.cell(0))
         {
-            let cause = "this line could be a title or a row, as it names nodes; put # before it, or mend it";
-            return Err(lines.error_at(Some(title.line), cause));
+            let cause = "this line could be a title or a row, as it names nodes; put # before it, or correct it";
+            return lines.fail_at(title.line, cause);
         }
     }
     match (&layout.header, layout.body.first()) {
-        _ if table.reading.header.is_some() => Ok(()),
+        _ if table.options.header.is_some() => Ok(()),
         (Some(header), _) => {
-            let mut names = columns
-                .iter()
-                .map(|column| header.cell(column.saturating_sub(layout.header_shift)));
-            names.find(|name| is_node(name)).map_or(Ok(()), |name| {
-                Err(lines.error_at(Some(header.line), format!(
-                    "{} names a column here and a node further down; remove a repeated header, or pass --header yes or no",
-                    shown(name)
-                )))
-            })
+            let names =
+                columns.map(|column| header.cell(column.saturating_sub(layout.header_shift)));
+            let Some(name) = names.into_iter().find(|name| is_node(name)).map(shown) else {
+                return Ok(());
+            };
+            lines.fail_at(header.line, format!("{name} names a column here and a node further down; remove a repeated header, or pass --header yes or no"))
         }
         (None, Some(first)) if edges.len() >= MANY_ROWS => {
             let cells = columns.map(|column| first.cell(column));
             let cause = if gives_size(first, edges) {
                 "this row could be an edge, or the numbers of nodes and edges"
-            } else if stands_alone(cells, naming, edges) {
+            } else if stands_alone(cells, interner, edges) {
                 "this row could be a header or an edge, as no other row has its labels"
             } else {
                 return Ok(());
             };
-            Err(lines.error_at(Some(first.line), format!("{cause}; pass --header yes or no")))
+            lines.fail_at(first.line, format!("{cause}; pass --header yes or no"))
         }
         _ => Ok(()),
     }
@@ -271,8 +271,8 @@ fn gives_size(first: &Row, edges: &[[u32; 2]]) -> bool {
         && whole(first.cell(0)).is_some_and(|nodes| (highest()..=highest() + 1).contains(&nodes))
 }
 
-/// Whether the first row is two words that meet no other row, in a file where that is unusual.
-fn stands_alone(cells: [&[u8]; 2], naming: &Naming, edges: &[[u32; 2]]) -> bool {
+/// Whether the first row is two words that occur in no other row, in a file where that is unusual.
+fn stands_alone(cells: [&[u8]; 2], interner: &Interner, edges: &[[u32; 2]]) -> bool {
     let is_word = |cell: &&[u8]| cell.len() > 1 && !is_number(cell);
     if !cells.iter().all(is_word)
         || edges[1..].as_flattened().iter().any(|key| edges[0].contains(key))
@@ -281,5 +281,5 @@ fn stands_alone(cells: [&[u8]; 2], naming: &Naming, edges: &[[u32; 2]]) -> bool 
     }
     let rows_of = edges.as_flattened().iter().counts();
     let lone_pairs = edges.iter().filter(|edge| edge.iter().all(|key| rows_of[key] == 1)).count();
-    naming.text_count() > 1 && lone_pairs * MANY_ROWS <= edges.len()
+    interner.text_count() > 1 && lone_pairs * MANY_ROWS <= edges.len()
 }

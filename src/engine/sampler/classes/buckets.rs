@@ -5,10 +5,10 @@ use std::ops::Range;
 use crate::data::histogram::Counts;
 use crate::model::{Term, Weight};
 
-/// A band of degrees turns into counts once it holds this many nodes for each of its degrees.
+/// A log bucket is split into classes once it holds this many nodes for each of its degrees.
 const CROWDED: usize = 8;
 
-/// A node, with its place among the followed ones if it is one of them.
+/// A node's degree. If the caller follows the node, the tag is its index among the followed nodes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
     pub degree: u32,
@@ -16,7 +16,7 @@ pub(super) struct Member {
 }
 
 impl Member {
-    /// Holds a place that is about to be filled.
+    /// A placeholder for an entry that is about to be filled.
     pub const ANY: Self = Self { degree: 0, tag: UNTAGGED };
 }
 
@@ -28,63 +28,56 @@ pub(super) const UNTAGGED: u32 = u32::MAX;
 pub(super) struct Class {
     pub term: Term,
     pub count: f64,
-    /// How many of them are followed. They count as the first.
+    /// How many of them are followed. These are taken to be the first nodes of the class.
     pub tagged: f64,
-    /// The count that the table of proposals allows for.
+    /// The largest count for which the alias table is still an upper bound.
     pub room: f64,
-    /// The least and the most that a node weighs while that table stands.
+    /// The least and the most that a node weighs while that table is valid.
     pub least_weight: f64,
     pub most_weight: f64,
 }
 
-/// The hubs whose degrees lie in one eighth of an octave.
+/// The hubs whose degrees lie in one logarithmic bin, of which there are eight to a doubling.
 #[derive(Debug)]
-pub(super) struct Band {
-    /// A term whose weight is at least that of every degree in the band, at any level.
+pub(super) struct LogBucket {
+    /// A term whose weight is at least that of every degree in the bucket, at any level.
     pub bound: Term,
     pub members: Vec<Member>,
     pub room: usize,
 }
 
 #[derive(Debug)]
-pub(super) struct Census<W> {
+pub(super) struct DegreeBuckets<W> {
     pub weight: W,
     /// The degree of the first class.
     least: u32,
     pub classes: Vec<Class>,
     /// The tags in each class.
     tags: Vec<Vec<u32>>,
-    /// From the degree after the last class on.
-    pub bands: Vec<Band>,
-    first_band: usize,
-    /// Some class or band has outgrown its room.
+    /// They start at the degree after the last class.
+    pub log_buckets: Vec<LogBucket>,
+    first_bucket: usize,
+    /// Whether some class or bucket holds more nodes than the alias table allows for.
     pub overfull: bool,
 }
 
-fn band_of(degree: u32) -> usize {
+fn bucket_of(degree: u32) -> usize {
     let shift = (degree | 8).ilog2() - 3;
     (8 * shift + (degree >> shift)) as usize
 }
 
-fn degrees_of(band: usize) -> Range<u64> {
-    let shift = (band / 8).saturating_sub(1);
-    let leading = (band - 8 * shift) as u64;
+fn degrees_of(bucket: usize) -> Range<u64> {
+    let shift = (bucket / 8).saturating_sub(1);
+    let leading = (bucket - 8 * shift) as u64;
     leading << shift..(leading + 1) << shift
 }
 
-impl<W: Weight> Census<W> {
+impl<W: Weight> DegreeBuckets<W> {
     pub fn new(weight: W, least_degree: u32) -> Self {
-        let first_band = band_of(least_degree);
-        let least = degrees_of(first_band).start as u32;
-        Self {
-            weight,
-            least,
-            classes: Vec::new(),
-            tags: Vec::new(),
-            bands: Vec::new(),
-            first_band,
-            overfull: true,
-        }
+        let first_bucket = bucket_of(least_degree);
+        let least = degrees_of(first_bucket).start as u32;
+        let (classes, tags, log_buckets) = Default::default();
+        Self { weight, least, classes, tags, log_buckets, first_bucket, overfull: true }
     }
 
     #[inline(always)]
@@ -102,30 +95,28 @@ impl<W: Weight> Census<W> {
     }
 
     fn insert_hub(&mut self, member: Member) {
-        let index =
-            band_of(member.degree).checked_sub(self.first_band).expect("a degree under the least");
-        while self.bands.len() <= index {
-            let degrees = degrees_of(self.first_band + self.bands.len());
+        let index = bucket_of(member.degree)
+            .checked_sub(self.first_bucket)
+            .expect("a degree under the least");
+        while self.log_buckets.len() <= index {
+            let degrees = degrees_of(self.first_bucket + self.log_buckets.len());
             let widen = |a: Term, b: Term| Term {
                 factor: a.factor.max(b.factor),
                 threshold: a.threshold.min(b.threshold),
             };
             let bound = degrees.map(|degree| self.weight.term(degree as f64)).reduce(widen);
-            self.bands.push(Band {
-                bound: bound.expect("no band is empty"),
-                members: Vec::new(),
-                room: 0,
-            });
+            let bound = bound.expect("no bucket is empty");
+            self.log_buckets.push(LogBucket { bound, members: Vec::new(), room: 0 });
         }
-        let band = &mut self.bands[index];
-        band.members.push(member);
-        self.overfull |= band.members.len() > band.room;
+        let bucket = &mut self.log_buckets[index];
+        bucket.members.push(member);
+        self.overfull |= bucket.members.len() > bucket.room;
     }
 
-    /// Takes nodes out for as long as the proposals stand at any level that the table allows, and
-    /// are no followed node. Returns how many, and puts them in `picked`.
+    /// Moves the proposed nodes to `picked`, and returns how many. It stops at the first proposal
+    /// whose acceptance depends on the level, or that may be a followed node.
     #[inline(always)]
-    pub fn remove_sure(&mut self, proposals: &[(usize, f64)], picked: &mut [Member]) -> usize {
+    pub fn remove_accepted(&mut self, proposals: &[(usize, f64)], picked: &mut [Member]) -> usize {
         let (classes, least) = (self.classes.as_mut_slice(), self.least);
         let mut taken = 0;
         for (&(bin, place), member) in proposals.iter().zip(picked) {
@@ -144,7 +135,7 @@ impl<W: Weight> Census<W> {
     /// Puts nodes back with one more link each, for as long as they are not followed and land in a
     /// class. Returns how many, and the sum of their old degrees.
     #[inline(always)]
-    pub fn raise_plain(&mut self, picked: &[Member]) -> (usize, u64) {
+    pub fn raise_untagged(&mut self, picked: &[Member]) -> (usize, u64) {
         let (classes, least) = (self.classes.as_mut_slice(), self.least);
         let (mut raised, mut degree_sum, mut overfull) = (0, 0, false);
         for member in picked {
@@ -170,18 +161,18 @@ impl<W: Weight> Census<W> {
         member
     }
 
-    /// Turns crowded bands into classes, and with them any below, if together they are crowded.
-    pub fn settle(&mut self) {
+    /// Splits crowded buckets into classes, along with those below if together they are crowded.
+    pub fn promote_crowded(&mut self) {
         let (mut nodes, mut degrees, mut crowded) = (0, 0, 0);
-        for (index, band) in self.bands.iter().enumerate() {
-            let width = degrees_of(self.first_band + index).count();
-            (nodes, degrees) = (nodes + band.members.len(), degrees + width);
-            if band.members.len() >= CROWDED * width && nodes >= CROWDED * degrees {
+        for (index, bucket) in self.log_buckets.iter().enumerate() {
+            let width = degrees_of(self.first_bucket + index).count();
+            (nodes, degrees) = (nodes + bucket.members.len(), degrees + width);
+            if bucket.members.len() >= CROWDED * width && nodes >= CROWDED * degrees {
                 crowded = index + 1;
             }
         }
         for _ in 0..crowded {
-            for degree in degrees_of(self.first_band) {
+            for degree in degrees_of(self.first_bucket) {
                 let term = self.weight.term(degree as f64);
                 self.classes.push(Class {
                     term,
@@ -193,16 +184,16 @@ impl<W: Weight> Census<W> {
                 });
                 self.tags.push(Vec::new());
             }
-            self.first_band += 1;
-            self.bands.remove(0).members.into_iter().for_each(|member| self.insert(member));
+            self.first_bucket += 1;
+            self.log_buckets.remove(0).members.into_iter().for_each(|member| self.insert(member));
         }
     }
 
     pub fn hubs(&self) -> impl DoubleEndedIterator<Item = &Member> {
-        self.bands.iter().flat_map(|band| &band.members)
+        self.log_buckets.iter().flat_map(|bucket| &bucket.members)
     }
 
-    /// With some more nodes that are kept elsewhere.
+    /// The histogram of these nodes and of `others`, which are stored elsewhere.
     pub fn degree_counts<'a>(
         &'a self,
         others: impl Iterator<Item = &'a Member>,
@@ -215,8 +206,8 @@ impl<W: Weight> Census<W> {
     }
 
     pub fn bytes(&self) -> usize {
-        let hubs: usize = self.bands.iter().map(|band| band.members.capacity()).sum();
-        let lists = size_of_val(&*self.tags) + size_of_val(&*self.bands);
+        let hubs: usize = self.log_buckets.iter().map(|bucket| bucket.members.capacity()).sum();
+        let lists = size_of_val(&*self.tags) + size_of_val(&*self.log_buckets);
         size_of_val(&*self.classes) + lists + hubs * size_of::<Member>()
     }
 }
@@ -226,10 +217,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bands_tile_the_degrees() {
+    fn log_buckets_tile_the_degrees() {
         for degree in (0..5000).chain([u32::MAX]) {
-            assert!(degrees_of(band_of(degree)).contains(&degree.into()));
+            assert!(degrees_of(bucket_of(degree)).contains(&degree.into()));
         }
-        assert!((0..200).all(|band| degrees_of(band).end == degrees_of(band + 1).start));
+        assert!((0..200).all(|bucket| degrees_of(bucket).end == degrees_of(bucket + 1).start));
     }
 }

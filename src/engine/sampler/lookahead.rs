@@ -5,15 +5,16 @@ use rand::Rng;
 /// The words that are drawn before they are needed.
 pub(super) const AHEAD: usize = 32;
 
-/// A word names a place only once it is due, so what the array holds by then biases nothing.
+/// Random words that are drawn early. A word is mapped to an index only when it is used, so the
+/// array's growth in between biases nothing.
 #[derive(Debug, Default)]
-pub(super) struct Words {
+pub(super) struct Lookahead {
     upcoming: [u64; AHEAD],
     taken: usize,
 }
 
-impl Words {
-    /// Comes before the first word is taken.
+impl Lookahead {
+    /// Must be called before the first word is taken.
     #[inline(always)]
     pub fn prime(&mut self, rng: &mut impl Rng) {
         if self.taken == 0 {
@@ -21,7 +22,7 @@ impl Words {
         }
     }
 
-    /// A uniform place under `total`, or very rarely none. A new word takes the place of its own.
+    /// A uniform index under `total`, or very rarely none. A fresh word replaces the one used.
     #[inline(always)]
     pub fn next(&mut self, total: u64, rng: &mut impl Rng) -> Option<usize> {
         let word = std::mem::replace(&mut self.upcoming[self.taken % AHEAD], rng.next_u64());
@@ -31,7 +32,7 @@ impl Words {
         (low >= total || low >= total.wrapping_neg() % total).then(|| place(word, total))
     }
 
-    /// The place that comes after this many others, if `total` stays.
+    /// The index that will follow this many others, if `total` does not change.
     #[inline(always)]
     pub fn peek(&self, others: usize, total: u64) -> usize {
         place(self.upcoming[(self.taken + others) % AHEAD], total)
@@ -43,14 +44,14 @@ fn place(word: u64, total: u64) -> usize {
     ((u128::from(word) * u128::from(total)) >> 64) as usize
 }
 
-/// Rounds up by under 1%, to a number that then stays put for many steps.
+/// Rounds up by under 1%, to a number that then stays the same for many steps.
 #[inline(always)]
-pub(super) fn steady(places: usize) -> usize {
-    (places + spare(places)) & !spare(places)
+pub(super) fn round_up_coarsely(places: usize) -> usize {
+    (places + low_bits(places)) & !low_bits(places)
 }
 
-/// The bits after the first eight.
+/// A mask of the bits below the number's eight leading ones.
 #[inline(always)]
-pub(super) fn spare(number: usize) -> usize {
+pub(super) fn low_bits(number: usize) -> usize {
     usize::MAX >> (number | 128).leading_zeros() >> 8
 }

@@ -3,110 +3,37 @@
 use std::ops::Range;
 
 use super::layout::{DeviceBlock, HEADER_WORDS};
+use super::rule::{MOST_EDGES, Rule, refusal};
 use crate::data::histogram::Histogram;
+use crate::engine::growth::Ensemble;
 use crate::engine::growth::stream::PILOT;
-use crate::engine::growth::{Ensemble, GrowthOptions, SamplerChoice};
 use crate::model::{DegreeSums, DegreeWeight, Links, Weight};
 use crate::support::monitor::Quiet;
-use crate::support::number::short_whole;
-use crate::{Error, Model, Monitor, Result};
+use crate::{Monitor, Result};
 
-/// These keep a step within one dispatch, and every sum within its words.
+/// The most bins that a replica may have, which keeps a step within one dispatch.
 const MOST_DEGREE: u32 = 16_384;
-const MOST_LINKS: f64 = 1000.0;
-const MOST_NODES: u64 = 100_000_000;
-const MOST_EDGES: f64 = 5e8;
-const MOST_EPSILON_TIMES_M: f64 = 1e4;
-/// The noise of this many nodes is 20 times the most that rounding can change a draw by.
-const MOST_NODES_IN_ALL: f64 = 1e13;
 /// No logarithm of a size or a degree comes near this.
 const MOST_LOGARITHM: f64 = 32.0;
 const WORD: f64 = (1u64 << 32) as f64;
-
-/// How a step goes, and what the weights drift with. Those that drift have the factor k.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine::growth) enum Rule {
-    Fixed,
-    /// Picks, at a level that moves with the degrees' variance over their mean.
-    Dispersion,
-    /// Picks, at a level that moves with the logarithm of the degrees' sum.
-    Logarithm,
-    /// A trial for each node, at a level that moves with the logarithm of the size.
-    Trials,
-}
-
-fn refusal(why: impl std::fmt::Display) -> Error {
-    Error::Parameter(format!("a GPU cannot grow this ensemble: {why}; use the CPU"))
-}
-
-impl Rule {
-    fn with_weight(model: &Model) -> Result<(Self, &DegreeWeight)> {
-        let only_counts =
-            |why| refusal(format!("it keeps only a count for each degree, and {why}"));
-        let attachment = model.process.attachment();
-        let attachment =
-            attachment.ok_or_else(|| only_counts(format!("{} needs the graph", model.name())))?;
-        if !attachment.depends_on_degree_alone() {
-            return Err(only_counts("here nodes of one degree differ".into()));
-        }
-        let rule = match &attachment.weight {
-            _ if attachment.epsilon.is_some() => Self::Trials,
-            weight if weight.follows_size() => Self::Logarithm,
-            weight if weight.has_running_delta() => Self::Dispersion,
-            _ => Self::Fixed,
-        };
-        Ok((rule, &attachment.weight))
-    }
-
-    /// Fails for a job that no rule serves, or that is past a limit.
-    pub fn check(model: &Model, growth: &GrowthOptions) -> Result<()> {
-        Self::with_weight(model)?;
-        let (m, nodes) = (model.process.m().unwrap_or_default(), growth.nodes);
-        let edges =
-            model.start.grown(m.ceil(), nodes.max(model.start.nodes())).degrees as f64 / 2.0;
-        let limits = [
-            ("--m", m, MOST_LINKS),
-            ("--nodes", nodes as f64, MOST_NODES as f64),
-            ("a network's edges", edges, MOST_EDGES),
-            ("--nodes times --replicas", nodes as f64 * growth.replicas as f64, MOST_NODES_IN_ALL),
-            (
-                "--epsilon times --m",
-                model.process.epsilon().unwrap_or_default() * m,
-                MOST_EPSILON_TIMES_M,
-            ),
-        ];
-        match limits.into_iter().find(|(_, value, most)| value > most) {
-            Some((what, _, most)) => {
-                Err(refusal(format!("its limit on {what} is {}", short_whole(most as u64))))
-            }
-            None if !growth.measures.is_empty() => {
-                Err(refusal("it keeps no graph to take --measures of"))
-            }
-            None if matches!(growth.sampler, SamplerChoice::Auto | SamplerChoice::Classes) => {
-                Ok(())
-            }
-            None => Err(refusal(format!("it has no --sampler {}", growth.sampler.name()))),
-        }
-    }
-}
 
 fn wide(value: f64) -> [u32; 2] {
     let bits = value.round() as i64 as u64;
     [bits as u32, (bits >> 32) as u32]
 }
 
-pub(super) struct Point<'a> {
+pub(super) struct Plan<'a> {
     pub ensemble: &'a Ensemble,
     pub rule: Rule,
     pub weight: &'a DegreeWeight,
-    /// All but its place in a batch.
+    /// The shader's parameters, except for those that depend on the position in a batch.
     pub block: DeviceBlock,
     /// Each bin's unit, and then the start graph's nodes of at least each degree.
     pub table: Vec<u32>,
 }
 
-impl<'a> Point<'a> {
-    /// A network grown on the host shows how far the degrees reach.
+impl<'a> Plan<'a> {
+    /// Sizes the bins from a pilot network, which is grown on the CPU.
     pub fn new(ensemble: &'a Ensemble, monitor: &dyn Monitor) -> Result<Self> {
         let pilot = ensemble.grow_one(PILOT, &Quiet::new(monitor))?.0;
         if pilot.max_degree() >= MOST_DEGREE.into() {
@@ -115,16 +42,16 @@ impl<'a> Point<'a> {
                 pilot.max_degree()
             )));
         }
-        let point = Self::reaching(ensemble, reach(ensemble, &pilot)?)?;
-        if pilot.degree_sum() > point.block.most_degrees.into() {
+        let plan = Self::with_top_degree(ensemble, likely_top_degree(ensemble, &pilot)?)?;
+        if pilot.degree_sum() > plan.block.most_degrees.into() {
             return Err(refusal("the weights of most networks would outgrow its sums"));
         }
-        Ok(point)
+        Ok(plan)
     }
 
     /// With bins up to `top`, which is above the start graph's degrees and a newcomer's. A replica is
     /// handed over once a node gets there.
-    pub fn reaching(ensemble: &'a Ensemble, top: u32) -> Result<Self> {
+    pub fn with_top_degree(ensemble: &'a Ensemble, top: u32) -> Result<Self> {
         let Ensemble { model, .. } = ensemble;
         let (rule, weight) = Rule::with_weight(model)?;
         let links = Links::new(model.process.m().unwrap_or_default());
@@ -174,9 +101,9 @@ impl<'a> Point<'a> {
             ..DeviceBlock::default()
         };
         let table = units.flat_map(|unit| wide(unit * scale)).chain(start).collect();
-        let mut point = Self { ensemble, rule, weight, block, table };
-        point.block.words = point.word_of(top + 1) + links.most();
-        Ok(point)
+        let mut plan = Self { ensemble, rule, weight, block, table };
+        plan.block.words = plan.word_of(top + 1) + links.most();
+        Ok(plan)
     }
 
     pub fn degrees(&self) -> Range<u32> {
@@ -193,8 +120,11 @@ impl<'a> Point<'a> {
     }
 }
 
-/// A degree that few networks get to, if one of them came out as `pilot`.
-fn reach(ensemble @ Ensemble { model, .. }: &Ensemble, pilot: &Histogram) -> Result<u32> {
+/// A degree that few networks will reach, estimated from the histogram of a pilot network.
+fn likely_top_degree(
+    ensemble @ Ensemble { model, .. }: &Ensemble,
+    pilot: &Histogram,
+) -> Result<u32> {
     let (rule, weight) = Rule::with_weight(model)?;
     let (m, sums) = (model.process.m().unwrap_or_default(), DegreeSums::of(pilot.bins()));
     let born = model.start.degrees().fold(m.ceil() as u32, u32::max);

@@ -1,4 +1,4 @@
-//! Turns labels into node numbers.
+//! Interns labels as keys while a file is read, and then turns the keys into node numbers.
 
 use hashbrown::HashMap;
 use itertools::Itertools;
@@ -9,16 +9,16 @@ use crate::data::graph::Labels;
 /// A key under this is a label that is that number, and one above it is the index of a text.
 const TEXT: u32 = 1 << 31;
 
-/// Labels that wait for their keys. Looked up together, their cache misses overlap.
+/// Labels are looked up in batches of this size, so that their cache misses overlap.
 const BATCH: usize = 256;
 
-/// Gives each label a key while a file is read.
+/// Gives each distinct label a 32-bit key.
 #[derive(Default)]
-pub(super) struct Naming {
+pub(super) struct Interner {
     texts: Labels,
     /// Most labels fit in a table itself, which saves a cache miss for each.
     short: Inline<12>,
-    middling: Inline<28>,
+    medium: Inline<28>,
     long: HashMap<Vec<u8>, u32>,
 }
 
@@ -48,7 +48,7 @@ impl<const N: usize> Inline<N> {
         *self.keys.entry(label).or_insert_with(|| add(texts, unpadded()))
     }
 
-    fn settle(&mut self, texts: &mut Labels, keys: &mut [u32]) {
+    fn flush(&mut self, texts: &mut Labels, keys: &mut [u32]) {
         // A first pass that only reads lets the processor run far ahead.
         self.waiting
             .iter()
@@ -69,7 +69,7 @@ pub(super) fn plain_number(label: &[u8]) -> Option<u64> {
     whole(label).filter(|_| label[0] != b'0' || label.len() == 1)
 }
 
-impl Naming {
+impl Interner {
     /// The key of a number that needs no table.
     #[inline(always)]
     pub fn key_of_number(number: u64) -> Option<u32> {
@@ -83,12 +83,12 @@ impl Naming {
         }
         match (Inline::padded(label), Inline::padded(label)) {
             (Some(short), _) => self.short.key(short, &mut self.texts),
-            (_, Some(middling)) => self.middling.key(middling, &mut self.texts),
+            (_, Some(medium)) => self.medium.key(medium, &mut self.texts),
             _ => *self.long.entry_ref(label).or_insert_with(|| add(&mut self.texts, label)),
         }
     }
 
-    /// Appends an edge, whose keys are right once [`Self::settle`] has been called.
+    /// Appends an edge, whose keys are valid once [`Self::flush`] has been called.
     #[inline]
     pub fn add_edge(&mut self, labels: [&[u8]; 2], edges: &mut Vec<[u32; 2]>) {
         let mut edge = [0; 2];
@@ -98,28 +98,28 @@ impl Naming {
                 edge[end] = key;
             } else if let Some(short) = Inline::padded(label) {
                 self.short.waiting.push((short, place));
-            } else if let Some(middling) = Inline::padded(label) {
-                self.middling.waiting.push((middling, place));
+            } else if let Some(medium) = Inline::padded(label) {
+                self.medium.waiting.push((medium, place));
             } else {
                 edge[end] = self.key(label);
             }
         }
         edges.push(edge);
-        if self.short.waiting.len() + self.middling.waiting.len() >= BATCH {
-            self.settle(edges);
+        if self.short.waiting.len() + self.medium.waiting.len() >= BATCH {
+            self.flush(edges);
         }
     }
 
-    pub fn settle(&mut self, edges: &mut [[u32; 2]]) {
-        self.short.settle(&mut self.texts, edges.as_flattened_mut());
-        self.middling.settle(&mut self.texts, edges.as_flattened_mut());
+    pub fn flush(&mut self, edges: &mut [[u32; 2]]) {
+        self.short.flush(&mut self.texts, edges.as_flattened_mut());
+        self.medium.flush(&mut self.texts, edges.as_flattened_mut());
     }
 
     /// The key of a label that is text and has been seen.
     pub fn find_text(&self, label: &[u8]) -> Option<u32> {
         match (Inline::padded(label), Inline::padded(label)) {
             (Some(short), _) => self.short.keys.get(&short).copied(),
-            (_, Some(middling)) => self.middling.keys.get(&middling).copied(),
+            (_, Some(medium)) => self.medium.keys.get(&medium).copied(),
             _ => self.long.get(label).copied(),
         }
     }
