@@ -89,7 +89,10 @@ impl Job {
             Start::Given(network) => Some(inputs::digest(network)),
             _ => None,
         };
-        Ok((Ensemble::unadmitted(&model, &growth)?, (StreamKey::new(&model, seed).0, start)))
+        Ok((
+            Ensemble::without_memory_check(&model, &growth)?,
+            (StreamKey::new(&model, seed).0, start),
+        ))
     }
 
     /// For `ensemble`: reads its input and settles its seed, so that others can grow its replicas.

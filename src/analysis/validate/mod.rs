@@ -123,7 +123,8 @@ pub fn validate(
     let mut validation = theories.against(&mut harvest, tail);
     let (formula, timing) = formula.unzip();
     if let (Some(gap), Some(formula)) = (&mut validation.gap, formula) {
-        gap.trajectories = traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched);
+        gap.trajectories =
+            traces::cohorts(&harvest.observer, &*formula.trajectory, harvest.observed);
     }
     if let (Some(gap), Some(msp2)) = (&mut validation.gap, model.definition.with_drawn_births()) {
         let plain = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
@@ -210,9 +211,9 @@ impl Theories {
             rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
             noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
             fitted_exponent: FittedExponent::new(tail, &exact, continuum.as_ref(), rate.as_ref()),
-            delta_trace: traces::delta_trace(&harvest.watch, harvest.watched)
+            delta_trace: traces::delta_trace(&harvest.observer, harvest.observed)
                 .filter(|trace| !trace.time.is_empty()),
-            traced_replicas: harvest.watched,
+            traced_replicas: harvest.observed,
             gap: continuum.map(|continuum| Gap::new(exponent, continuum, &exact, harvest)),
             exact,
             rate,

@@ -88,7 +88,7 @@ impl Study {
             }
             Work::Grow | Work::Samplers(_) => unreachable!("a study has none of these"),
         }
-        let ensemble = grows.then(|| Ensemble::unadmitted(model, growth)).transpose()?;
+        let ensemble = grows.then(|| Ensemble::without_memory_check(model, growth)).transpose()?;
 
         let way = match (&ensemble, &*work) {
             (Some(ensemble), _) if ensemble.on_gpu => "gpu",
