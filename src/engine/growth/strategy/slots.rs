@@ -11,7 +11,7 @@ pub(super) const STRATEGY: Strategy = Strategy {
         Some(attachment) if attachment.epsilon.is_some() => {
             Some("it picks m targets, and with a fixed epsilon each node has a trial of its own")
         }
-        // Both deal slots in proportion to weight.
+        // Both hand out slots in proportion to weight.
         Some(_) => (index::REJECTION.obstacle)(process),
     },
     nanoseconds_per_edge: |_| 30.0,

@@ -25,7 +25,7 @@ pub(super) fn favours_newcomers(Attachment { weight, decay, .. }: &Attachment) -
         || weight.kernel().is_some_and(|kernel| fall_from_m_to_2m(kernel) > 1000.0)
 }
 
-/// Whether a hub can outweigh the next so far that each step would deal all slots anew.
+/// Whether a hub can outweigh the next so far that each step would have to reassign all slots.
 pub(super) fn is_steep(kernel: &Kernel, nodes: f64) -> bool {
     let degrees = std::iter::successors(Some(kernel.m.ceil()), |degree| Some(2.0 * degree));
     degrees
