@@ -4,7 +4,7 @@ use super::{Constructor, Setup, Strategy};
 use crate::engine::growth::nodes_by_degree::NodesByDegree;
 use crate::engine::growth::process::{IndependentClasses, Preferential};
 use crate::engine::sampler::DegreeClasses;
-use crate::model::Start;
+use crate::model::{DegreeWeight, Links, Start, Weight};
 use crate::{Model, Silent};
 
 pub(super) const STRATEGY: Strategy = Strategy {
@@ -17,7 +17,7 @@ pub(super) const STRATEGY: Strategy = Strategy {
     constructor,
 };
 
-fn constructor(model: &Model, Setup { nodes, graph }: Setup) -> Constructor {
+fn constructor(model: &Model, setup @ Setup { nodes, .. }: Setup) -> Constructor {
     let attachment = model.process.attachment().expect("a mixture is an obstacle").clone();
     let (links, m) = (attachment.links(), attachment.m);
     // A power law has about (N m^2)^(1/3) distinct degrees, and each has a class or a few hubs.
@@ -32,8 +32,21 @@ fn constructor(model: &Model, Setup { nodes, graph }: Setup) -> Constructor {
         });
     }
     let least = model.start.least_degree(links);
+    // A kernel's hubs look up a new weight for each link, which is faster with its type known.
+    match attachment.weight {
+        DegreeWeight::Kernel(kernel) => preferential(kernel, (links, least), setup, bytes),
+        weight => preferential(weight, (links, least), setup, bytes),
+    }
+}
+
+fn preferential(
+    weight: impl Weight + Clone + Send + 'static,
+    (links, least): (Links, u32),
+    Setup { nodes, graph }: Setup,
+    bytes: f64,
+) -> Constructor {
     let counted = move |start: &Start| {
-        Preferential::new(links, start, DegreeClasses::new(attachment.weight.clone(), least))
+        Preferential::new(links, start, DegreeClasses::new(weight.clone(), least))
     };
     if !graph {
         return Constructor::new(bytes, move |start, _| Ok(counted(start)));
