@@ -61,17 +61,16 @@ pub use engine::growth::{GrowthOptions, SamplerChoice, ensemble, ensembles, grow
 pub use engine::record::{FORMAT_VERSION, Record, Run, Timing};
 pub use engine::sampler;
 pub use engine::theory::Method;
-#[doc(hidden)]
-pub use job::study::Copies;
 pub use job::study::{Forecast, Shard, Study, StudyOutcome, Sweep, merge};
-pub use job::{Data, Job, Outcome, Request};
 #[doc(hidden)]
-pub use job::{Shares, Threads};
+pub use job::{Copies, SplitJob, Threads};
+pub use job::{Data, Job, Outcome, Request, Runner};
 pub use model::{
     GrowingNetwork, MODELS, Mechanism, Mechanisms, Model, Parameter, Scope, Spec, Value,
 };
 /// The random numbers that a [`Mechanism`] is given.
 pub use rand;
+#[cfg(feature = "plot")]
 pub use report::reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
 pub use support::error::{Error, Result};
 pub use support::monitor::{Monitor, Silent};

@@ -32,7 +32,7 @@ ON_MODELS = ("validate", "continuum", "ensemble", "theory", "grow", "samplers")
 
 
 class NotSaved(OSError):
-    """A job ended well, and a file of it could not be written. `result` has what it came to."""
+    """A job succeeded, but one of its files could not be written. `result` has its result."""
 
     def __init__(self, message: str, result: Result | None = None) -> None:
         super().__init__(message)
@@ -55,8 +55,7 @@ def _run(
         if executor is None:
             outcome = _native.run(call, per_node, PROGRAM, watcher)
         else:
-            share = _executors.sweep if command == "sweep" else _executors.ensemble
-            outcome = share(call, executor, watcher)
+            outcome = _executors.run(call, executor, watcher)
     if outcome.unsaved:
         raise NotSaved(outcome.unsaved, (Graph if command == "grow" else Result)(outcome))
     if failure := outcome.failure():

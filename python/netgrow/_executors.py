@@ -5,8 +5,8 @@ from __future__ import annotations
 import concurrent.futures
 import itertools
 import pickle
-from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from ._calls import Watcher
 from ._workers import Answer, Task, other_version, perform
 
 if TYPE_CHECKING:
-    from ._native import _Call
+    from ._native import _Call, _Input
 
 # Results that have come back are saved once none has come for this long.
 IDLE_SECONDS = 1.0
@@ -35,10 +35,10 @@ def _content(path: str) -> bytes:
     return Path(path).read_bytes()
 
 
-def _tasks(call: _Call | None, listed: list[tuple[str, list[str]]]) -> list[Task]:
+def _tasks(graph: _Input, listed: list[tuple[str, list[str]]]) -> list[Task]:
     """Adds the content of their input files, each of which is read once."""
     contents = {path: _content(path) for path in {path for _, paths in listed for path in paths}}
-    return [Task(call, text, {path: contents[path] for path in paths}) for text, paths in listed]
+    return [Task(text, graph, {path: contents[path] for path in paths}) for text, paths in listed]
 
 
 def _answer(future: Future[Answer]) -> Answer:
@@ -50,13 +50,9 @@ def _answer(future: Future[Answer]) -> Answer:
 
 
 def _collect(
-    executor: Executor,
-    tasks: list[Task],
-    watcher: Watcher,
-    take: Callable[[str], None],
-    idle: Callable[[], None] = lambda: None,
+    executor: Executor, tasks: list[Task], job: _native.SplitJob, watcher: Watcher
 ) -> None:
-    """Gives `take` each result as it comes. On any exception, those not begun are cancelled."""
+    """Gives the job each result as it comes. On any exception, tasks not begun are cancelled."""
     if not tasks:
         return
     largest = max(tasks, key=lambda task: sum(map(len, task.files.values())))
@@ -71,12 +67,12 @@ def _collect(
             # A failure must not cost the results that came with it.
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 result, notes = _answer(future)
-                take(result)
+                job.accept(result)
                 for note in notes:
                     if note not in watcher.notes:
                         watcher.note(note)
             if not done:
-                idle()
+                job.save()
             finished += len(done)
             watcher.show("tasks", finished, len(tasks))
     finally:
@@ -93,22 +89,10 @@ def _start_workers(executor: Executor) -> None:
         executor.submit(int)
 
 
-def ensemble(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
+def run(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
     _start_workers(executor)
-    shares = _native.Shares(call, watcher)
-    command, model, options, graph = call
-    # The files to save are this process's.
-    remote = command, model, [pair for pair in options if pair[0] not in ("output", "plot")], graph
-    sums: list[str] = []
-    _collect(executor, _tasks(remote, shares.tasks()), watcher, sums.append)
-    return shares.join(sums, watcher)
-
-
-def sweep(call: _Call, executor: Executor, watcher: Watcher) -> _native.Outcome:
-    _start_workers(executor)
-    held = _native.Sweep(call, watcher)
-    try:
-        _collect(executor, _tasks(None, held.tasks()), watcher, held.accept, held.save)
-        return held.finish(watcher)
-    finally:
-        held.close()
+    # A study in memory is part of each task's text already.
+    graph = call[3] if isinstance(call[3], tuple) else None
+    with closing(_native.SplitJob(call, watcher)) as job:
+        _collect(executor, _tasks(graph, job.tasks()), job, watcher)
+        return job.finish(watcher)

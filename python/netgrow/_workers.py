@@ -11,17 +11,18 @@ from . import _native
 from ._calls import Watcher
 
 if TYPE_CHECKING:
-    from ._native import _Call
+    from ._native import _Input
 
 # A task's result, and its notes.
 Answer: TypeAlias = tuple[str, list[str]]
 
 
 class Task(NamedTuple):
-    """Some of an ensemble's replicas, or with no `call` some of a study's work."""
+    """Some of the work of an ensemble or a study."""
 
-    call: _Call | None
     text: str
+    # An ensemble's start graph, if the caller gave it in memory.
+    graph: _Input
     # The content of each input file, by the caller's path.
     files: dict[str, bytes]
 
@@ -59,6 +60,4 @@ def perform(version: str, *fields: Any) -> Answer:
             copy.write_bytes(content)
             copies[path] = str(copy)
         keeper = _NoteKeeper(copies)
-        if task.call is None:
-            return _native.work(task.text, copies, keeper), keeper.notes
-        return _native.grow_share(task.call, task.text, copies, keeper), keeper.notes
+        return _native.run_task(task.text, task.graph, copies, keeper), keeper.notes

@@ -6,12 +6,12 @@ mod watching;
 use std::ffi::OsString;
 use std::sync::Mutex;
 
-use netgrow::{Copies, Data, Error, Job, Monitor, Request, Threads, Values};
+use netgrow::{Copies, Data, Error, Job, Monitor, Request, Runner, Threads, Values};
 use outcome::Outcome;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use watching::watched;
+use watching::{locked, watched};
 
 fn raised(error: Error) -> PyErr {
     let message = error.to_string();
@@ -37,26 +37,25 @@ type Call = (String, Vec<String>, Vec<(String, String)>, Option<Input>);
 /// A task for a worker, and the paths of the files that it reads.
 type Task = (String, Vec<String>);
 
-fn request((command, subjects, options, input): Call, program: Vec<String>) -> PyResult<Request> {
-    let data = match input {
-        None => None,
-        Some(Input::Network(nodes, ends)) => {
-            Some(Data::Network(nodes, bytemuck::pod_collect_to_vec(&ends)))
-        }
-        Some(Input::Json(texts)) => Some(Data::Json(texts)),
-        Some(Input::Counts(counts)) => {
-            Some(Data::Values(Values::of_counts(counts).map_err(raised)?))
-        }
-    };
-    Ok(Request { command, subjects, options, data, program })
+fn data(input: Input) -> netgrow::Result<Data> {
+    Ok(match input {
+        Input::Network(nodes, ends) => Data::Network(nodes, bytemuck::pod_collect_to_vec(&ends)),
+        Input::Json(texts) => Data::Json(texts),
+        Input::Counts(counts) => Data::Values(Values::of_counts(counts)?),
+    })
 }
 
-fn job(call: Call, program: Vec<String>) -> PyResult<Job> {
-    Job::new(request(call, program)?).map_err(raised)
+fn runner((command, subjects, options, input): Call) -> netgrow::Result<Runner> {
+    let data = input.map(data).transpose()?;
+    Runner::new(Job::parse(Request { command, subjects, options })?, data)
 }
 
-fn saved(job: &Job, outcome: netgrow::Outcome, monitor: &dyn Monitor) -> netgrow::Result<Outcome> {
-    let unsaved = job.save(&outcome, monitor).err();
+fn saved(
+    runner: &Runner,
+    outcome: netgrow::Outcome,
+    monitor: &dyn Monitor,
+) -> netgrow::Result<Outcome> {
+    let unsaved = runner.save(&outcome, monitor).err();
     Ok(Outcome { inner: outcome, unsaved: unsaved.map(|error| error.to_string()) })
 }
 
@@ -67,111 +66,76 @@ fn run(
     program: Vec<String>,
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<Outcome> {
-    let mut job = job(call, program)?;
-    job.per_node |= per_node;
-    watched(&job.threads(), watcher, |monitor| {
-        job.run(monitor).and_then(|outcome| saved(&job, outcome, monitor))
-    })
+    let mut runner = runner(call).map_err(raised)?;
+    (runner.per_node, runner.program) = (per_node, program);
+    watched(&runner.threads, watcher, |monitor| saved(&runner, runner.run(monitor)?, monitor))
 }
 
-/// Does a task of [`Shares`] in a worker.
+/// Does a task of a [`SplitJob`] in a worker, on one thread.
 #[pyfunction]
-fn grow_share(
-    call: Call,
+fn run_task(
     task: &str,
+    input: Option<Input>,
     copies: Copies,
     watcher: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    let job = Job::for_worker(request(call, Vec::new())?, &copies).map_err(raised)?;
-    watched(&job.threads(), watcher, |monitor| job.grow_share(task, monitor))
-}
-
-/// Does a task of [`Sweep`] in a worker.
-#[pyfunction]
-fn work(task: &str, copies: Copies, watcher: &Bound<'_, PyAny>) -> PyResult<String> {
+    let data = input.map(data).transpose().map_err(raised)?;
     watched(&Threads::single().map_err(raised)?, watcher, |monitor| {
-        netgrow::Sweep::work(task, copies, monitor)
+        netgrow::SplitJob::run_task(task, data.as_ref(), copies, monitor)
     })
 }
 
-/// An ensemble, held while an executor does its tasks.
+/// An ensemble or a sweep, held open while an executor does its tasks.
 #[pyclass(frozen, module = "netgrow._native")]
-struct Shares {
-    job: Job,
-    shares: netgrow::Shares,
+struct SplitJob {
+    runner: Runner,
+    open: Mutex<Option<netgrow::SplitJob>>,
 }
 
-#[pymethods]
-impl Shares {
-    #[new]
-    fn new(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let job = job(call, Vec::new())?;
-        let shares = watched(&job.threads(), watcher, |monitor| job.shares(monitor))?;
-        Ok(Self { job, shares })
-    }
-
-    fn tasks(&self, py: Python<'_>) -> Vec<Task> {
-        py.detach(|| self.shares.tasks())
-    }
-
-    fn join(&self, sums: Vec<String>, watcher: &Bound<'_, PyAny>) -> PyResult<Outcome> {
-        watched(&self.job.threads(), watcher, |monitor| {
-            saved(&self.job, self.shares.join(&sums, monitor)?, monitor)
-        })
-    }
-}
-
-/// A study's folder, held while an executor does its tasks.
-#[pyclass(frozen, module = "netgrow._native")]
-struct Sweep {
-    job: Job,
-    open: Mutex<Option<netgrow::Sweep>>,
-}
-
-impl Sweep {
-    fn with<T: Send>(
+impl SplitJob {
+    /// Calls `act` without the GIL. A job that has been closed gives the default value.
+    fn with<T: Default + Send>(
         &self,
         py: Python<'_>,
-        act: impl FnOnce(&mut Option<netgrow::Sweep>) -> T + Send,
-    ) -> T {
-        py.detach(|| act(&mut self.open.lock().expect("no holder panics")))
+        act: impl FnOnce(&mut netgrow::SplitJob) -> netgrow::Result<T> + Send,
+    ) -> PyResult<T> {
+        py.detach(|| locked(&self.open).as_mut().map_or(Ok(T::default()), act)).map_err(raised)
     }
 }
 
 #[pymethods]
-impl Sweep {
+impl SplitJob {
     #[new]
     fn new(call: Call, watcher: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let job = job(call, Vec::new())?;
-        let open = watched(&job.threads(), watcher, |monitor| job.open_sweep(monitor))?;
-        Ok(Self { job, open: Some(open).into() })
+        let runner = runner(call).map_err(raised)?;
+        let open =
+            watched(&runner.threads, watcher, |monitor| netgrow::SplitJob::new(&runner, monitor))?;
+        Ok(Self { runner, open: Some(open).into() })
     }
 
     fn tasks(&self, py: Python<'_>) -> PyResult<Vec<Task>> {
-        self.with(py, |open| open.as_ref().map_or(Ok(Vec::new()), netgrow::Sweep::tasks))
-            .map_err(raised)
+        self.with(py, |open| open.tasks())
     }
 
     fn accept(&self, py: Python<'_>, result: &str) -> PyResult<()> {
-        self.with(py, |open| open.iter_mut().try_for_each(|open| open.accept(result)))
-            .map_err(raised)
+        self.with(py, |open| open.accept(result))
     }
 
     fn save(&self, py: Python<'_>) -> PyResult<()> {
-        self.with(py, |open| open.iter_mut().try_for_each(netgrow::Sweep::save)).map_err(raised)
+        self.with(py, netgrow::SplitJob::save)
     }
 
-    /// Saves what has come back, and lets go of the folder.
+    /// Saves the results that a sweep has accepted, and unlocks its folder.
     fn close(&self, py: Python<'_>) -> PyResult<()> {
-        self.with(py, |open| open.take().map_or(Ok(()), |mut open| open.save())).map_err(raised)
+        py.detach(|| locked(&self.open).take().map_or(Ok(()), |mut open| open.save()))
+            .map_err(raised)
     }
 
     fn finish(&self, watcher: &Bound<'_, PyAny>) -> PyResult<Outcome> {
-        let open = self
-            .with(watcher.py(), Option::take)
-            .ok_or_else(|| PyRuntimeError::new_err("the sweep is closed"))?;
-        watched(&self.job.threads(), watcher, |monitor| {
-            saved(&self.job, netgrow::Outcome::Study(open.finish(monitor)?), monitor)
+        let open = watcher.py().detach(|| locked(&self.open).take());
+        let open = open.ok_or_else(|| PyRuntimeError::new_err("the job is closed"))?;
+        watched(&self.runner.threads, watcher, |monitor| {
+            saved(&self.runner, open.finish(monitor)?, monitor)
         })
     }
 }
@@ -184,7 +148,7 @@ fn command_line(py: Python<'_>, arguments: Vec<OsString>, program: Vec<String>) 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Outcome, Shares, Sweep, command_line, grow_share, run, work};
+    use super::{Outcome, SplitJob, command_line, run, run_task};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

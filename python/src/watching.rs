@@ -7,24 +7,24 @@ use std::time::{Duration, Instant};
 use netgrow::{Monitor, Threads};
 use pyo3::prelude::*;
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// Waking a sleeping thread would add much to a job that ends within this.
-const STAY_AWAKE: Duration = Duration::from_micros(200);
+const SPIN_TIME: Duration = Duration::from_micros(200);
 
 #[derive(Default)]
-struct Watch {
-    /// Its name, and its units of work.
+struct Progress {
+    /// The current stage's name, and its units of work.
     stage: Mutex<(String, u64)>,
     done: AtomicU64,
     notes: Mutex<Vec<String>>,
     interrupted: AtomicBool,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Monitor for Watch {
+impl Monitor for Progress {
     fn begin(&self, stage: &str, total: u64) {
         *locked(&self.stage) = (stage.into(), total);
         self.done.store(0, Relaxed);
@@ -43,13 +43,13 @@ impl Monitor for Watch {
     }
 }
 
-impl Watch {
+impl Progress {
     fn pass_notes(&self, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
         let notes = std::mem::take(&mut *locked(&self.notes));
         notes.into_iter().try_for_each(|note| watcher.call_method1("note", (note,)).map(drop))
     }
 
-    fn look(&self, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
+    fn poll(&self, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
         watcher.py().check_signals().and_then(|()| self.pass_notes(watcher))?;
         let (stage, total) = locked(&self.stage).clone();
         watcher.call_method1("show", (stage, self.done.load(Relaxed), total)).map(drop)
@@ -63,25 +63,25 @@ pub fn watched<T: Send>(
     watcher: &Bound<'_, PyAny>,
     work: impl FnOnce(&dyn Monitor) -> netgrow::Result<T> + Send,
 ) -> PyResult<T> {
-    let (watch, handle) = (&Watch::default(), watcher.as_unbound());
+    let (progress, handle) = (&Progress::default(), watcher.as_unbound());
     let ended = watcher.py().detach(|| {
         let (sender, ended) = mpsc::channel();
         let wait = || -> PyResult<_> {
             let start = Instant::now();
-            let mut patience = Duration::ZERO;
+            let mut timeout = Duration::ZERO;
             loop {
-                match ended.recv_timeout(patience) {
+                match ended.recv_timeout(timeout) {
                     Ok(result) => return Ok(Some(result)),
                     Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(None),
-                    Err(_) if start.elapsed() < STAY_AWAKE => std::thread::yield_now(),
-                    Err(_) if patience.is_zero() => patience = LOOK_EVERY,
-                    Err(_) => Python::attach(|py| watch.look(handle.bind(py)))
-                        .inspect_err(|_| watch.interrupted.store(true, Relaxed))?,
+                    Err(_) if start.elapsed() < SPIN_TIME => std::thread::yield_now(),
+                    Err(_) if timeout.is_zero() => timeout = POLL_INTERVAL,
+                    Err(_) => Python::attach(|py| progress.poll(handle.bind(py)))
+                        .inspect_err(|_| progress.interrupted.store(true, Relaxed))?,
                 }
             }
         };
-        threads.beside(move || drop(sender.send(work(watch))), wait)
+        threads.beside(move || drop(sender.send(work(progress))), wait)
     })?;
-    watch.pass_notes(watcher)?;
+    progress.pass_notes(watcher)?;
     ended.expect("a job that panics has passed its panic on").map_err(crate::raised)
 }

@@ -1,5 +1,5 @@
 //! The command line, built from the library's description of its commands and models. Values stay
-//! text, so that the library words every refusal of one.
+//! text, so that every error about a value comes from the library.
 
 use std::ffi::OsString;
 
@@ -11,9 +11,10 @@ use clap::error::ErrorKind::{
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use itertools::Itertools;
+use strum::VariantArray;
 
 use super::printing::GrowFormat;
-use crate::job::options::{COMMANDS, Command, Form, Setting, Subject, choices};
+use crate::job::options::{CommandName, Form, Setting, Subject, choices};
 use crate::report::Format;
 use crate::{Error, MODELS, Parameter, Request, Result, Value};
 
@@ -51,7 +52,7 @@ pub fn interface() -> clap::Command {
         .after_help(EXAMPLES)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(COMMANDS.iter().map(subcommand))
+        .subcommands(CommandName::VARIANTS.iter().copied().map(subcommand))
         .subcommand(
             clap::Command::new("completions")
                 .about("Print a shell's completions")
@@ -60,7 +61,8 @@ pub fn interface() -> clap::Command {
         )
 }
 
-fn subcommand(command: &Command) -> clap::Command {
+fn subcommand(name: CommandName) -> clap::Command {
+    let command = name.command();
     let subject = Arg::new("subject").required(true);
     let subject = match command.subject {
         Subject::Nothing => None,
@@ -77,28 +79,26 @@ fn subcommand(command: &Command) -> clap::Command {
         }
     };
     let format = Arg::new("format").long("format").value_name("FORMAT").help_heading("Output");
-    let format = match command.name {
-        "grow" => format
+    let format = match name == CommandName::Grow {
+        true => format
             .value_parser(value_parser!(GrowFormat))
             .help("The form of standard output, which is the graph, or with -o a summary of it"),
-        _ => format
+        false => format
             .value_parser(possible(choices::<Format>()))
             .default_value("table")
             .help("The form of standard output"),
     };
-    // Every model's parameters are options, so that one of another model gets the library's refusal.
-    let parameters =
-        MODELS.iter().flat_map(|spec| spec.options()).unique_by(|parameter| parameter.name);
     clap::Command::new(command.name)
         .about(command.about)
-        .after_help(Resettable::from((command.name == "sweep").then(|| STUDY.into())))
+        .after_help(Resettable::from((name == CommandName::Sweep).then(|| STUDY.into())))
         .args(subject)
-        .args(parameters.filter(|_| command.subject == Subject::Model).map(parameter))
-        .args(command.settings().map(|setting| option(setting, command.name)))
+        // All models' parameters are accepted here, so that the library can say whose one is.
+        .args(command.parameters().map(parameter))
+        .args(command.settings.iter().map(|setting| option(setting, name)))
         .arg(format)
 }
 
-fn option(&Setting { name, form, help, heading }: &Setting, command: &str) -> Arg {
+fn option(&Setting { name, form, help, heading }: &Setting, command: CommandName) -> Arg {
     let option = Arg::new(name)
         .long(name)
         .help(help)
@@ -110,8 +110,10 @@ fn option(&Setting { name, form, help, heading }: &Setting, command: &str) -> Ar
             .short('o')
             .value_name(value)
             .value_hint(ValueHint::AnyPath)
-            .required(command == "plot"),
-        ("measures", _) => option.value_name("LIST").num_args(0..=1).default_missing_value("all"),
+            .required(command == CommandName::Plot),
+        (_, Form::ListOrAll) => {
+            option.value_name("LIST").num_args(0..=1).default_missing_value("all")
+        }
         (_, Form::Flag) => option.action(ArgAction::SetTrue),
         (_, Form::Choice(choices)) => option.value_name("NAME").value_parser(possible(choices())),
         (_, Form::One(value @ ("FILE" | "DIR")) | Form::Many(value @ "FILE")) => {

@@ -1,4 +1,4 @@
-//! Arguments in, one job, a report out.
+//! The command line: it parses the arguments into a job, runs that, and prints the result.
 
 mod arguments;
 mod printing;
@@ -9,11 +9,11 @@ use std::ffi::OsString;
 use printing::{Printed, print};
 use terminal::{INTERRUPTED_STATUS, Terminal};
 
-use crate::{Error, Job, Request, Result};
+use crate::{Error, Job, Result, Runner};
 
 /// Runs the `netgrow` command, and returns its exit status. It takes over Ctrl-C for good.
 ///
-/// The first argument is the program's name. `program` is as in [`Request`].
+/// The first argument is the program's name. `program` is as in [`Runner::program`].
 pub fn command_line(arguments: impl IntoIterator<Item = OsString>, program: Vec<String>) -> u8 {
     let terminal = Terminal::new();
     let Err(error) = run(arguments, program, &terminal) else { return 0 };
@@ -36,13 +36,15 @@ fn run(
         clap_complete::generate(shell, &mut arguments::interface(), "netgrow", &mut script);
         return print(|out| out.write_all(&script));
     }
-    let printed = Printed::new(&request.command, &matches)?;
-    let saves_as_it_goes = ["sweep", "merge"].contains(&&*request.command);
-    let job = Job::new(Request { program, ..request })?;
-    let outcome =
-        if saves_as_it_goes { terminal.saving(|| job.run(terminal)) } else { job.run(terminal) }?;
+    let job = Job::parse(request)?;
+    let printed = Printed::new(&job, &matches)?;
+    let saves_as_it_goes = matches!(job, Job::Sweep(_) | Job::Merge(_));
+    let mut runner = Runner::new(job, None)?;
+    runner.program = program;
+    let run = || runner.run(terminal);
+    let outcome = if saves_as_it_goes { terminal.saving(run) } else { run() }?;
     terminal.finish();
-    let saved = terminal.saving(|| job.save(&outcome, terminal));
+    let saved = terminal.saving(|| runner.save(&outcome, terminal));
     let printed = printed.print(&outcome, terminal);
     saved.and(printed).and(outcome.failure().map_or(Ok(()), Err))
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use clap::{ArgMatches, ValueEnum};
 
 use crate::report::Format;
-use crate::{Error, GraphFormat, Monitor, Outcome, Result, Run, Timing};
+use crate::{Error, GraphFormat, Job, Monitor, Outcome, Record, Result};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum GrowFormat {
@@ -32,12 +32,12 @@ pub enum Printed {
 }
 
 impl Printed {
-    pub fn new(command: &str, matches: &ArgMatches) -> Result<Self> {
-        if command != "grow" {
+    pub fn new(job: &Job, matches: &ArgMatches) -> Result<Self> {
+        let Job::Grow(job) = job else {
             let name = matches.get_one::<String>("format").and_then(|name| name.parse().ok());
             return Ok(Self::Report(name.unwrap_or_default()));
-        }
-        Ok(match (matches.get_one("format"), matches.contains_id("output")) {
+        };
+        Ok(match (matches.get_one("format"), !job.output.is_empty()) {
             (None | Some(GrowFormat::Table), true) => Self::Report(Format::Table),
             (Some(GrowFormat::Json), true) => Self::Report(Format::Json),
             (Some(GrowFormat::Csv), true) => Self::Report(Format::Csv),
@@ -65,16 +65,10 @@ impl Printed {
             {
                 monitor.note(&format!("repeat with: {}", record.run.command_line()));
             }
-            Outcome::Distribution(record) => {
-                self.note_the_unshown(&record.run, &record.timing, monitor)
-            }
-            Outcome::Validation(record) => {
-                self.note_the_unshown(&record.run, &record.timing, monitor)
-            }
-            Outcome::SamplerBenchmark(record) => {
-                self.note_the_unshown(&record.run, &record.timing, monitor)
-            }
-            Outcome::Fits(record) => self.note_the_unshown(&record.run, &record.timing, monitor),
+            Outcome::Distribution(record) => self.note_run(record, monitor),
+            Outcome::Validation(record) => self.note_run(record, monitor),
+            Outcome::SamplerBenchmark(record) => self.note_run(record, monitor),
+            Outcome::Fits(record) => self.note_run(record, monitor),
             _ => {}
         }
         print(|out| match (self, outcome) {
@@ -87,23 +81,20 @@ impl Printed {
         })
     }
 
-    /// The table says these things itself, and CSV has no place for them.
-    fn note_the_unshown(self, run: &Run, timing: &Timing, monitor: &dyn Monitor) {
-        let notes = [
-            run.device
-                .as_ref()
-                .filter(|_| timing.continuum_seconds.is_some())
-                .map(|device| format!("the continuum ran on {device}")),
-            run.exact_device.as_ref().map(|device| format!("exact growth ran on {device}")),
-            run.seed
-                .filter(|_| self == Self::Report(Format::Csv))
-                .map(|seed| format!("the seed was {seed}")),
-        ];
-        notes
-            .iter()
-            .flatten()
-            .filter(|_| self != Self::Report(Format::Table))
-            .for_each(|note| monitor.note(note));
+    /// Notes the devices and the seed of a run, unless the printed output shows them to the reader.
+    fn note_run<T>(self, Record { run, timing, .. }: &Record<T>, monitor: &dyn Monitor) {
+        if self == Self::Report(Format::Table) {
+            return;
+        }
+        if let (Some(device), Some(_)) = (&run.device, timing.continuum_seconds) {
+            monitor.note(&format!("the continuum ran on {device}"));
+        }
+        if let Some(device) = &run.exact_device {
+            monitor.note(&format!("exact growth ran on {device}"));
+        }
+        if let (Some(seed), Self::Report(Format::Csv)) = (run.seed, self) {
+            monitor.note(&format!("the seed was {seed}"));
+        }
     }
 }
 

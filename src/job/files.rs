@@ -1,71 +1,179 @@
-//! The files that a job's options ask for. They are checked before its work.
+//! The files that a job reads and writes. They are checked before any work is done.
 
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use same_file::Handle;
 
-use super::Outcome;
-use crate::job::options::{Options, Subject};
-use crate::job::study;
+use super::options::commands::{Common, EnsembleJob, Job, NamedModel, ValidateJob};
+use super::options::is_input_file;
+use super::{Outcome, inputs, study};
 use crate::report::atomic::AtomicPath;
 use crate::report::file_id::FileId;
 use crate::report::{Destination, GraphFile, NodeFile};
-use crate::{Error, Monitor, PageFolder, Result};
+use crate::{Error, Monitor, Result};
+
+/// The threads and the files that a job asks for.
+#[derive(Default)]
+pub(super) struct Resources<'a> {
+    pub threads: Option<u64>,
+    /// Whether data in memory may stand in for a file, and whether they must.
+    pub takes_data: bool,
+    pub lacks_input: bool,
+    inputs: Vec<PathBuf>,
+    /// The files that the user named, each with the function that checks it.
+    outputs: Vec<(&'a Path, Open)>,
+    /// The folder that `sweep` or `merge` fills.
+    study: Option<&'a Path>,
+    /// The page that `reproduce` writes into the folder among its outputs.
+    page: Option<PathBuf>,
+}
+
+type Open = fn(&Path) -> Result<File>;
+
+impl<'a> Resources<'a> {
+    pub fn of(job: &'a Job) -> Result<Self> {
+        let new = |threads| Self { threads, ..Self::default() };
+        let common = |Common { threads, output, plot }: &'a Common| {
+            new(*threads).saving(output, File::data).saving(plot, File::figure)
+        };
+        let study = |threads, folder: &'a Option<String>, plot: &'a [String]| Self {
+            study: folder.as_ref().map(Path::new),
+            ..new(threads).saving(plot, File::figure)
+        };
+        Ok(match job {
+            Job::Continuum(job) => common(&job.common).growing(&job.model, &None),
+            Job::Validate(ValidateJob { growth, common: shared, .. })
+            | Job::Ensemble(EnsembleJob { growth, common: shared, .. }) => {
+                common(shared).growing(&growth.model, &growth.start)
+            }
+            Job::Samplers(job) => common(&job.common).growing(&job.model, &job.start),
+            Job::Theory(job) => common(&job.common).growing(&job.model, &job.start),
+            Job::Grow(job) => {
+                new(job.threads).saving(&job.output, File::graph).growing(&job.model, &job.start)
+            }
+            Job::Stats(job) => {
+                common(&job.common).saving(&job.per_node, File::nodes).reading(&job.file)
+            }
+            Job::Fit(job) => {
+                let file = job.fitness.iter().filter(|value| is_input_file("fitness", value));
+                Self { inputs: file.map(PathBuf::from).collect(), ..common(&job.common) }
+                    .reading(&job.file)
+            }
+            #[cfg(feature = "plot")]
+            Job::Reproduce(job) => {
+                let folder = Path::new(job.output.as_deref().unwrap_or("reproduction"));
+                let open: Open = |folder| crate::PageFolder::new(folder).map(File::Page);
+                let page = Some(crate::PageFolder::page_in(folder));
+                Self { outputs: vec![(folder, open)], page, ..new(job.threads) }
+            }
+            #[cfg(not(feature = "plot"))]
+            Job::Reproduce(_) => return Err(no_plot_feature()),
+            Job::Sweep(job) => {
+                if (job.shard.is_some() || job.dry_run || job.slurm) && !job.plot.is_empty() {
+                    let why = "--plot needs a whole study; give it to merge, or to a plain sweep";
+                    return Err(Error::Parameter(why.into()));
+                }
+                // With Slurm, the threads are those of the array's tasks and not of this process.
+                study(job.threads.filter(|_| !job.slurm), &job.output, &job.plot).reading(&job.file)
+            }
+            Job::Merge(job) => Self {
+                inputs: job.shards.iter().map(Path::new).flat_map(study::own_files).collect(),
+                lacks_input: job.shards.is_empty(),
+                ..study(job.threads, &job.output, &job.plot)
+            },
+            Job::Plot(job) => {
+                new(job.threads).saving(&job.output, File::figure).reading(&job.results)
+            }
+            Job::Devices(job) => new(job.threads),
+        })
+    }
+
+    fn saving(mut self, paths: &'a [String], open: Open) -> Self {
+        self.outputs.extend(paths.iter().map(|path| (Path::new(path), open)));
+        self
+    }
+
+    fn reading(mut self, paths: &[String]) -> Self {
+        self.inputs.extend(paths.iter().map(PathBuf::from));
+        Self { takes_data: paths.is_empty(), lacks_input: paths.is_empty(), ..self }
+    }
+
+    fn growing(self, model: &NamedModel, start: &Option<String>) -> Self {
+        let inputs = start.iter().chain(inputs::paths(&model.parameters)).map(PathBuf::from);
+        Self { inputs: inputs.collect(), takes_data: start.is_none(), ..self }
+    }
+
+    /// Fails if an output would replace one of these inputs, or another output.
+    pub fn check_overlap(&self, inputs: &[PathBuf]) -> Result<()> {
+        let named = self.outputs.iter().map(|&(path, _)| path).chain(self.study).map(PathBuf::from);
+        let implied = self.study.into_iter().flat_map(study::own_files).chain(self.page.clone());
+        check_overlap(&Vec::from_iter(named.chain(implied)), inputs)
+    }
+
+    /// The files to save once the work is done. Fails if one of them cannot be written.
+    pub fn open(&self) -> Result<Vec<File>> {
+        self.check_overlap(&self.inputs)?;
+        let open =
+            |&(path, open): &(&Path, Open)| check_outside_studies(path).and_then(|()| open(path));
+        let files = self.outputs.iter().map(open).collect::<Result<_>>()?;
+        // A study writes its own files, most of them only at its end.
+        for path in self.study.into_iter().flat_map(study::own_files) {
+            if path.symlink_metadata().is_ok() {
+                AtomicPath::new(&path)?;
+            }
+        }
+        Ok(files)
+    }
+}
+
+pub(super) fn no_plot_feature() -> Error {
+    Error::Parameter(
+        "this job draws figures, and netgrow was built without the feature plot".into(),
+    )
+}
 
 pub(super) enum File {
     Result(Destination),
     Graph(GraphFile),
     Nodes(NodeFile),
-    Page(PageFolder),
+    #[cfg(feature = "plot")]
+    Page(crate::PageFolder),
 }
 
 impl File {
-    /// The files to save once the work is done. Fails if one cannot be written, or if any output
-    /// would replace an input or another output.
-    pub fn all(options: &Options, subjects: &[String]) -> Result<Vec<Self>> {
-        let has_no_result =
-            options.text("shard").is_some() || options.flag("dry-run")? || options.flag("slurm")?;
-        if has_no_result && options.text("plot").is_some() {
-            return Err(Error::Parameter(
-                "--plot needs a whole study; give it to merge, or to a plain sweep".into(),
-            ));
-        }
-        check_overlap(&output_paths(options), &input_paths(options, subjects))?;
+    fn data(path: &Path) -> Result<Self> {
+        Destination::data(path).map(Self::Result)
+    }
 
-        let mut files = Vec::new();
-        for (option, path) in named_files(options) {
-            check_outside_studies(path)?;
-            files.push(match (option, options.command.name) {
-                ("per-node", _) => Self::Nodes(NodeFile::new(path)?),
-                ("plot", _) | (_, "plot") => Self::Result(Destination::figure(path)?),
-                (_, "grow") => Self::Graph(GraphFile::new(path)?),
-                _ => Self::Result(Destination::data(path)?),
-            });
-        }
-        match output_folder(options) {
-            Some(folder) if options.command.name == "reproduce" => {
-                files.push(Self::Page(PageFolder::new(folder)?));
-            }
-            // A study writes its own files, most of them only at its end.
-            Some(folder) => study::own_files(folder)
-                .filter(|path| path.symlink_metadata().is_ok())
-                .try_for_each(|path| AtomicPath::new(&path).map(drop))?,
-            None => {}
-        }
-        Ok(files)
+    fn figure(path: &Path) -> Result<Self> {
+        cfg!(feature = "plot").ok_or_else(no_plot_feature)?;
+        Destination::figure(path).map(Self::Result)
+    }
+
+    fn graph(path: &Path) -> Result<Self> {
+        GraphFile::new(path).map(Self::Graph)
+    }
+
+    fn nodes(path: &Path) -> Result<Self> {
+        NodeFile::new(path).map(Self::Nodes)
     }
 
     pub fn save(&self, outcome: &Outcome, monitor: &dyn Monitor) -> Result<()> {
-        match (self, outcome, outcome.drawable()) {
-            (Self::Graph(file), Outcome::Graph(record), _) => file.save(&record.result, monitor),
-            (Self::Nodes(file), Outcome::Stats(record, network), _) => record
+        match (self, outcome) {
+            (Self::Graph(file), Outcome::Graph(record)) => file.save(&record.result, monitor),
+            (Self::Nodes(file), Outcome::Stats(record, network)) => record
                 .result
                 .per_node
                 .iter()
                 .try_for_each(|nodes| file.save(network, nodes, monitor)),
-            (Self::Page(folder), Outcome::Reproduction(record), _) => folder.save(record, monitor),
-            (Self::Result(file), _, Some(result)) => file.save(result, monitor),
+            #[cfg(feature = "plot")]
+            (Self::Page(folder), Outcome::Reproduction(record)) => folder.save(record, monitor),
+            #[cfg(feature = "plot")]
+            (Self::Result(file), _) if let Some(result) = outcome.drawable() => {
+                file.save(result, monitor)
+            }
+            #[cfg(not(feature = "plot"))]
+            (Self::Result(file), _) => file.save_text(outcome.report(), monitor),
             _ => Err(Error::Parameter("this result has no figure to save".into())),
         }
     }
@@ -78,14 +186,14 @@ impl Outcome {
         check_overlap(&[path.into()], self.input_files())?;
         check_outside_studies(path)?;
         let file = match self {
-            Self::Graph(_) => File::Graph(GraphFile::new(path)?),
+            Self::Graph(_) => File::graph(path)?,
             _ => File::Result(Destination::any(path)?),
         };
         file.save(self, monitor)
     }
 
-    /// Saves one of its texts, with the checks of [`Self::save`], where only that text and its
-    /// [`input_files`](Self::input_files) are left of it.
+    /// Saves a result of which only a text and the [`input_files`](Self::input_files) remain, with the
+    /// checks of [`Self::save`].
     #[doc(hidden)]
     pub fn save_text(path: &Path, text: &str, input_files: &[PathBuf]) -> Result<()> {
         check_overlap(&[path.into()], input_files)?;
@@ -102,59 +210,14 @@ impl Outcome {
             Self::SamplerBenchmark(record) => &record.run.input_files,
             Self::Stats(record, _) => &record.run.input_files,
             Self::Fits(record) => &record.run.input_files,
-            Self::Study(studied) => &studied.input_files,
+            Self::Study(study) => &study.input_files,
+            #[cfg(feature = "plot")]
             Self::Overlay(overlay) => &overlay.input_files,
-            Self::Reproduction(_) | Self::Forecast(_) | Self::Devices(_) => &[],
+            #[cfg(feature = "plot")]
+            Self::Reproduction(_) => &[],
+            Self::Forecast(_) | Self::Devices(_) => &[],
         }
     }
-}
-
-/// Fails if an output of `sweep` would replace a file that the study reads. Those files are known only
-/// once the study has been read.
-pub(super) fn check_study_inputs(options: &Options, study: &crate::Study) -> Result<()> {
-    check_overlap(&output_paths(options), &study.input_files()?)
-}
-
-/// The folder that `-o` names, for a command that fills one.
-fn output_folder(options: &Options) -> Option<&Path> {
-    match options.command.name {
-        "reproduce" => Some(options.text("output").unwrap_or("reproduction")),
-        "sweep" | "merge" => options.text("output"),
-        _ => None,
-    }
-    .map(Path::new)
-}
-
-/// The files that the user named, each with its option.
-fn named_files(options: &Options) -> impl Iterator<Item = (&'static str, &Path)> {
-    let output = output_folder(options).is_none().then_some("output");
-    let names = output.into_iter().chain(["plot", "per-node"]);
-    names.flat_map(|name| options.all(name).map(move |path| (name, Path::new(path))))
-}
-
-/// Every path that the job may write to.
-fn output_paths(options: &Options) -> Vec<PathBuf> {
-    let mut paths = named_files(options).map(|(_, path)| path.into()).collect_vec();
-    if let Some(folder) = output_folder(options) {
-        paths.push(folder.into());
-        match options.command.name {
-            "reproduce" => paths.push(PageFolder::page_in(folder)),
-            _ => paths.extend(study::own_files(folder)),
-        }
-    }
-    paths
-}
-
-/// Every file to read that the job's arguments name.
-fn input_paths(options: &Options, subjects: &[String]) -> Vec<PathBuf> {
-    let mut paths = options.input_files().map(PathBuf::from).collect_vec();
-    let subjects = subjects.iter().map(Path::new);
-    match (options.command.subject, options.command.name) {
-        (Subject::Model, _) => {}
-        (_, "merge") => paths.extend(subjects.flat_map(study::own_files)),
-        _ => paths.extend(subjects.map(PathBuf::from)),
-    }
-    paths
 }
 
 /// Fails if an output is the same file as an input or another output. The standard streams count too,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::report::{Drawable, Overlay, Report};
+use crate::report::Report;
 use crate::{
-    Devices, Distribution, Error, Fits, Forecast, Graph, Network, Record, Reproduction,
-    SamplerBenchmark, Stats, StudyOutcome, Validation,
+    Devices, Distribution, Error, Fits, Forecast, Graph, Network, Record, SamplerBenchmark, Stats,
+    StudyOutcome, Validation,
 };
 
-/// What a [`Job`](super::Job) came to.
+/// The result of a [`Job`](super::Job).
 #[non_exhaustive]
 pub enum Outcome {
     /// Of `continuum`, `ensemble` and `theory`.
@@ -24,41 +24,51 @@ pub enum Outcome {
     /// Of `fit`.
     Fits(Box<Record<Fits>>),
     /// Of `reproduce`.
-    Reproduction(Record<Reproduction>),
+    #[cfg(feature = "plot")]
+    Reproduction(Record<crate::Reproduction>),
     /// Of `sweep` and `merge`.
     Study(StudyOutcome),
     /// Of `sweep` with `--dry-run` or `--slurm`.
     Forecast(Forecast),
     /// Of `plot`.
-    Overlay(Overlay),
+    #[cfg(feature = "plot")]
+    Overlay(crate::report::Overlay),
     /// Of `devices`.
     Devices(Devices),
 }
 
 impl Outcome {
-    /// As text. For a graph, that is a summary.
+    /// The result as text. For a graph, that is a summary.
     pub fn report(&self) -> &dyn Report {
         match self {
             Self::Graph(graph) => graph,
-            Self::Reproduction(page) => page,
             Self::Study(study) => study,
             Self::Forecast(forecast) => forecast,
             Self::Devices(devices) => devices,
-            drawn => drawn.drawable().expect("the others have a figure"),
+            Self::Distribution(record) => record,
+            Self::Validation(record) => &**record,
+            Self::SamplerBenchmark(record) => record,
+            Self::Stats(record, _) => record,
+            Self::Fits(record) => &**record,
+            #[cfg(feature = "plot")]
+            Self::Reproduction(page) => page,
+            #[cfg(feature = "plot")]
+            Self::Overlay(overlay) => overlay,
         }
     }
 
-    /// As a figure, if it has one.
-    pub fn drawable(&self) -> Option<&dyn Drawable> {
+    /// The result as a figure, if it has one.
+    #[cfg(feature = "plot")]
+    pub fn drawable(&self) -> Option<&dyn crate::report::Drawable> {
         match self {
             Self::Distribution(record) => Some(record),
             Self::Validation(record) => Some(&**record),
             Self::SamplerBenchmark(record) => Some(record),
             Self::Stats(record, _) => Some(record),
             Self::Fits(record) => Some(&**record),
-            Self::Study(study) if study.has_figure() => Some(study),
+            Self::Study(study) => study.figures.curves.is_some().then_some(study),
             Self::Overlay(overlay) => Some(overlay),
-            _ => None,
+            Self::Graph(_) | Self::Reproduction(_) | Self::Forecast(_) | Self::Devices(_) => None,
         }
     }
 

@@ -13,11 +13,12 @@ pub struct Threads(pub(super) Arc<ThreadPool>);
 impl Threads {
     pub(super) const COUNT: Count = Count { name: "threads", least: 1, most: 1024 };
 
-    /// That many, or all that the process may use. The last pool is kept for the next job.
+    /// With `None`, it has as many threads as the process may use. The last pool is reused.
     pub fn new(threads: Option<u64>) -> Result<Self> {
-        /// The process that started it, and the threads that were asked for.
+        /// The process that started the pool, and the threads that were asked for.
         type Key = (u32, Option<u64>);
         static LAST: Mutex<Option<(Key, Threads)>> = Mutex::new(None);
+        threads.map(|count| Self::COUNT.check(count)).transpose()?;
         let (key, mut last) =
             ((std::process::id(), threads), LAST.lock().unwrap_or_else(PoisonError::into_inner));
         match last.take() {

@@ -1,7 +1,7 @@
-//! Options that would change nothing are errors. `src/options/tests.rs` walks the whole table of
+//! Options that would change nothing are errors. `src/job/options/tests.rs` walks the whole table of
 //! options, and these tests cover the command's status and messages, and studies.
 
-use netgrow::{Data, Job, Request, Silent, Study, Sweep};
+use netgrow::{Data, Job, Request, Runner, Silent, Study, Sweep};
 
 use crate::desk::Desk;
 use crate::gpu_gate::gpu_test_may_run;
@@ -85,8 +85,14 @@ fn the_line_that_repeats_a_job_names_no_idle_option() {
 fn data_in_memory_that_a_job_would_ignore_are_refused() {
     for (command, subjects) in [("stats", vec!["g.txt".into()]), ("devices", Vec::new())] {
         let data = Some(Data::Network(2, vec![[0, 1]]));
-        let request = Request { command: command.into(), subjects, data, ..Request::default() };
-        assert!(Job::new(request).err().unwrap().to_string().contains("would ignore the data"));
+        let request = Request { command: command.into(), subjects, ..Request::default() };
+        assert!(
+            Runner::new(Job::parse(request).unwrap(), data)
+                .err()
+                .unwrap()
+                .to_string()
+                .contains("would ignore the data")
+        );
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::fs::{self, File};
 
-use netgrow::{Data, Job, Outcome, Request, Silent};
+use netgrow::report::{Format, Report};
+use netgrow::{Data, Job, Outcome, Request, Runner, Silent, Study, Sweep};
 use quick_xml::events::Event;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::command::text;
 use crate::desk::Desk;
@@ -198,10 +201,8 @@ fn outcome(command: &str, subject: &str, options: &[(&str, &str)], data: Option<
         command: command.into(),
         subjects: Vec::from_iter(data.is_none().then(|| subject.into())),
         options: options.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
-        data,
-        ..Request::default()
     };
-    Job::new(request).unwrap().run(&Silent).unwrap()
+    Runner::new(Job::parse(request).unwrap(), data).unwrap().run(&Silent).unwrap()
 }
 
 #[test]
@@ -228,6 +229,52 @@ fn saving_a_result_later_spares_its_inputs_too() {
         outcome.save(&desk.path("saved.csv"), &Silent).unwrap();
     }
     assert_eq!(desk.read("in.txt"), GRAPH);
+}
+
+#[test]
+fn the_results_of_a_sweep_survive_serialisation() {
+    fn assert_survives<T: Report + Serialize + DeserializeOwned>(result: &T) -> T {
+        let copy: T = serde_json::from_str(&serde_json::to_string(result).unwrap()).unwrap();
+        for format in [Format::Table, Format::Json, Format::Csv] {
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            result.write(format, &mut before).and(copy.write(format, &mut after)).unwrap();
+            assert_eq!(before, after);
+        }
+        copy
+    }
+    let desk = desk();
+    let study = |values: &str| {
+        let text = format!(
+            r#"{{"command": "ensemble", "model": "ba", "nodes": 50, "measures": "all", "grid": {{"m": {values}}}}}"#
+        );
+        Study::of_json(&text).unwrap()
+    };
+    let sweep = Sweep::open(study("[1, 2]"), desk.path("out"), None, &Silent).unwrap();
+    assert_survives(&sweep.run(&Silent).unwrap());
+    let forecast = study("[0, 2]").forecast(None, &Silent).unwrap();
+    assert!(assert_survives(&forecast).failure().is_some());
+
+    let summary = desk.read("out/summary.csv");
+    let columns: Vec<_> = summary.lines().next().unwrap().split(',').collect();
+    for name in ["max_degree", "max_degree_stderr", "edges", "edges_stderr"] {
+        assert_eq!(columns.iter().filter(|column| **column == name).count(), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_deserialised_job_is_checked_too() {
+    for (json, message) in [
+        (r#"{"command": "devices", "threads": 0}"#, "--threads must be"),
+        (
+            r#"{"command": "sweep", "file": ["s"], "shard": {"index": 0, "count": 0}}"#,
+            "--shard must be",
+        ),
+        (r#"{"command": "sweep", "file": ["s"], "slurm": true, "shards": 0}"#, "--shards must be"),
+    ] {
+        let runner = Runner::new(serde_json::from_str(json).unwrap(), None);
+        let error = runner.and_then(|runner| runner.run(&Silent)).err().unwrap().to_string();
+        assert!(error.contains(message), "{error}");
+    }
 }
 
 /// The content of each text element, as a viewer would show it.

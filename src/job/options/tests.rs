@@ -11,9 +11,11 @@ use strum::VariantArray;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{COMMANDS, Command, Form, Subject};
+use super::CommandName;
+use super::arguments::Command;
+use super::syntax::{Form, Subject};
 use crate::report::Format;
-use crate::{Error, InputFormat, Job, MODELS, Outcome, Record, Request, Result, Silent};
+use crate::{Error, InputFormat, Job, MODELS, Outcome, Record, Request, Result, Runner, Silent};
 
 /// Every job of the walk has these, so each command is shown to accept them.
 const ALWAYS_ACCEPTED: [(&str, &str); 2] = [("seed", "1"), ("threads", "2")];
@@ -218,7 +220,8 @@ fn options_of(command: &Command) -> Vec<(&'static str, Vec<String>)> {
     let examples =
         |name| example_values(command.name, name).iter().map(ToString::to_string).collect();
     let settings = command
-        .settings()
+        .settings
+        .iter()
         .filter(|setting| ALWAYS_ACCEPTED.iter().all(|&(name, _)| name != setting.name));
     let settings = settings.map(|setting| match setting.form {
         Form::Flag => (setting.name, vec!["true".into(), "false".into()]),
@@ -227,9 +230,7 @@ fn options_of(command: &Command) -> Vec<(&'static str, Vec<String>)> {
         }
         _ => (setting.name, examples(setting.name)),
     });
-    let parameters = MODELS.iter().flat_map(|spec| spec.options()).map(|parameter| parameter.name);
-    let parameters = parameters.unique().filter(|_| command.subject == Subject::Model);
-    settings.chain(parameters.map(|name| (name, examples(name)))).collect()
+    settings.chain(command.parameters().map(|one| (one.name, examples(one.name)))).collect()
 }
 
 struct Workspace(TempDir);
@@ -258,26 +259,25 @@ impl Workspace {
         workspace
     }
 
-    /// Runs a job, with one option added or replaced, and returns all that it produced.
-    fn run(&self, command: &str, job: &str, change: Option<(&str, &str)>) -> Result<Value> {
-        let out = self.0.path().join("out");
-        fs::create_dir_all(&out).unwrap();
+    /// Parses a job, with one option added or replaced.
+    fn parse(&self, command: &str, job: &str, change: Option<(&str, &str)>) -> Result<Job> {
         let mut options = ALWAYS_ACCEPTED.to_vec();
         options.extend(job.split_whitespace().filter_map(|word| word.split_once('=')));
         options.retain(|&(name, _)| change.is_none_or(|(changed, _)| changed != name));
         options.extend(change);
         let expand = |text: &str| text.replace(FOLDER, self.0.path().to_str().unwrap());
-        let request = Request {
-            command: command.into(),
-            subjects: job
-                .split_whitespace()
-                .filter(|word| !word.contains('='))
-                .map(expand)
-                .collect(),
-            options: options.iter().map(|&(name, value)| (name.into(), expand(value))).collect(),
-            ..Request::default()
-        };
-        let produced = Job::new(request).and_then(|job| {
+        let subjects =
+            job.split_whitespace().filter(|word| !word.contains('=')).map(expand).collect();
+        let options = options.iter().map(|&(name, value)| (name.into(), expand(value))).collect();
+        Job::parse(Request { command: command.into(), subjects, options })
+    }
+
+    /// Runs such a job, and returns all that it produced.
+    fn run(&self, command: &str, job: &str, change: Option<(&str, &str)>) -> Result<Value> {
+        let out = self.0.path().join("out");
+        fs::create_dir_all(&out).unwrap();
+        let produced = self.parse(command, job, change).and_then(|job| {
+            let job = Runner::new(job, None)?;
             let outcome = job.run(&Silent)?;
             job.save(&outcome, &Silent)?;
             Ok(json!([findings(&outcome), file_names(&out)]))
@@ -306,7 +306,9 @@ impl Workspace {
                 Err(_) => refused = true,
             }
         }
-        let decides = refused && REQUIREMENTS.contains(&option) && !command.hides(option);
+        let is_hidden =
+            command.settings.iter().any(|one| one.name == option && one.help.is_empty());
+        let decides = refused && REQUIREMENTS.contains(&option) && !is_hidden;
         let mut others =
             job.split_whitespace().filter(|word| !word.starts_with(&format!("{option}=")));
         accepted && !decides && self.run(command.name, &others.join(" "), None).is_ok()
@@ -346,7 +348,9 @@ fn file_names(folder: &Path) -> Vec<String> {
 
 fn assert_no_option_is_idle(is_chosen: fn(&Command) -> bool) {
     let (workspace, mut idle) = (Workspace::new(), Vec::new());
-    for command in COMMANDS.iter().filter(|command| is_chosen(command)) {
+    for command in
+        CommandName::VARIANTS.iter().map(|name| name.command()).filter(|command| is_chosen(command))
+    {
         let mut jobs_run = 0;
         for job in example_jobs(command) {
             // Not every command suits every model or file.
@@ -380,6 +384,22 @@ fn no_option_of_a_command_on_files_is_idle() {
 #[test]
 fn no_option_of_a_command_without_a_subject_is_idle() {
     assert_no_option_is_idle(|command| command.subject == Subject::Nothing);
+}
+
+#[test]
+fn every_option_of_every_command_survives_serialisation() {
+    let workspace = Workspace(tempfile::tempdir().unwrap());
+    for command in CommandName::VARIANTS.iter().map(|name| name.command()) {
+        let example = &example_jobs(command)[0];
+        for (option, values) in options_of(command) {
+            for value in values {
+                let job = workspace.parse(command.name, example, Some((option, &value))).unwrap();
+                assert_eq!(serde_json::from_value::<Job>(json!(job)).unwrap(), job);
+            }
+        }
+        let job = workspace.parse(command.name, example, None).unwrap();
+        assert_eq!(serde_json::from_str::<Job>(&json!(job).to_string()).unwrap(), job);
+    }
 }
 
 #[test]

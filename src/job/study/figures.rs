@@ -1,38 +1,42 @@
 //! A study's figures: some points' curves, and for `validate` the gap over the whole grid.
 
 use itertools::Itertools;
+use serde_json::Value;
 
-use super::StudyOutcome;
+use super::definition::StudyCommand;
+use super::folder::{CURVES, Folder, HEAT_MAP};
 use super::grid::Grid;
 use super::plan::Plan;
-use super::summary::{Finished, Found};
+use super::summary::{Finished, PointResult};
+use crate::report::axes::Panel;
 use crate::report::heat_map::{Side, heat_map};
 use crate::report::overlay::Curve;
 use crate::report::saved::shown;
 use crate::report::series::Description;
-use crate::report::{Figure, Overlay};
+use crate::report::{Drawable, Figure, Overlay};
+use crate::{Monitor, Result};
 
 #[derive(Default)]
-pub(super) struct Figures {
+pub(crate) struct Figures {
     pub curves: Option<Overlay>,
-    pub heat_map: Option<GapMap>,
+    heat_map: Option<GapMap>,
 }
 
-pub(super) struct GapMap {
+struct GapMap {
     title: String,
     rows: Vec<Vec<f64>>,
     sides: [Side; 2],
 }
 
 /// The points of a grid as a table. Its longest axis goes across, and the others together go down.
-struct Sheet {
+struct Layout {
     across: Option<usize>,
     /// The other axes that vary.
     down: Vec<usize>,
     rows: Vec<Vec<usize>>,
 }
 
-impl Sheet {
+impl Layout {
     fn new(grid: &Grid) -> Self {
         let length = |&axis: &usize| grid.0[axis].values.len();
         let across = (0..grid.0.len()).max_by_key(length);
@@ -62,10 +66,10 @@ fn label<'a>(
     axes.into_iter().map(|&axis| name(axis) + &shown(&values[axis])).join(", ")
 }
 
-/// The part of the sheet whose curves are drawn.
-pub(super) struct Shown(Sheet);
+/// The part of the layout whose curves are drawn.
+pub(super) struct DrawnPoints(Layout);
 
-impl Shown {
+impl DrawnPoints {
     const MOST_ROWS: usize = 4;
     const MOST_COLOURS: usize = 10;
 
@@ -74,12 +78,12 @@ impl Shown {
             let count = all.len().min(most);
             (0..count).map(move |place| all[place * (all.len() - 1) / (count - 1).max(1)].clone())
         }
-        let mut sheet = Sheet::new(&plan.grid);
-        sheet.rows.retain(|row| row.iter().any(|&point| plan.points[point].invalid.is_none()));
-        let rows = spread(&sheet.rows, Self::MOST_ROWS)
+        let mut layout = Layout::new(&plan.grid);
+        layout.rows.retain(|row| row.iter().any(|&point| plan.points[point].invalid.is_none()));
+        let rows = spread(&layout.rows, Self::MOST_ROWS)
             .map(|row| spread(&row, Self::MOST_COLOURS).collect())
             .collect();
-        Self(Sheet { rows, ..sheet })
+        Self(Layout { rows, ..layout })
     }
 
     pub fn has(&self, point: usize) -> bool {
@@ -88,15 +92,17 @@ impl Shown {
 }
 
 impl Figures {
-    pub fn new(
+    /// `columns` and `summary` are the table of the summary, which has the gap at every point.
+    pub(super) fn new(
         plan: &Plan,
-        Shown(sheet): &Shown,
+        DrawnPoints(layout): &DrawnPoints,
         finished: Vec<(usize, Finished)>,
-        studied: &StudyOutcome,
+        columns: &[String],
+        summary: &[Vec<Value>],
     ) -> Self {
         let (drawn, all) = (finished.len(), plan.points.len());
         let share = if drawn < all { format!(" ({drawn} of {all} points)") } else { String::new() };
-        let rows = sheet
+        let rows = layout
             .rows
             .iter()
             .filter(|row| finished.iter().any(|(point, _)| row.contains(point)))
@@ -110,14 +116,15 @@ impl Figures {
             let curve =
                 |description, distribution| Curve { colour, row, description, distribution };
             match finished.found {
-                Found::One(one) => {
-                    let is_rate = plan.command == "theory" && one.mean_real_degree.is_none();
+                PointResult::One(one) => {
+                    let is_rate =
+                        plan.command == StudyCommand::Theory && one.mean_real_degree.is_none();
                     curves.push(curve(
-                        Description::of(&plan.command, is_rate.then_some("rate")),
+                        Description::of(&plan.command.to_string(), is_rate.then_some("rate")),
                         *one,
                     ));
                 }
-                Found::Compared(result) => {
+                PointResult::Compared(result) => {
                     curves.push(curve(Description::Exact, result.exact));
                     curves
                         .extend(result.gap.map(|gap| curve(Description::Continuum, gap.continuum)));
@@ -128,21 +135,38 @@ impl Figures {
             title: plan.title.clone() + &share,
             colours: first
                 .iter()
-                .map(|&point| label(&plan.grid, point, &sheet.across, true))
+                .map(|&point| label(&plan.grid, point, &layout.across, true))
                 .collect(),
-            rows: rows.iter().map(|row| label(&plan.grid, row[0], &sheet.down, true)).collect(),
+            rows: rows.iter().map(|row| label(&plan.grid, row[0], &layout.down, true)).collect(),
             curves,
             input_files: Vec::new(),
         });
-        Self { curves: overlay, heat_map: GapMap::new(plan, studied) }
+        Self { curves: overlay, heat_map: GapMap::new(plan, columns, summary) }
+    }
+
+    /// The heat map where there is one, and else the curves. A shard has neither, and gets empty axes.
+    pub(super) fn main(&self, title: String) -> Figure {
+        match self {
+            Self { heat_map: Some(map), .. } => map.figure(),
+            Self { curves: Some(curves), .. } => curves.figure(),
+            _ => Figure::new(title, 1, vec![Panel::plain((0.0, 1.0), (0.0, 1.0), ["", ""])]),
+        }
+    }
+
+    pub(super) fn save(&self, folder: &Folder, monitor: &dyn Monitor) -> Result<()> {
+        let curves = self.curves.iter().map(|curves| (CURVES, curves.figure()));
+        let mut all = curves.chain(self.heat_map.iter().map(|map| (HEAT_MAP, map.figure())));
+        all.try_for_each(|(name, figure)| {
+            folder.write(name, monitor, |out| out.write_all(figure.svg().as_bytes()))
+        })
     }
 }
 
 impl GapMap {
-    fn new(plan: &Plan, studied: &StudyOutcome) -> Option<Self> {
-        let (axes, ks) = (&plan.grid.0, studied.columns.iter().rposition(|name| name == "ks")?);
-        let Sheet { across, down, rows: points } = Sheet::new(&plan.grid);
-        let gap = |&point: &usize| studied.rows[point][ks].as_f64().unwrap_or(f64::NAN);
+    fn new(plan: &Plan, columns: &[String], summary: &[Vec<Value>]) -> Option<Self> {
+        let (axes, ks) = (&plan.grid.0, columns.iter().rposition(|name| name == "ks")?);
+        let Layout { across, down, rows: points } = Layout::new(&plan.grid);
+        let gap = |&point: &usize| summary[point][ks].as_f64().unwrap_or(f64::NAN);
         let rows = points.iter().map(|row| row.iter().map(gap).collect_vec()).collect_vec();
         let sides = [
             (axes[across?].name.clone(), axes[across?].values.iter().map(shown).collect()),

@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::STORED_VERSION;
 use super::integrity::{matches_checksum, with_checksum};
-use super::pieces::{Piece, Pieces};
 use super::plan::Plan;
+use crate::job::pieces::{Piece, Pieces};
 use crate::report::atomic::AtomicPath;
 use crate::support::memory;
 use crate::{Error, Monitor, Result, Silent};
@@ -29,7 +29,7 @@ pub(super) const HEAT_MAP: &str = "gap.svg";
 const OUTPUTS: [&str; 4] = [CURVES, HEAT_MAP, SUMMARY, RESULTS];
 
 /// Whether a study has begun in this folder.
-pub(crate) fn holds_study(folder: &Path) -> bool {
+pub(super) fn holds_study(folder: &Path) -> bool {
     folder.join(PLAN).is_file() && folder.join(PARTS).is_dir()
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn owner_of(file: &Path) -> Option<&Path> {
 
 pub(super) struct Folder {
     pub path: PathBuf,
-    /// The system lets go of it when the process ends, however that happens.
+    /// The system releases this lock when the process ends, however that happens.
     lock: Option<File>,
     /// The process that took the lock.
     holder: u32,
@@ -66,7 +66,7 @@ impl Drop for Folder {
 }
 
 impl Folder {
-    /// Makes it if need be, and holds it alone.
+    /// Creates the folder if necessary, and takes an exclusive lock on it.
     pub fn to_write(path: &Path, monitor: &dyn Monitor) -> Result<Self> {
         let foreign = OUTPUTS.into_iter().chain([PARTS]).find(|name| path.join(name).exists());
         if let (Some(name), false) = (foreign, path.join(PLAN).exists()) {
@@ -81,16 +81,16 @@ impl Folder {
             .read(true)
             .open(path.join(LOCK))
             .map_err(Error::unwritable(path))?;
-        Self::held(path, lock.try_lock(), Some(lock), monitor)
+        Self::locked(path, lock.try_lock(), Some(lock), monitor)
     }
 
-    /// Keeps writers out of it.
+    /// Takes a shared lock on the folder, which keeps writers out.
     pub fn to_read(path: &Path, monitor: &dyn Monitor) -> Result<Self> {
         let lock = File::open(path.join(LOCK)).ok();
-        Self::held(path, lock.as_ref().map_or(Ok(()), File::try_lock_shared), lock, monitor)
+        Self::locked(path, lock.as_ref().map_or(Ok(()), File::try_lock_shared), lock, monitor)
     }
 
-    fn held(
+    fn locked(
         path: &Path,
         locked: std::result::Result<(), TryLockError>,
         lock: Option<File>,
@@ -188,15 +188,9 @@ impl Folder {
             monitor.note(&format!("{path:?} is cut short or changed, and counts as missing"));
             Ok(Vec::new())
         };
+        let parts: Vec<_> = self.parts().into_par_iter().map(read).collect::<Result<_>>()?;
         let mut pieces = Pieces::default();
-        pieces.add(
-            self.parts()
-                .into_par_iter()
-                .map(read)
-                .collect::<Result<Vec<_>>>()?
-                .into_iter()
-                .flatten(),
-        );
+        pieces.add(parts.into_iter().flatten());
         Ok(pieces)
     }
 }

@@ -4,12 +4,12 @@
 //! replicas, the pieces can take far more memory than the networks do. The sizes here are rounded up
 //! from measured peaks.
 
-use super::pieces::BATCH_ROWS;
 use super::plan::Plan;
-use super::shard::Unit;
 use crate::engine::growth::expected_edges;
 use crate::engine::theory::{RateEquation, Reach};
-use crate::job::options::{ModelJob, Work};
+use crate::job::model_job::{ModelJob, Work};
+use crate::job::pieces::BATCH_ROWS;
+use crate::job::split::Unit;
 use crate::model::Continuum;
 use crate::{Method, Model};
 
@@ -43,13 +43,16 @@ pub(super) struct ResultSize {
     degrees: f64,
     most_degrees: f64,
     has_groups: bool,
-    /// The measures of one replica.
+    /// The memory that one replica's measures take.
     measured_bytes: f64,
 }
 
 impl ResultSize {
     /// The model's continuum, where it has one, shows how far the degrees reach.
-    pub fn new(ModelJob { model, growth, work }: &ModelJob, continuum: Option<&Continuum>) -> Self {
+    pub fn new(
+        ModelJob { model, growth, work, .. }: &ModelJob,
+        continuum: Option<&Continuum>,
+    ) -> Self {
         let nodes = growth.nodes as f64;
         let (degrees, most_degrees) = match continuum {
             Some(continuum) => (continuum.occupied_bins, 2.0 * continuum.max_degree + 16.0),
@@ -76,13 +79,13 @@ impl ResultSize {
             false => continuum.map_or(0.0, |continuum| continuum.occupied_bins),
         };
         let theory_rows = match work {
-            Work::Continuum(how) => evaluated(how.replicas.unwrap_or(1)),
+            Work::Continuum(options) => evaluated(options.replicas.unwrap_or(1)),
             Work::Theory(Method::Finite) => finite_rows(model, nodes, continuum),
             Work::Theory(_) => limit_rows(continuum),
             Work::Validate(_) => {
                 evaluated(growth.replicas) + validation_rows(model, growth.nodes, continuum)
             }
-            _ => 0.0,
+            Work::Ensemble | Work::Grow | Work::Samplers(_) => 0.0,
         };
         Self { theory_rows, ..size }
     }
@@ -144,9 +147,9 @@ fn validation_rows(model: &Model, nodes: u64, continuum: Option<&Continuum>) -> 
 /// What the memory of a study's processes depends on.
 pub(super) struct Footprint<'a> {
     pub plan: &'a Plan,
-    /// For each point.
+    /// There is one for each point.
     pub sizes: Vec<ResultSize>,
-    /// What the start graphs take.
+    /// The memory that the start graphs take.
     pub start_bytes: f64,
 }
 
@@ -157,7 +160,7 @@ impl Footprint<'_> {
         theories.map(|unit| self.sizes[unit.point].theory_rows).sum()
     }
 
-    /// Of a process that does these tasks on this many threads.
+    /// The peak memory of a process that does these tasks on this many threads.
     pub fn of_sweep(&self, tasks: &[Vec<Unit>], threads: u64) -> f64 {
         let units = || tasks.iter().flatten();
         let workers = self.plan.workers(threads).min(tasks.len() as u64) as f64;
@@ -166,7 +169,7 @@ impl Footprint<'_> {
         self.of_results(units(), threads) + workers * network as f64 + self.start_bytes + driver
     }
 
-    /// Of a process that holds a piece for each unit, while its threads make, read or write them.
+    /// The peak memory of a process that holds a piece for each unit, and works on them with threads.
     pub fn of_results<'a>(&self, units: impl Iterator<Item = &'a Unit>, threads: u64) -> f64 {
         let (mut held, mut rows, mut longest) = (0.0, 0.0, 0f64);
         for unit in units {

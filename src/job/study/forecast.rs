@@ -5,40 +5,40 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::footprint::{Footprint, ResultSize};
 use super::outcome::heading;
-use super::plan::{Plan, Planned};
-use super::shard::Unit;
+use super::plan::Plan;
+use super::points::PlannedPoint;
 use super::{Shard, Study};
 use crate::engine::theory::RateEquation;
-use crate::job::options::{ModelJob, Work};
+use crate::job::model_job::{ModelJob, Work};
+use crate::job::split::Unit;
 use crate::report::{Format, Report, csv};
 use crate::support::monitor::Quiet;
 use crate::support::number::significant;
 use crate::{Error, FORMAT_VERSION, Method, Monitor, Result};
 
-/// Listing a row of theory, saving it and writing it out. The plan's costs leave that out.
+/// The time to list, save and write a row of theory, which the plan's costs leave out.
 const SECONDS_PER_ROW: f64 = 5e-7;
 /// An ensemble this quick has few pieces, so a rough guess at their size will do.
 const QUICK_NANOSECONDS: u64 = 200_000_000;
 
 /// A study's estimated time and memory, and the points that cannot run.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Forecast {
     format_version: u32,
     run: Value,
-    /// On one thread of a CPU.
+    /// The time that one thread of a CPU would take.
     thread_seconds: f64,
-    /// Of all processes together.
+    /// The threads of all processes together.
     threads: u64,
     /// The time of the slowest process, and the memory of the largest.
     pub(super) seconds: f64,
     pub(super) bytes: u64,
     /// The memory of a merge of all processes' work.
-    #[serde(skip)]
     pub(super) merge_bytes: u64,
     invalid: Vec<String>,
     /// The points that pass the quick checks, and whose continuum or equation turns out not to exist.
@@ -46,12 +46,12 @@ pub struct Forecast {
     /// The script that submits the study to Slurm.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) submit: Option<String>,
-    #[serde(skip)]
+    /// Why the study would be refused, if it would.
     refusal: Option<String>,
 }
 
 impl Study {
-    /// For the whole study or one shard, on the current rayon pool. It reads and writes no folder.
+    /// Estimates a run of the study or one shard on the current rayon pool. It touches no folder.
     pub fn forecast(&self, shard: Option<Shard>, monitor: &dyn Monitor) -> Result<Forecast> {
         let mut plan = self.plan(shard, &Quiet::new(monitor))?;
         let refusal = plan.check(self.skip_invalid, shard.is_some()).err();
@@ -65,7 +65,7 @@ impl Study {
         })
     }
 
-    /// For processes that each do one list of units, on this many threads.
+    /// Estimates a run by processes that each do one list of units on this many threads.
     pub(super) fn forecast_of(
         &self,
         plan: &Plan,
@@ -117,10 +117,10 @@ impl Study {
 /// will fail for want of a continuum or an equation.
 fn preview(
     job: &ModelJob,
-    planned: &Planned,
+    planned: &PlannedPoint,
     monitor: &dyn Monitor,
 ) -> (ResultSize, Option<Error>) {
-    let ModelJob { model, growth, work } = job;
+    let ModelJob { model, growth, work, .. } = job;
     // A continuum that is solved numerically would take longer than such an ensemble itself.
     let is_quick = planned.replica_cost.saturating_mul(planned.replicas) < QUICK_NANOSECONDS;
     if matches!(work, Work::Ensemble) && !model.definition.has_closed_form() && is_quick {
@@ -158,20 +158,19 @@ fn duration(seconds: f64) -> String {
 impl Report for Forecast {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
-            Format::Json => crate::report::json(self, out),
+            Format::Json => {
+                let mut report = serde_json::to_value(self)?;
+                // These two are no part of the documented JSON.
+                for key in ["merge_bytes", "refusal"] {
+                    report.as_object_mut().and_then(|all| all.shift_remove(key));
+                }
+                crate::report::json(&report, out)
+            }
             Format::Csv => {
                 writeln!(out, "thread_seconds,threads,seconds,bytes,invalid,will_fail")?;
-                csv::records(
-                    &[(
-                        self.thread_seconds,
-                        self.threads,
-                        self.seconds,
-                        self.bytes,
-                        self.invalid.len(),
-                        self.will_fail.len(),
-                    )],
-                    out,
-                )
+                let Self { thread_seconds, threads, seconds, bytes, invalid, will_fail, .. } = self;
+                let row = (thread_seconds, threads, seconds, bytes, invalid.len(), will_fail.len());
+                csv::records(&[row], out)
             }
             Format::Table => {
                 let (time, work) = (duration(self.seconds), duration(self.thread_seconds));

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::{Study, holds_study};
-use crate::job::options::{Idle, ModelJob};
+use super::Study;
+use super::folder::holds_study;
+use crate::job::idle::{self, Idle};
 use crate::{Monitor, Result};
 
 impl Study {
@@ -19,10 +20,9 @@ impl Study {
         }
         let mut everywhere: Option<Vec<Idle>> = None;
         for point in 0..self.grid.len() {
-            let options = self.options(point)?;
             // The plan reports the points that are invalid.
-            let Ok(job) = ModelJob::new(&self.model, &options) else { continue };
-            let mut idle = options.idle(Some(&job), monitor)?;
+            let Ok(job) = self.job(point) else { continue };
+            let mut idle = job.idle(monitor);
             monitor.tick(0)?;
             if let Some(so_far) = &everywhere {
                 idle.retain(|option| so_far.iter().any(|earlier| earlier.name == option.name));
@@ -31,6 +31,6 @@ impl Study {
                 break;
             }
         }
-        everywhere.into_iter().flatten().next().map_or(Ok(()), |idle| Err(idle.into()))
+        idle::refuse(everywhere.unwrap_or_default())
     }
 }

@@ -10,11 +10,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Shard;
-use super::grid::{COMMANDS, text};
-use super::pieces::{Content, Pieces};
-use super::plan::{Plan, Planned};
-use super::sweep::as_json;
+use super::definition::StudyCommand;
+use super::grid::text;
+use super::plan::Plan;
+use super::points::PlannedPoint;
+use crate::job::pieces::{Content, Pieces, as_json};
 use crate::{Count, TailRange};
 
 /// The start of a JSON object whose first key is the hash of all that follows this start.
@@ -37,14 +37,13 @@ pub(super) fn matches_checksum(bytes: &[u8]) -> bool {
 impl Plan {
     /// Fails unless netgrow could have written this plan. The error says what is wrong.
     pub fn check_consistent(&self) -> Result<(), &'static str> {
-        COMMANDS.contains(&&*self.command).ok_or("its command is unknown")?;
         crate::model::find_spec(&self.model).or(Err("its model is unknown"))?;
         let measures = self.measures().or(Err("its measures are unknown"))?;
-        (measures.is_empty() || self.command == "ensemble").ok_or("its command has no measures")?;
+        (measures.is_empty() || self.command == StudyCommand::Ensemble)
+            .ok_or("its command has no measures")?;
         let [xmin, xmax] = self.tail;
         TailRange { xmin, xmax }.check().or(Err("its xmin or xmax is out of range"))?;
-        let exists = |shard: Shard| shard.to_string().parse::<Shard>().is_ok();
-        self.shard.is_none_or(exists).ok_or("its shard is out of range")?;
+        self.shard.is_none_or(|shard| shard.check().is_ok()).ok_or("its shard is out of range")?;
 
         let axes_are_valid = self.grid.0.iter().all(|axis| {
             axis.values.iter().all(|value| text(&axis.name, value).is_ok())
@@ -52,11 +51,11 @@ impl Plan {
         });
         (axes_are_valid && self.grid.len() == self.points.len())
             .ok_or("its grid does not match its points")?;
-        let grows = matches!(&*self.command, "ensemble" | "validate");
-        let suits_command = |(_, point): (usize, &Planned)| {
+        let grows = matches!(self.command, StudyCommand::Ensemble | StudyCommand::Validate);
+        let suits_command = |(_, point): (usize, &PlannedPoint)| {
             Count::REPLICAS.check(point.replicas).is_ok()
                 && (point.replica_cost > 0) == grows
-                && (point.theory_cost > 0) == (self.command != "ensemble")
+                && (point.theory_cost > 0) == (self.command != StudyCommand::Ensemble)
         };
         self.valid().all(suits_command).ok_or("a point's work does not suit its command")?;
         self.check(true, false).or(Err("its points repeat, or none is valid"))
@@ -68,7 +67,7 @@ impl Plan {
         #[derive(Deserialize)]
         #[serde(rename_all = "snake_case")]
         enum Stored {
-            GrowthOptions { by_size: Vec<AtSize> },
+            Growth { by_size: Vec<AtSize> },
         }
         #[derive(Deserialize)]
         struct AtSize {
@@ -78,12 +77,11 @@ impl Plan {
         let describes = |content: &Content| match content {
             Content::Failure(_) => None,
             Content::Theory(theory) => theory.distributions.continuum.as_ref().map(|one| {
-                one.count.is_some() == (self.command != "theory")
+                one.count.is_some() == (self.command != StudyCommand::Theory)
                     && (self.draws || one.ccdf_stderr.is_none())
             }),
             Content::Growth(_) => {
-                let Stored::GrowthOptions { by_size } =
-                    serde_json::from_slice(&as_json(content)).ok()?;
+                let Stored::Growth { by_size } = serde_json::from_slice(&as_json(content)).ok()?;
                 let stored = by_size.last()?.measured.values().next().map_or(0, Vec::len);
                 Some(self.measures().is_ok_and(|planned| planned.len() == stored))
             }

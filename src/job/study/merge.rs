@@ -8,10 +8,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::folder::{Folder, PLAN};
-use super::pieces::Pieces;
 use super::plan::Plan;
-use super::sweep::as_json;
-use super::{StudyOutcome, results, some_of};
+use super::{StudyOutcome, abbreviated_list, results};
+use crate::job::pieces::{Pieces, as_json};
 use crate::{Error, Monitor, Result};
 
 /// Writes into `output` the finished study that the folders of all its shards make up. If any is
@@ -24,7 +23,7 @@ pub fn merge(
     let (start, mut faults) = (Instant::now(), Vec::new());
     let mut open =
         |path| plan_of(path, monitor).map_err(|error| faults.push(error.to_string())).ok();
-    // Shards of one study have one plan, so only one of each kind is kept.
+    // Shards of one study have one plan, so each distinct plan is kept once, with its shards.
     let mut studies: Vec<(Plan, Vec<(&Path, u64)>)> = Vec::new();
     for (path, plan) in shards.iter().filter_map(|path| Some((path.as_ref(), open(path.as_ref())?)))
     {
@@ -37,8 +36,8 @@ pub fn merge(
     studies.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
     let mut pieces = Pieces::default();
     if let Some(((plan, members), others)) = studies.split_first() {
-        let strangers = others.iter().flat_map(|(_, members)| members);
-        faults.extend(strangers.map(|(path, _)| {
+        let foreign = others.iter().flat_map(|(_, members)| members);
+        faults.extend(foreign.map(|(path, _)| {
             format!(
                 "{path:?} is from another study than {:?}, or has other points, replicas or shards",
                 members[0].0
@@ -52,7 +51,7 @@ pub fn merge(
     if !faults.is_empty() || studies.is_empty() {
         return Err(Error::Study(format!(
             "the shards cannot be merged:\n  {}",
-            some_of(faults, "\n  ")
+            abbreviated_list(faults, "\n  ")
         )));
     }
 
@@ -60,7 +59,7 @@ pub fn merge(
     let folder = Folder::to_write(output.as_ref(), monitor)?;
     folder.adopt(&plan, folder.plan()?.as_ref())?;
     let mut superseded = folder.parts();
-    for batch in pieces.batches(&plan.points) {
+    for batch in pieces.batches(&plan.keys()) {
         let json: Vec<_> = plan.points[batch]
             .par_iter()
             .flat_map_iter(|point| pieces.of(point.key).iter().map(as_json))
@@ -68,12 +67,12 @@ pub fn merge(
         let part = folder.save(&json)?;
         superseded.retain(|earlier| *earlier != part);
     }
-    // Those that stay would only be passed over.
+    // A part that cannot be removed does no harm, since pieces that repeat are skipped.
     superseded.iter().for_each(|part| drop(std::fs::remove_file(part)));
     Ok(results::write(plan, pieces, &folder, monitor)?.timed(start))
 }
 
-/// A merge has no study file to hold a shard's plan against, so it takes only one that is unchanged.
+/// A merge has no study file to compare a shard's plan with, so it takes only one that is unchanged.
 fn plan_of(shard: &Path, monitor: &dyn Monitor) -> Result<Plan> {
     match Folder::to_read(shard, monitor)?.plan()? {
         None => Err(Error::Study(format!("{shard:?} holds no study"))),
@@ -92,8 +91,9 @@ fn gather(
     pieces: &mut Pieces,
     monitor: &dyn Monitor,
 ) -> Result<Vec<String>> {
-    let (dealt, mut faults) = (plan.deal(plan.shard.map(|shard| shard.count)), Vec::new());
-    let (count, mut by_index) = (dealt.len(), BTreeMap::<u64, Vec<&Path>>::new());
+    let (assigned, mut faults) =
+        (plan.assign_units(plan.shard.map(|shard| shard.count)), Vec::new());
+    let (count, mut by_index) = (assigned.len(), BTreeMap::<u64, Vec<&Path>>::new());
     members.iter().for_each(|&(path, index)| by_index.entry(index).or_default().push(path));
     let missing = (0..count as u64)
         .filter(|index| !by_index.contains_key(index))
@@ -102,7 +102,7 @@ fn gather(
     match missing.len() {
         0 => {}
         1 => faults.push(format!("shard {} is missing", missing[0])),
-        _ => faults.push(format!("shards {} are missing", some_of(missing, ", "))),
+        _ => faults.push(format!("shards {} are missing", abbreviated_list(missing, ", "))),
     }
     monitor.begin("merge", by_index.len() as u64);
     for (&index, paths) in &by_index {
@@ -113,16 +113,16 @@ fn gather(
             ));
         }
         let (mut stored, units) =
-            (Folder::to_read(paths[0], monitor)?.pieces(monitor)?, &dealt[index as usize]);
+            (Folder::to_read(paths[0], monitor)?.pieces(monitor)?, &assigned[index as usize]);
         let failed: Vec<_> = units
             .iter()
             .map(|unit| unit.key)
             .filter(|&key| stored.failure(key).is_some())
             .collect();
-        let lacking =
+        let missing =
             stored.take(units, pieces).into_iter().filter(|unit| !failed.contains(&unit.key));
         let cost = |sum: f64, unit| sum + plan.cost(&unit) as f64;
-        let share = lacking.fold(0.0, cost) / units.iter().cloned().fold(0.0, cost);
+        let share = missing.fold(0.0, cost) / units.iter().cloned().fold(0.0, cost);
         if share > 0.0 {
             let left = (100.0 * share).ceil();
             faults.push(format!("shard {index}/{count}, in {:?}, is cut short, with {left}% to go; run its sweep again", paths[0]));

@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::figures::Figures;
 use super::plan::Plan;
-use super::{Shard, some_of};
+use super::{Shard, abbreviated_list};
 use crate::report::columns::align;
 use crate::report::saved::shown;
-use crate::report::{Drawable, Figure, Format, Report, csv};
+use crate::report::{Format, Report, csv};
 use crate::support::number::significant;
-use crate::{Error, FORMAT_VERSION, Timing};
+use crate::{Error, FORMAT_VERSION};
 
 const MOST_ROWS: usize = 40;
 
 /// A finished study or shard. Its text is the summary, a row for each point.
+#[derive(Default, Serialize, Deserialize)]
 pub struct StudyOutcome {
     run: Value,
     folder: PathBuf,
@@ -26,13 +27,21 @@ pub struct StudyOutcome {
     axes: usize,
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Vec<Value>>,
-    pub(super) figures: Figures,
+    #[cfg(feature = "plot")]
+    #[serde(skip)]
+    pub(crate) figures: super::figures::Figures,
     failures: Vec<String>,
-    /// By this run, as against read from the folder.
-    pub(super) replicas_grown: u64,
-    timing: Timing,
+    pub(super) timing: StudyTiming,
     /// The files that the study read, which saving its summary must not replace.
     pub(crate) input_files: Vec<PathBuf>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct StudyTiming {
+    total_seconds: f64,
+    threads: usize,
+    /// The replicas that this run grew, and did not read from the folder.
+    pub replicas_grown: u64,
 }
 
 impl Plan {
@@ -50,7 +59,7 @@ impl Plan {
     }
 }
 
-/// `ensemble constrained, 12 points, seed 7`.
+/// The first line of a report, as in `ensemble constrained, 12 points, seed 7`.
 pub(super) fn heading(run: &Value) -> String {
     let known = ["seed", "shard"].into_iter().filter(|key| !run[key].is_null());
     let rest =
@@ -60,29 +69,19 @@ pub(super) fn heading(run: &Value) -> String {
 
 impl StudyOutcome {
     pub(super) fn new(plan: &Plan, folder: &Path, failures: Vec<String>) -> Self {
-        let (columns, rows, figures, replicas_grown, timing) = Default::default();
-        Self {
-            run: plan.run(),
-            folder: folder.into(),
-            shard: plan.shard,
-            axes: plan.grid.0.len(),
-            columns,
-            rows,
-            figures,
-            failures,
-            replicas_grown,
-            timing,
-            input_files: Vec::new(),
-        }
+        let (run, axes) = (plan.run(), plan.grid.0.len());
+        Self { run, folder: folder.into(), shard: plan.shard, axes, failures, ..Self::default() }
     }
 
-    pub(super) fn timed(self, start: Instant) -> Self {
-        Self { timing: Timing::since(start), ..self }
+    pub(super) fn timed(mut self, start: Instant) -> Self {
+        self.timing.total_seconds = start.elapsed().as_secs_f64();
+        self.timing.threads = rayon::current_num_threads();
+        self
     }
 
     /// The points that failed as they ran, if any did.
     pub fn failure(&self) -> Option<Error> {
-        let list = some_of(self.failures.iter().cloned(), "\n  ");
+        let list = abbreviated_list(self.failures.iter().cloned(), "\n  ");
         (!list.is_empty()).then(|| {
             Error::Study(format!(
                 "{} of the points failed, and the rest are done:\n  {list}",
@@ -91,30 +90,18 @@ impl StudyOutcome {
         })
     }
 
-    pub(crate) fn has_figure(&self) -> bool {
-        self.figures.curves.is_some()
-    }
-
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let grown = if self.replicas_grown > 0 {
-            format!(", with {} new replicas", self.replicas_grown)
-        } else {
-            String::new()
+        let grown = match self.timing.replicas_grown {
+            0 => String::new(),
+            replicas => format!(", with {replicas} new replicas"),
         };
         let seconds = significant(self.timing.total_seconds, 2);
         writeln!(out, "{}\n  done in {seconds} s{grown}", heading(&self.run))?;
+        let folder = self.folder.display();
         if self.shard.is_some() {
-            return writeln!(
-                out,
-                "  the shard is in {}; netgrow merge joins them all",
-                self.folder.display()
-            );
+            return writeln!(out, "  the shard is in {folder}; netgrow merge joins them all");
         }
-        writeln!(
-            out,
-            "  results.csv, summary.csv and the figures are in {}\n",
-            self.folder.display()
-        )?;
+        writeln!(out, "  results.csv, summary.csv and the figures are in {folder}\n")?;
         let cell = |(column, value): (usize, &Value)| match value {
             Value::Null => "-".into(),
             _ if column > self.axes && value.is_f64() => {
@@ -149,15 +136,13 @@ impl Report for StudyOutcome {
                 let named = |row: &Vec<Value>| {
                     self.columns.iter().cloned().zip(row.iter().cloned()).collect::<Map<_, _>>()
                 };
-                let mut timing = json!(self.timing);
-                timing["replicas_grown"] = self.replicas_grown.into();
                 let whole = json!({
                     "format_version": FORMAT_VERSION,
                     "run": self.run,
                     "folder": self.folder.to_string_lossy(),
                     "points": self.rows.iter().map(named).collect_vec(),
                     "failures": self.failures,
-                    "timing": timing,
+                    "timing": self.timing,
                 });
                 crate::report::json(&whole, out)
             }
@@ -165,17 +150,9 @@ impl Report for StudyOutcome {
     }
 }
 
-/// The heat map where there is one, and else the curves. A shard has an empty figure.
-impl Drawable for StudyOutcome {
-    fn figure(&self) -> Figure {
-        match &self.figures {
-            Figures { heat_map: Some(map), .. } => map.figure(),
-            Figures { curves: Some(curves), .. } => curves.figure(),
-            _ => Figure::new(
-                heading(&self.run),
-                1,
-                vec![crate::report::axes::Panel::plain((0.0, 1.0), (0.0, 1.0), ["", ""])],
-            ),
-        }
+#[cfg(feature = "plot")]
+impl crate::report::Drawable for StudyOutcome {
+    fn figure(&self) -> crate::report::Figure {
+        self.figures.main(heading(&self.run))
     }
 }

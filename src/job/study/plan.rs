@@ -1,20 +1,24 @@
 //! What a study consists of. Its folder keeps this as `study.json`, so a merge needs no other input.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::definition::StudyCommand;
 use super::grid::Grid;
-use super::{STORED_VERSION, Shard, Study, some_of};
-use crate::job::options::Work;
-use crate::{Backend, Error, Measure, Monitor, Result, SamplerChoice};
+use super::points::PlannedPoint;
+use super::{STORED_VERSION, Shard, Study, abbreviated_list};
+use crate::job::model_job::{ModelJob, Work};
+use crate::job::options::Options;
+use crate::job::options::commands::Tail;
+use crate::{Backend, Count, Error, Measure, Monitor, Result, SamplerChoice};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub format_version: u32,
-    pub command: String,
+    pub command: StudyCommand,
     pub model: String,
     #[serde(default)]
     pub title: String,
@@ -23,71 +27,51 @@ pub(super) struct Plan {
     pub seed_is_drawn: bool,
     pub measures: Option<String>,
     pub tail: [Option<u64>; 2],
-    /// Whether a continuum's nodes draw something, and whether any point asks for a GPU.
+    /// Whether any point's continuum is random, as it is when nodes draw a fitness.
     pub draws: bool,
+    /// Whether any point asks for a GPU.
     pub gpu: bool,
     pub shard: Option<Shard>,
     pub grid: Grid,
-    pub points: Vec<Planned>,
+    pub points: Vec<PlannedPoint>,
     /// Whether it was read from a file that does not match its checksum.
     #[serde(skip)]
     pub is_edited: bool,
 }
 
-/// Costs are in nanoseconds of one thread.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Planned {
-    pub key: u64,
-    pub replicas: u64,
-    /// 0 where no networks are grown.
-    pub replica_cost: u64,
-    /// Of the continuum and the rate equation, which are not cut. 0 where there are none.
-    pub theory_cost: u64,
-    pub bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub invalid: Option<String>,
-}
-
 impl Study {
     pub(super) fn plan(&self, shard: Option<Shard>, monitor: &dyn Monitor) -> Result<Plan> {
-        let look = |index| match self.point(index, monitor) {
+        let [seed_is_drawn, draws, gpu] = [false; 3].map(AtomicBool::new);
+        let plan_point = |index| match self.point(index, monitor) {
             Ok(point) => {
-                let on_gpu = point.job.growth.backend == Backend::Gpu
-                    || matches!(point.job.work, Work::Continuum(how) if how.backend == Backend::Gpu);
-                monitor.tick(0).map(|()| {
-                    (
-                        point.planned(),
-                        [
-                            point.takes_drawn_seed,
-                            point.job.model.definition.has_random_continuum(),
-                            on_gpu,
-                        ],
-                    )
-                })
+                let ModelJob { model, growth, work, .. } = &point.job;
+                let on_gpu = growth.backend == Backend::Gpu
+                    || matches!(work, Work::Continuum(options) if options.backend == Backend::Gpu);
+                gpu.fetch_or(on_gpu, Relaxed);
+                draws.fetch_or(model.definition.has_random_continuum(), Relaxed);
+                seed_is_drawn.fetch_or(point.takes_drawn_seed, Relaxed);
+                monitor.tick(0).map(|()| point.planned())
             }
             Err(error @ (Error::Interrupted | Error::Input { .. })) => Err(error),
             Err(error) => {
-                Ok((Planned { invalid: Some(error.to_string()), ..Planned::default() }, [false; 3]))
+                Ok(PlannedPoint { invalid: Some(error.to_string()), ..Default::default() })
             }
         };
-        let (points, traits): (Vec<_>, Vec<_>) =
-            (0..self.grid.len()).into_par_iter().map(look).collect::<Result<_>>()?;
-        let [seed_is_drawn, draws, gpu] =
-            [0, 1, 2].map(|which| traits.iter().any(|traits| traits[which]));
-        let options = self.options(0)?;
-        let given = options
-            .count(crate::Count::SEED)
-            .unwrap_or_default()
-            .filter(|_| self.grid.0.iter().all(|axis| axis.name != "seed"));
-        let tail = options.tail()?;
+        let points = (0..self.grid.len()).into_par_iter().map(plan_point).collect::<Result<_>>()?;
+        let [seed_is_drawn, draws, gpu] = [seed_is_drawn, draws, gpu].map(AtomicBool::into_inner);
+        // The first point may be invalid, so only the options that all points share are parsed.
+        let shared = self.arguments(0)?;
+        let given = shared.unparsed("seed").filter(|_| !self.grid.has_axis("seed"));
+        let given = given.and_then(|seed| Count::SEED.parse(seed).ok());
+        let tail = Tail::parse(&shared)?;
         Ok(Plan {
             format_version: STORED_VERSION,
-            command: self.command.clone(),
+            command: self.command,
             model: self.model.clone(),
             title: self.title(),
             seed: if seed_is_drawn { Some(self.drawn_seed) } else { given },
             seed_is_drawn,
-            measures: options.text("measures").map(String::from),
+            measures: shared.unparsed("measures").map(String::from),
             tail: [tail.xmin, tail.xmax],
             draws,
             gpu,
@@ -106,7 +90,7 @@ impl Study {
         };
         for index in 0..self.grid.len() {
             monitor.tick(0)?;
-            if self.options(index)?.text("sampler").is_some_and(|name| name != "auto")
+            if self.arguments(index)?.unparsed("sampler").is_some_and(|name| name != "auto")
                 || is_stored(self, index)
             {
                 continue;
@@ -124,8 +108,12 @@ impl Study {
 }
 
 impl Plan {
-    pub fn valid(&self) -> impl Iterator<Item = (usize, &Planned)> {
+    pub fn valid(&self) -> impl Iterator<Item = (usize, &PlannedPoint)> {
         self.points.iter().enumerate().filter(|(_, point)| point.invalid.is_none())
+    }
+
+    pub fn keys(&self) -> Vec<u64> {
+        self.points.iter().map(|point| point.key).collect()
     }
 
     pub fn measures(&self) -> Result<Vec<Measure>> {
@@ -137,16 +125,16 @@ impl Plan {
         if self.gpu { 1 } else { threads }
     }
 
-    /// Each invalid point, with the reason.
+    /// Names each invalid point, with the reason.
     pub fn invalid(&self) -> impl Iterator<Item = String> {
-        let named = |(index, point): (usize, &Planned)| {
+        let named = |(index, point): (usize, &PlannedPoint)| {
             Some(format!("{}: {}", self.grid.name(index), point.invalid.as_ref()?))
         };
         self.points.iter().enumerate().filter_map(named)
     }
 
     /// Fails if the study must not start.
-    pub fn check(&self, skip_invalid: bool, is_shared: bool) -> Result<()> {
+    pub fn check(&self, skip_invalid: bool, is_sharded: bool) -> Result<()> {
         let (invalid, all) = (self.invalid().count(), self.points.len());
         if invalid == all || invalid > 0 && !skip_invalid {
             let advice = if invalid < all {
@@ -156,7 +144,7 @@ impl Plan {
             };
             return Err(Error::Parameter(format!(
                 "{invalid} of the {all} points are invalid{advice}:\n  {}",
-                some_of(self.invalid(), "\n  ")
+                abbreviated_list(self.invalid(), "\n  ")
             )));
         }
         let mut seen = HashMap::new();
@@ -169,7 +157,7 @@ impl Plan {
                 self.grid.name(b)
             )));
         }
-        match is_shared && self.seed_is_drawn {
+        match is_sharded && self.seed_is_drawn {
             true => Err(Error::Parameter(
                 "the shards must agree on a seed, so the study needs one, as in seed = 1".into(),
             )),
@@ -177,7 +165,7 @@ impl Plan {
         }
     }
 
-    /// Why a folder that holds `stored` cannot go on as this plan. It can gain points and replicas.
+    /// Says why this plan cannot continue the `stored` one. It may only add points and replicas.
     pub fn conflict(&self, stored: &Self) -> Option<String> {
         let ours: HashMap<_, _> =
             self.valid().map(|(_, point)| (point.key, point.replicas)).collect();
@@ -204,21 +192,21 @@ impl Plan {
 
     /// Whether two shards are of one study.
     pub fn matches(&self, other: &Self) -> bool {
-        let work = |plan: &Self| {
-            plan.points
-                .iter()
-                .map(|point| {
-                    let costs = [point.replica_cost, point.theory_cost];
-                    (point.key, point.replicas, costs, point.invalid.is_some())
-                })
-                .collect_vec()
+        let work = |point: &PlannedPoint| {
+            (
+                point.key,
+                point.replicas,
+                point.replica_cost,
+                point.theory_cost,
+                point.invalid.is_some(),
+            )
         };
         (&self.command, &self.model, self.seed, self.draws)
             == (&other.command, &other.model, other.seed, other.draws)
             && self.measures().ok() == other.measures().ok()
             && self.grid == other.grid
             && self.tail == other.tail
-            && work(self) == work(other)
+            && self.points.iter().map(work).eq(other.points.iter().map(work))
             && self.shard.map(|shard| shard.count) == other.shard.map(|shard| shard.count)
     }
 }

@@ -1,4 +1,4 @@
-//! From a study's pieces to its files of results.
+//! Merges a study's pieces, and writes its files of results.
 
 use std::io;
 
@@ -7,13 +7,14 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::StudyOutcome;
-use super::figures::{self, Figures};
-use super::folder::{CURVES, Folder, HEAT_MAP, RESULTS, SUMMARY};
-use super::pieces::{Content, Piece, Pieces, Theory};
+use super::definition::StudyCommand;
+#[cfg(feature = "plot")]
+use super::figures::{DrawnPoints, Figures};
+use super::folder::{Folder, RESULTS, SUMMARY};
 use super::plan::Plan;
-use super::summary::{Finished, Found, Summary};
-use crate::engine::growth::EnsembleAccumulator;
-use crate::report::{Drawable, Format, Report, csv};
+use super::summary::{Finished, PointResult, Summary};
+use crate::job::pieces::{Piece, Pieces, Theory, merge};
+use crate::report::{Format, Report, csv};
 use crate::{Distribution, Monitor, Result, TailRange};
 
 const ALL: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
@@ -37,73 +38,68 @@ pub(super) fn write(
     let failures = plan.valid().filter_map(|(index, point)| {
         Some(format!("{}: {}", plan.grid.name(index), pieces.failure(point.key)?))
     });
-    let mut studied = StudyOutcome::new(&plan, &folder.path, failures.collect());
+    let mut outcome = StudyOutcome::new(&plan, &folder.path, failures.collect());
     if plan.shard.is_some() {
-        return Ok(studied);
+        return Ok(outcome);
     }
     let writer = Writer::new(&plan)?;
-    let shown = figures::Shown::new(&plan);
+    #[cfg(feature = "plot")]
+    let drawn = DrawnPoints::new(&plan);
+    let is_drawn = cfg_select! {
+        feature = "plot" => |index| drawn.has(index),
+        _ => |_: usize| false,
+    };
     let mut curves = Vec::new();
     monitor.begin("results", plan.points.len() as u64);
-    studied.columns = [writer.axes(), writer.summary.names()].concat();
+    outcome.columns = [writer.axes(), writer.summary.names()].concat();
     folder.write(RESULTS, monitor, |out| {
         let names = [writer.axes(), writer.names()].concat();
         csv::table([&names.into_iter().map(Value::from).collect_vec()], out)?;
-        for batch in pieces.batches(&plan.points) {
+        for batch in pieces.batches(&plan.keys()) {
             let own = |index: usize| {
                 let key = plan.points[index].key;
                 (index, pieces.failure(key).map(String::from), pieces.remove(key))
             };
             let finish = |(index, failure, pieces)| {
                 let (finished, summary) = writer.point(index, failure, pieces);
-                let rows = finished
-                    .as_ref()
-                    .map_or(Ok(Vec::new()), |finished| writer.rows(index, finished))?;
-                Ok((
-                    rows,
-                    summary,
-                    finished.filter(|_| shown.has(index)).map(|finished| (index, finished)),
-                ))
+                let rows =
+                    finished.as_ref().map_or(Ok(Vec::new()), |one| writer.rows(index, one))?;
+                Ok((rows, summary, finished.filter(|_| is_drawn(index)).map(|one| (index, one))))
             };
-            for (rows, summary, curve) in batch
-                .map(own)
-                .collect_vec()
-                .into_par_iter()
-                .map(finish)
-                .collect::<io::Result<Vec<_>>>()?
-            {
+            let finished = batch.map(own).collect_vec().into_par_iter().map(finish);
+            for (rows, summary, curve) in finished.collect::<io::Result<Vec<_>>>()? {
                 out.write_all(&rows)?;
-                studied.rows.push(summary);
+                outcome.rows.push(summary);
                 curves.extend(curve);
                 monitor.advance(1);
             }
         }
-        // The other files are written before this one appears.
-        studied.figures = Figures::new(&plan, &shown, std::mem::take(&mut curves), &studied);
-        let svg = |name, figure: crate::report::Figure| {
-            folder.write(name, monitor, |out| out.write_all(figure.svg().as_bytes()))
-        };
-        let Figures { curves, heat_map } = &studied.figures;
-        let saved = curves.iter().try_for_each(|curves| svg(CURVES, curves.figure()));
-        let saved =
-            saved.and_then(|()| heat_map.iter().try_for_each(|map| svg(HEAT_MAP, map.figure())));
-        saved
-            .and_then(|()| folder.write(SUMMARY, monitor, |out| studied.write(Format::Csv, out)))
+        // This file marks the study as finished, so the others are written before it appears.
+        #[cfg(feature = "plot")]
+        {
+            let curves = std::mem::take(&mut curves);
+            outcome.figures = Figures::new(&plan, &drawn, curves, &outcome.columns, &outcome.rows);
+            outcome.figures.save(folder, monitor).map_err(io::Error::other)?;
+        }
+        folder
+            .write(SUMMARY, monitor, |out| outcome.write(Format::Csv, out))
             .map_err(io::Error::other)
     })?;
-    Ok(studied)
+    Ok(outcome)
 }
 
 impl<'a> Writer<'a> {
     fn new(plan: &'a Plan) -> Result<Self> {
         let continuum = if plan.draws { ALL } else { COUNTED };
-        let columns = match &*plan.command {
-            "ensemble" => vec![("", ALL)],
-            "continuum" => vec![("", continuum)],
-            "theory" => vec![("", SHARES)],
-            _ => vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)],
+        let columns = match plan.command {
+            StudyCommand::Ensemble => vec![("", ALL)],
+            StudyCommand::Continuum => vec![("", continuum)],
+            StudyCommand::Theory => vec![("", SHARES)],
+            StudyCommand::Validate => {
+                vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)]
+            }
         };
-        Ok(Self { plan, columns, summary: Summary::new(&plan.command, plan.measures()?) })
+        Ok(Self { plan, columns, summary: Summary::new(plan.command, plan.measures()?) })
     }
 
     /// The columns of the results, after the grid's.
@@ -137,26 +133,17 @@ impl<'a> Writer<'a> {
     }
 
     fn finish(&self, pieces: Vec<Piece>) -> Finished {
-        let (mut harvest, mut theory) = (None::<EnsembleAccumulator>, None);
-        for piece in pieces {
-            match piece.content {
-                Content::Growth(more) => {
-                    harvest = harvest.into_iter().chain([more]).reduce(EnsembleAccumulator::merge)
-                }
-                Content::Theory(found) => theory = Some(*found),
-                Content::Failure(_) => {}
-            }
-        }
+        let (sums, theory) = merge(pieces);
         let is_compared = theory.is_some();
         let Theory { mut distributions, resolved, normaliser } = theory.unwrap_or_default();
         distributions.continuum = distributions.continuum.map(Distribution::with_derived);
         let [xmin, xmax] = self.plan.tail;
-        let found = match harvest {
-            Some(mut harvest) if is_compared => Found::Compared(
-                distributions.against(&mut harvest, TailRange { xmin, xmax }).into(),
+        let found = match sums {
+            Some(mut sums) if is_compared => PointResult::Compared(
+                distributions.against(&mut sums, TailRange { xmin, xmax }).into(),
             ),
-            Some(harvest) => Found::One(harvest.distribution(&self.summary.measures).into()),
-            None => Found::One(distributions.continuum.unwrap_or_default().into()),
+            Some(sums) => PointResult::One(sums.distribution(&self.summary.measures).into()),
+            None => PointResult::One(distributions.continuum.unwrap_or_default().into()),
         };
         Finished { found, resolved, normaliser }
     }
@@ -169,13 +156,8 @@ impl<'a> Writer<'a> {
                 vec![finished.gap().map(|gap| &gap.continuum), one, result.rate.as_ref()]
             }
         };
-        let (parts, mut rows) = (
-            distributions
-                .into_iter()
-                .zip(self.columns.iter().map(|(_, names)| *names))
-                .collect_vec(),
-            Vec::new(),
-        );
+        let names = self.columns.iter().map(|(_, names)| *names);
+        let (parts, mut rows) = (distributions.into_iter().zip(names).collect_vec(), Vec::new());
         csv::labelled(&self.plan.grid.labels(index), &parts, &mut rows).map(|()| rows)
     }
 }

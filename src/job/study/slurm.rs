@@ -16,7 +16,7 @@ const MOST_TASKS: f64 = 1000.0;
 /// The limits that are asked for are this many times the estimates. Machines differ more in speed.
 const TIME_MARGIN: f64 = 4.0;
 const MEMORY_MARGIN: f64 = 2.0;
-/// A merge's pace through the pieces that it holds, on a slow file system.
+/// How fast a merge gets through its pieces on a slow file system.
 const MERGED_BYTES_PER_SECOND: f64 = 1e7;
 
 pub(crate) struct Slurm<'a> {
@@ -49,7 +49,8 @@ impl Slurm<'_> {
                 self.folder
             )));
         }
-        let mut forecast = study.forecast_of(&plan, plan.deal(Some(shards)), cpus, monitor)?;
+        let mut forecast =
+            study.forecast_of(&plan, plan.assign_units(Some(shards)), cpus, monitor)?;
         folder.adopt(&plan, folder.plan()?.as_ref())?;
 
         let unwritable = Error::unwritable(self.folder);

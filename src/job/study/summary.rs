@@ -1,33 +1,34 @@
-//! The summary of a study: which numbers stand for a point.
+//! The summary of a study: one row of numbers for each point.
 
 use serde_json::{Value, json};
 
+use super::definition::StudyCommand;
 use crate::{Distribution, Gap, Measure, MeasureSpread, Validation};
 
 /// A point that has all its pieces.
 pub(super) struct Finished {
-    pub found: Found,
-    /// The number that an `auto` came to.
+    pub found: PointResult,
+    /// The value that the model chose for a parameter that was `auto`.
     pub resolved: Option<f64>,
     pub normaliser: Option<f64>,
 }
 
-pub(super) enum Found {
+pub(super) enum PointResult {
     One(Box<Distribution>),
     Compared(Box<Validation>),
 }
 
 impl Finished {
-    /// For a comparison, that of exact growth.
+    /// For `validate`, this is the distribution of exact growth.
     pub fn distribution(&self) -> &Distribution {
         match &self.found {
-            Found::One(one) => one,
-            Found::Compared(result) => &result.exact,
+            PointResult::One(one) => one,
+            PointResult::Compared(result) => &result.exact,
         }
     }
 
     pub fn validation(&self) -> Option<&Validation> {
-        if let Found::Compared(result) = &self.found { Some(result) } else { None }
+        if let PointResult::Compared(result) = &self.found { Some(result) } else { None }
     }
 
     pub fn gap(&self) -> Option<&Gap> {
@@ -38,13 +39,13 @@ impl Finished {
 type Column = (&'static str, fn(&Finished) -> Option<Value>);
 
 const MEAN: Column = ("mean_degree", |point| Some(point.distribution().mean_degree.into()));
-const LARGEST: [Column; 2] = [
-    ("largest_degree", |point| Some(point.distribution().max_degree?.mean.into())),
-    ("largest_degree_stderr", |point| Some(point.distribution().max_degree?.stderr.into())),
+const MAX_DEGREE: [Column; 2] = [
+    ("max_degree", |point| Some(point.distribution().max_degree?.mean.into())),
+    ("max_degree_stderr", |point| Some(point.distribution().max_degree?.stderr.into())),
 ];
-const LINKS: [Column; 2] = [
-    ("links", |point| Some(point.distribution().edges?.mean.into())),
-    ("links_stderr", |point| Some(point.distribution().edges?.stderr.into())),
+const EDGES: [Column; 2] = [
+    ("edges", |point| Some(point.distribution().edges?.mean.into())),
+    ("edges_stderr", |point| Some(point.distribution().edges?.stderr.into())),
 ];
 const LISTED: [Column; 2] = [
     ("mean_real_degree", |point| Some(point.distribution().mean_real_degree.into())),
@@ -60,13 +61,13 @@ const GAPS: [Column; 12] = [
     ("ks_degree", |point| Some(point.gap()?.ks_degree.into())),
     ("rate_ks", |point| Some(point.validation()?.rate_ks.into())),
     ("noise", |point| Some(point.validation()?.noise.into())),
-    ("within_from", |point| Some(point.gap()?.within_10_percent.from.into())),
-    ("within_to", |point| Some(point.gap()?.within_10_percent.to.into())),
+    ("within_10_percent_from", |point| Some(point.gap()?.within_10_percent.from.into())),
+    ("within_10_percent_to", |point| Some(point.gap()?.within_10_percent.to.into())),
     ("resolved_to", |point| Some(point.gap()?.resolved_to.into())),
     ("exponent", |point| Some(point.gap()?.exponent.into())),
     ("fitted_exponent", |point| Some(point.validation()?.fitted_exponent?.exact.into())),
     MEAN,
-    ("continuum_mean_degree", |point| Some(point.gap()?.continuum.mean_real_degree.into())),
+    ("continuum_mean_real_degree", |point| Some(point.gap()?.continuum.mean_real_degree.into())),
 ];
 
 pub(super) struct Summary {
@@ -75,12 +76,18 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub fn new(command: &str, measures: Vec<Measure>) -> Self {
-        let columns = match command {
-            "ensemble" => [&[MEAN][..], &LARGEST, &LINKS].concat(),
-            "validate" => [&GAPS[..], &LARGEST, &SOLVED].concat(),
-            _ => [&[MEAN][..], &LISTED, &SOLVED].concat(),
+    pub fn new(command: StudyCommand, measures: Vec<Measure>) -> Self {
+        let mut columns = match command {
+            StudyCommand::Ensemble => [&[MEAN][..], &MAX_DEGREE, &EDGES].concat(),
+            StudyCommand::Validate => [&GAPS[..], &MAX_DEGREE, &SOLVED].concat(),
+            StudyCommand::Continuum | StudyCommand::Theory => {
+                [&[MEAN][..], &LISTED, &SOLVED].concat()
+            }
         };
+        // The measures `max_degree` and `edges` bring their own column for the standard error.
+        for taken in measures.iter().flat_map(|one| MeasureSpread::columns(one.key())) {
+            columns.retain(|&(name, _)| name != taken);
+        }
         Self { columns, measures }
     }
 
@@ -91,7 +98,7 @@ impl Summary {
         own.map(String::from).chain(measured).chain(["message".into()]).collect()
     }
 
-    /// Their values for a point, or for one that has a status and a reason in place of a result.
+    /// The values in those columns. A point without a result gives its status and the reason.
     pub fn values(&self, point: Result<&Finished, (&str, &str)>) -> Vec<Value> {
         let point = match point {
             Ok(point) => point,

@@ -1,4 +1,4 @@
-//! Finished work, and what is still missing of it.
+//! The results of units of work: which are there, which are missing, and how they merge.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -7,8 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::plan::Planned;
-use super::shard::Unit;
+use super::split::Unit;
 use crate::analysis::Theories;
 use crate::engine::growth::EnsembleAccumulator;
 
@@ -16,7 +15,7 @@ use crate::engine::growth::EnsembleAccumulator;
 pub(super) const BATCH_ROWS: usize = 1 << 18;
 const BATCH_POINTS: usize = 512;
 
-/// What a [`Unit`], or some of its replicas, came to.
+/// The result of a [`Unit`], or of some of its replicas.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Piece {
     pub key: u64,
@@ -34,15 +33,15 @@ pub(super) enum Content {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Theory {
-    /// The one distribution of `continuum` or `theory` stands as the continuum.
+    /// The commands `continuum` and `theory` store their one distribution as the continuum.
     pub distributions: Theories,
-    /// The number that an `auto` came to.
+    /// The value that the model chose for a parameter that was `auto`.
     pub resolved: Option<f64>,
     pub normaliser: Option<f64>,
 }
 
 impl Piece {
-    fn serves(&self, unit: &Unit) -> bool {
+    fn belongs_to(&self, unit: &Unit) -> bool {
         match self.content {
             Content::Growth(_) => {
                 !unit.is_theory
@@ -55,7 +54,24 @@ impl Piece {
     }
 }
 
-/// By the key of their point.
+pub(super) fn as_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("a piece is plain data")
+}
+
+/// Merges the pieces of one point. Their sums are integers, so their order does not matter.
+pub(super) fn merge(pieces: Vec<Piece>) -> (Option<EnsembleAccumulator>, Option<Theory>) {
+    let (mut sums, mut theory) = (Vec::new(), None);
+    for piece in pieces {
+        match piece.content {
+            Content::Growth(more) => sums.push(more),
+            Content::Theory(solved) => theory = Some(*solved),
+            Content::Failure(_) => {}
+        }
+    }
+    (sums.into_iter().reduce(EnsembleAccumulator::merge), theory)
+}
+
+/// Pieces by the key of their point.
 #[derive(Default)]
 pub(super) struct Pieces(HashMap<u64, Vec<Piece>>);
 
@@ -64,11 +80,11 @@ impl Pieces {
         pieces.into_iter().for_each(|piece| self.0.entry(piece.key).or_default().push(piece));
     }
 
-    /// Moves the pieces of these units into `taken`, with no replica twice, and returns what the units
-    /// still lack. The failures of a point that lacks something go along.
+    /// Moves the pieces of these units into `taken`, with no replica twice, and returns the work that
+    /// is still missing. The recorded failures of a point with missing work are moved too.
     pub fn take(&mut self, units: &[Unit], taken: &mut Self) -> Vec<Unit> {
-        let mut lacking = Vec::new();
-        // With pieces in order, a unit finds its own among thousands without a look at each.
+        let mut missing = Vec::new();
+        // A point can have thousands of pieces, so they are sorted once and then bisected.
         let mut in_order = HashMap::new();
         for unit in units {
             let (firsts, all): &mut (Vec<_>, Vec<_>) =
@@ -82,7 +98,7 @@ impl Pieces {
             let (mut next, mut gaps) = (unit.replicas.start, Vec::new());
             for slot in &mut all[from..to] {
                 if let Some(piece) =
-                    slot.take_if(|one| one.serves(unit) && one.replicas.start >= next)
+                    slot.take_if(|one| one.belongs_to(unit) && one.replicas.start >= next)
                 {
                     gaps.push(next..piece.replicas.start);
                     next = piece.replicas.end;
@@ -91,14 +107,14 @@ impl Pieces {
             }
             gaps.push(next..unit.replicas.end);
             gaps.retain(|gap| !gap.is_empty());
-            lacking.extend(gaps.into_iter().map(|replicas| Unit { replicas, ..*unit }));
+            missing.extend(gaps.into_iter().map(|replicas| Unit { replicas, ..*unit }));
         }
         self.add(in_order.into_values().flat_map(|(_, rest)| rest).flatten());
-        for key in lacking.iter().map(|unit| unit.key).unique() {
+        for key in missing.iter().map(|unit| unit.key).unique() {
             let all = self.0.entry(key).or_default();
             taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
         }
-        lacking
+        missing
     }
 
     /// Why the point failed, if it did. Of several reasons, it is that of the earliest replicas.
@@ -112,8 +128,8 @@ impl Pieces {
         self.0.get(&key)?.iter().filter_map(reason).min().map(|(_, reason)| reason)
     }
 
-    /// Cuts the points into batches whose results are small enough to hold as text all at once.
-    pub fn batches(&self, points: &[Planned]) -> Vec<Range<usize>> {
+    /// Cuts the points with these keys into batches whose results are small enough to hold as text all at once.
+    pub fn batches(&self, keys: &[u64]) -> Vec<Range<usize>> {
         let theory_rows = |piece: &Piece| match &piece.content {
             Content::Theory(theory) => {
                 let Theories { continuum, rate, .. } = &theory.distributions;
@@ -122,9 +138,9 @@ impl Pieces {
             _ => 0,
         };
         let (mut batches, mut first, mut rows) = (Vec::new(), 0, 0);
-        for (end, point) in (1..).zip(points) {
-            rows += self.of(point.key).iter().map(theory_rows).sum::<usize>();
-            if rows >= BATCH_ROWS || end - first == BATCH_POINTS || end == points.len() {
+        for (end, &key) in (1..).zip(keys) {
+            rows += self.of(key).iter().map(theory_rows).sum::<usize>();
+            if rows >= BATCH_ROWS || end - first == BATCH_POINTS || end == keys.len() {
                 batches.push(first..end);
                 (first, rows) = (end, 0);
             }

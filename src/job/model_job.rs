@@ -1,0 +1,150 @@
+//! A command on a model, as the arguments of its library call.
+
+use super::idle::Idle;
+use super::options::commands::{
+    ContinuumJob, EnsembleJob, GrowJob, Growth, Input, Job, SamplersJob, TheoryJob, ValidateJob,
+};
+use crate::{
+    Backend, ContinuumOptions, Error, GrowthOptions, Method, Model, Monitor, ReadOptions, Result,
+    SamplerChoice, ValidateOptions,
+};
+
+pub(crate) struct ModelJob {
+    /// It has its default start graph until the file `start` has been read.
+    pub model: Model,
+    /// The nodes and the seed in here apply to every kind of work.
+    pub growth: GrowthOptions,
+    pub work: Work,
+    pub start: Option<String>,
+    pub reading: ReadOptions,
+    given: Given,
+}
+
+pub(crate) enum Work {
+    Validate(ValidateOptions),
+    Continuum(ContinuumOptions),
+    Ensemble,
+    Theory(Method),
+    Grow,
+    Samplers(Vec<u64>),
+}
+
+/// Which options were given, of those that can be idle. The library's own option types cannot tell
+/// one that was left out from one that names its default.
+struct Given {
+    sampler: bool,
+    backend: bool,
+    birth_degree: bool,
+}
+
+impl ModelJob {
+    /// Builds the job's model, and fills in the defaults.
+    pub fn new(job: Job) -> Result<Self> {
+        let none = Growth::default();
+        // The fields that are ignored here are the job's `Resources`, or are always idle.
+        Ok(match job {
+            Job::Validate(job) => {
+                let ValidateJob { growth, backend, ccdf, exact_backend, tail, input, common: _ } =
+                    job;
+                let options = ValidateOptions {
+                    backend: backend.unwrap_or_default(),
+                    tail: tail.into(),
+                    ccdf,
+                };
+                let mut job = Self::of(Work::Validate(options), growth, input)?;
+                job.growth.backend = exact_backend.unwrap_or_default();
+                job.given.backend = backend.is_some();
+                job
+            }
+            Job::Continuum(ContinuumJob { model, nodes, backend, replicas, seed, common: _ }) => {
+                let backend = backend.unwrap_or_default();
+                let work = Work::Continuum(ContinuumOptions { backend, seed, replicas });
+                Self::of(work, Growth { model, nodes, replicas, seed, ..none }, Input::default())?
+            }
+            Job::Ensemble(job) => {
+                let EnsembleJob { growth, snapshots, measures, backend, input, common: _ } = job;
+                let mut job = Self::of(Work::Ensemble, growth, input)?;
+                job.growth.snapshots = snapshots.unwrap_or_default();
+                job.growth.measures = measures.unwrap_or_default().0;
+                job.growth.backend = backend.unwrap_or_default();
+                job
+            }
+            Job::Grow(job) => {
+                let GrowJob {
+                    model,
+                    nodes,
+                    seed,
+                    sampler,
+                    start,
+                    input,
+                    backend: _,
+                    threads: _,
+                    output: _,
+                } = job;
+                Self::of(Work::Grow, Growth { model, nodes, seed, sampler, start, ..none }, input)?
+            }
+            Job::Samplers(job) => {
+                let SamplersJob { model, nodes, replicas, seed, start, input, common: _ } = job;
+                let work = Work::Samplers(nodes.unwrap_or(vec![GrowthOptions::default().nodes]));
+                Self::of(work, Growth { model, replicas, seed, start, ..none }, input)?
+            }
+            Job::Theory(TheoryJob { model, nodes, method, seed, start, input, common: _ }) => {
+                let work = Work::Theory(method.unwrap_or(Method::Continuum));
+                Self::of(work, Growth { model, nodes, seed, start, ..none }, input)?
+            }
+            Job::Stats(_)
+            | Job::Fit(_)
+            | Job::Reproduce(_)
+            | Job::Sweep(_)
+            | Job::Merge(_)
+            | Job::Plot(_)
+            | Job::Devices(_) => return Err(Error::Parameter("this job takes no model".into())),
+        })
+    }
+
+    fn of(work: Work, growth: Growth, input: Input) -> Result<Self> {
+        let Growth { model, nodes, replicas, seed, sampler, start } = growth;
+        let parameters = model.parameters.iter().map(|(name, value)| (name.as_str(), value));
+        let birth_degree = parameters.clone().any(|(name, _)| name == "birth-degree");
+        let given = Given { sampler: sampler.is_some(), backend: false, birth_degree };
+        let usual = GrowthOptions::default();
+        let growth = GrowthOptions {
+            nodes: nodes.unwrap_or(usual.nodes),
+            replicas: replicas.unwrap_or(usual.replicas),
+            seed,
+            sampler: sampler.unwrap_or_default(),
+            ..usual
+        };
+        let model = Model::new(&model.name, parameters)?;
+        Ok(Self { model, growth, work, start, reading: input.into(), given })
+    }
+
+    /// All the options that were given and would change nothing.
+    pub(super) fn idle(&self, monitor: &dyn Monitor) -> Vec<Idle> {
+        let Self { model, growth, work, given, .. } = self;
+        let mut idle = Vec::new();
+        let mut add = |is_given: bool, name, reason: &str| {
+            idle.extend(is_given.then(|| Idle { name, reason: reason.into() }));
+        };
+        if growth.backend == Backend::Gpu {
+            // Any other sampler is refused together with the GPU's other limits.
+            if matches!(growth.sampler, SamplerChoice::Auto | SamplerChoice::Classes) {
+                add(given.sampler, "sampler", "a GPU has only one way to draw targets");
+            }
+        } else if let Some(reason) = growth.sampler.why_unused(model) {
+            add(given.sampler, "sampler", reason);
+        }
+        if growth.snapshots.iter().all(|&size| size == growth.nodes) {
+            let reason = "the networks are always counted at their full size";
+            add(!growth.snapshots.is_empty(), "snapshots", reason);
+        }
+        if matches!(work, Work::Validate(_))
+            && (given.backend || given.birth_degree)
+            && let Some(reason) = crate::analysis::why_no_continuum(model, growth.nodes, monitor)
+        {
+            add(given.backend, "backend", &reason);
+            add(given.birth_degree, "birth-degree", &reason);
+        }
+        idle
+    }
+}
