@@ -6,7 +6,7 @@ pub(crate) mod powerlaw;
 mod samplers;
 mod stats;
 mod theory;
-mod validate;
+pub(crate) mod validate;
 
 pub use samplers::{SamplerBenchmark, SamplerTiming, SkippedSampler, samplers};
 pub use stats::{Measures, NodeValues, Stats, StatsOptions, stats};
@@ -15,4 +15,11 @@ pub use validate::{
     Cohort, DegreeRange, FittedExponent, FormulaCheck, Gap, Trace, ValidateOptions, Validation,
     validate,
 };
-pub(crate) use validate::{TOLERANCE, Theories, why_no_continuum};
+pub(crate) use validate::{Theories, why_no_continuum};
+
+use crate::GrowthOptions;
+
+/// The options for an ensemble with a fixed seed and the default sampler.
+pub(crate) fn seeded_growth(nodes: u64, replicas: u64, seed: u64) -> GrowthOptions {
+    GrowthOptions { nodes, replicas, seed: Some(seed), ..GrowthOptions::default() }
+}

@@ -11,7 +11,7 @@ const RESAMPLES: u32 = 9999;
 /// Degrees 0 to 2^32, at four steps to a doubling.
 const STEPS: usize = 129;
 
-/// For each group of replicas: the largest degree, then the nodes at or above a ladder of degrees.
+/// For each group of replicas: the largest degree, then the nodes at or above log-spaced degrees.
 pub(super) struct Features {
     groups: Vec<[f64; STEPS + 1]>,
 }
@@ -30,7 +30,8 @@ impl Features {
         }
     }
 
-    /// The chance of a difference this large in any feature, if both sides have one law.
+    /// The probability of a difference this large in any feature, if both samplers have the same
+    /// distribution.
     ///
     /// Then the groups of each pair may be swapped, so the observed difference is ranked among those
     /// of random swaps. The result is never too small, for any number of replicas.

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::permutation::Features;
 use crate::data::histogram::Moments;
@@ -14,21 +14,22 @@ use crate::{
 };
 
 /// The samplers' costs on one model.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SamplerBenchmark {
-    /// By size, then by sampler.
+    /// The timings, ordered by size and then by sampler.
     pub samplers: Vec<SamplerTiming>,
     /// The samplers that did not run.
-    pub unserved: Vec<SkippedSampler>,
+    #[serde(rename = "unserved")]
+    pub skipped: Vec<SkippedSampler>,
 }
 
 /// One sampler at one size.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SamplerTiming {
     /// The name that `--sampler` takes.
-    pub name: &'static str,
+    pub name: String,
     /// The size of each network.
     pub nodes: u64,
     /// The mean time on one thread, from starting a network to having its histogram.
@@ -39,29 +40,30 @@ pub struct SamplerTiming {
     pub bytes: u64,
     /// The Fenwick tree's time over this one's, if that ran.
     pub speed_over_fenwick: Option<f64>,
-    /// The chance of degrees this unlike the Fenwick tree's, if the law is the same.
+    /// The p-value of the test that its degrees are distributed as the Fenwick tree's are.
     pub p_value: Option<f64>,
     /// Whether `auto` picks it for an ensemble of this size.
     pub auto: bool,
 }
 
 /// A sampler that cannot serve the job.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SkippedSampler {
     /// The name that `--sampler` takes.
-    pub name: &'static str,
+    pub name: String,
     /// The size that it cannot serve, or none if it cannot serve the model.
     pub nodes: Option<u64>,
-    /// Why.
+    /// The reason why it did not run.
     pub reason: String,
 }
 
 /// Grows `replicas` networks of each size with every sampler that serves the model, on one thread.
 ///
 /// ```
-/// let race = netgrow::samplers(&"ba --m 2".parse()?, &[100, 1000], 4, Some(7), &netgrow::Silent)?.result;
-/// assert_eq!((race.samplers[0].name, race.samplers.len()), ("fenwick", 12));
+/// let model = "ba --m 2".parse()?;
+/// let timings = netgrow::samplers(&model, &[100, 1000], 4, Some(7), &netgrow::Silent)?.result.samplers;
+/// assert_eq!((timings[0].name.as_str(), timings.len()), ("fenwick", 12));
 /// # Ok::<(), netgrow::Error>(())
 /// ```
 pub fn samplers(
@@ -78,67 +80,54 @@ pub fn samplers(
     let ensemble = |nodes, sampler| {
         Ensemble::new(
             model,
-            &GrowthOptions {
-                nodes,
-                replicas,
-                seed: Some(seed),
-                sampler,
-                ..GrowthOptions::default()
-            },
+            &GrowthOptions { sampler, ..super::seeded_growth(nodes, replicas, seed) },
         )
     };
     // Every size is checked before any is timed.
     let picks: Vec<_> =
         sizes.iter().map(|&nodes| ensemble(nodes, SamplerChoice::Auto)).try_collect()?;
 
-    let mut race = SamplerBenchmark { samplers: Vec::new(), unserved: Vec::new() };
+    let mut benchmark = SamplerBenchmark { samplers: Vec::new(), skipped: Vec::new() };
     let mut serving = Vec::new();
     for &sampler in SamplerChoice::ALL {
         match sampler.obstacle(model) {
-            Some(reason) => race.unserved.push(SkippedSampler {
-                name: sampler.name(),
-                nodes: None,
-                reason: reason.into(),
-            }),
+            Some(reason) => benchmark.skip(sampler, None, reason),
             None => serving.push(sampler),
         }
     }
     for (&nodes, pick) in std::iter::zip(&sizes, picks) {
         let mut reference: Option<SamplerRun> = None;
         for &sampler in &serving {
-            let name = sampler.name();
             let timed = ensemble(nodes, sampler).and_then(|ensemble| {
-                monitor.begin(name, nodes * replicas);
-                // Numbers of their own keep two samplers from drawing alike.
+                monitor.begin(sampler.name(), nodes * replicas);
+                // Each sampler has its own replica numbers, so that the samples are independent.
                 let first = sampler as u64 * Count::REPLICAS.most;
                 match SamplerRun::run(&ensemble, first, replicas, monitor) {
                     Err(Error::SamplerStalls) => Err(Error::SamplerStalls),
                     other => Ok(other),
                 }
             });
-            let heat = match timed {
-                Ok(heat) => heat?,
+            let timing = match timed {
+                Ok(timing) => timing?,
                 Err(refusal) => {
-                    let reason = refusal.to_string();
-                    race.unserved.push(SkippedSampler { name, nodes: Some(nodes), reason });
+                    benchmark.skip(sampler, Some(nodes), refusal);
                     continue;
                 }
             };
-            let (cost, bytes) = (heat.ns_per_edge, heat.bytes as u64);
+            let (cost, bytes) = (timing.ns_per_edge, timing.bytes as u64);
             let p_value =
-                reference.as_ref().map(|fenwick| fenwick.features.p_value(&heat.features, seed));
+                reference.as_ref().map(|fenwick| fenwick.features.p_value(&timing.features, seed));
             if sampler == SamplerChoice::Fenwick {
-                reference = Some(heat);
+                reference = Some(timing);
             }
-            race.samplers.push(SamplerTiming {
-                name,
+            let fenwick_cost = reference.as_ref().map(|fenwick| fenwick.ns_per_edge.mean);
+            benchmark.samplers.push(SamplerTiming {
+                name: sampler.name().into(),
                 nodes,
                 ns_per_edge: cost.mean,
                 ns_per_edge_sd: cost.sd,
                 bytes,
-                speed_over_fenwick: reference
-                    .as_ref()
-                    .map(|fenwick| fenwick.ns_per_edge.mean / cost.mean),
+                speed_over_fenwick: fenwick_cost.map(|fenwick| fenwick / cost.mean),
                 p_value,
                 auto: pick.sampler() == sampler,
             });
@@ -147,7 +136,14 @@ pub fn samplers(
     let mut run = Run::new("samplers", model, Scope::Process, largest);
     run.add_list("nodes", sizes.iter().map(|&size| crate::support::number::short_whole(size)));
     (run.replicas, run.seed) = (Some(replicas), Some(seed));
-    Ok(Record::new(run, race, Timing { threads: 1, ..Timing::of_growth(start) }))
+    Ok(Record::new(run, benchmark, Timing { threads: 1, ..Timing::of_growth(start) }))
+}
+
+impl SamplerBenchmark {
+    fn skip(&mut self, sampler: SamplerChoice, nodes: Option<u64>, reason: impl ToString) {
+        let (name, reason) = (sampler.name().into(), reason.to_string());
+        self.skipped.push(SkippedSampler { name, nodes, reason });
+    }
 }
 
 /// One sampler's replicas at one size.

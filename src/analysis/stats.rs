@@ -2,26 +2,27 @@
 
 use std::time::Instant;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::json;
 
 use crate::data::measure::Survey;
-use crate::{Distribution, Measure, Monitor, Network, Record, Result, Run, Timing, Value};
+use crate::{Distribution, LogBin, Measure, Monitor, Network, Record, Result, Run, Timing, Value};
 
-/// Unless it is asked for by name, the diameter may take this many looks along an edge, and so many
-/// more for each edge. That is some seconds, or about as long as the other measures take.
+/// Unless it is asked for by name, the diameter may take this many edge visits, plus this many for
+/// each edge. That is a few seconds, or about as long as the other measures take.
 const DIAMETER_BUDGET: (u64, u64) = (2_000_000_000, 400);
 
 /// What to measure.
 #[derive(Clone, Debug, Default)]
 pub struct StatsOptions {
-    /// With `None`, all are taken, and a diameter that would take long is only bounded.
+    /// The measures to take. `None` takes all, and only bounds a diameter that would take long.
     pub measures: Option<Vec<Measure>>,
     /// Whether to keep each node's own values.
     pub per_node: bool,
 }
 
 /// A network's measures and degree distribution.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// The counts of nodes and edges, and the measures asked for.
@@ -35,9 +36,9 @@ pub struct Stats {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diameter_bounds: Option<[u32; 2]>,
     /// The degrees. Its arrays are at the top level of the JSON.
-    #[serde(flatten, serialize_with = "arrays")]
+    #[serde(flatten, serialize_with = "write_arrays", deserialize_with = "read_arrays")]
     pub distribution: Distribution,
-    /// Each node's values, if they were asked for.
+    /// Each node's values, if they were asked for. The JSON leaves them out.
     #[serde(skip)]
     pub per_node: Option<NodeValues>,
 }
@@ -47,12 +48,12 @@ pub struct Stats {
 pub struct Measures(pub Vec<(Measure, Option<f64>)>);
 
 /// Parallel arrays over a network's nodes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NodeValues {
-    /// The edges at the node.
+    /// The node's degree.
     pub degree: Vec<u32>,
-    /// The triangles that it is in.
+    /// The number of triangles that contain the node.
     pub triangles: Vec<u64>,
     /// The share of its neighbours' pairs that are linked, or 0 under degree 2.
     pub clustering: Vec<f64>,
@@ -70,30 +71,43 @@ impl Measures {
 }
 
 impl Serialize for Measures {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        for (measure, value) in &self.0 {
-            match measure.is_whole() {
-                true => map.serialize_entry(measure, &value.map(Value::Number))?,
-                false => map.serialize_entry(measure, value)?,
-            }
-        }
-        map.end()
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(measure, value)| match measure.is_whole() {
+            true => (measure, json!(value.map(Value::Number))),
+            false => (measure, json!(value)),
+        }))
     }
 }
 
-/// Without `mean_degree`, which is a measure.
-fn arrays<S: Serializer>(
-    distribution: &Distribution,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
-    let mut map = serializer.serialize_map(None)?;
-    map.serialize_entry("degree", &distribution.degree)?;
-    map.serialize_entry("count", &distribution.count)?;
-    map.serialize_entry("pk", &distribution.pk)?;
-    map.serialize_entry("ccdf", &distribution.ccdf)?;
-    map.serialize_entry("log_bins", &distribution.log_bins)?;
-    map.end()
+/// Measures share a JSON object with other fields, so keys that name no measure are ignored.
+impl<'de> Deserialize<'de> for Measures {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        let fields = serde_json::Map::deserialize(input)?;
+        let read = |measure: Measure| Some((measure, fields.get(measure.key())?.as_f64()));
+        Ok(Self(Measure::all().into_iter().filter_map(read).collect()))
+    }
+}
+
+/// A distribution without its summaries, such as `mean_degree`, whose keys the measures use.
+#[derive(Serialize, Deserialize)]
+struct DegreeArrays {
+    degree: Vec<u64>,
+    count: Option<Vec<u64>>,
+    pk: Vec<f64>,
+    ccdf: Vec<f64>,
+    log_bins: Vec<LogBin>,
+}
+
+fn write_arrays<S: Serializer>(all: &Distribution, out: S) -> std::result::Result<S::Ok, S::Error> {
+    let Distribution { degree, count, pk, ccdf, log_bins, .. } = all.clone();
+    DegreeArrays { degree, count, pk, ccdf, log_bins }.serialize(out)
+}
+
+fn read_arrays<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Distribution, D::Error> {
+    let DegreeArrays { degree, count, pk, ccdf, log_bins } = Deserialize::deserialize(input)?;
+    let bins = || degree.iter().zip(count.iter().flatten()).map(|(&k, &n)| (k as f64, n as f64));
+    let mean_degree = bins().map(|(k, n)| k * n).sum::<f64>() / bins().map(|(_, n)| n).sum::<f64>();
+    Ok(Distribution { degree, count, pk, ccdf, log_bins, mean_degree, ..Distribution::default() })
 }
 
 /// Measures a network. Nothing in it is random.
@@ -108,21 +122,21 @@ fn arrays<S: Serializer>(
 /// ```
 pub fn stats(
     network: &Network,
-    measuring: &StatsOptions,
+    options: &StatsOptions,
     monitor: &dyn Monitor,
 ) -> Result<Record<Stats>> {
     let start = Instant::now();
     let survey = Survey::new(network.lists(), monitor);
     let is_asked = |measure: &Measure| {
         *measure <= Measure::Edges
-            || measuring.measures.as_ref().is_none_or(|asked| asked.contains(measure))
+            || options.measures.as_ref().is_none_or(|asked| asked.contains(measure))
     };
     let asked: Vec<_> = Measure::all().into_iter().filter(is_asked).collect();
     let (mut measures, mut diameter_bounds, mut seconds) = (Vec::new(), None, Vec::new());
     monitor.begin("measures", asked.len() as u64);
     for &measure in &asked {
         let begun = Instant::now();
-        let value = if measure == Measure::Diameter && measuring.measures.is_none() {
+        let value = if measure == Measure::Diameter && options.measures.is_none() {
             let bounds =
                 survey.diameter(DIAMETER_BUDGET.0 + DIAMETER_BUDGET.1 * network.edge_count())?;
             diameter_bounds = (bounds.least < bounds.most).then_some([bounds.least, bounds.most]);
@@ -131,7 +145,7 @@ pub fn stats(
             survey.value(measure)?
         };
         measures.push((measure, value));
-        seconds.push((measure.key(), begun.elapsed().as_secs_f64()));
+        seconds.push((measure.key().into(), begun.elapsed().as_secs_f64()));
         monitor.tick(1)?;
     }
     if let Some([least, most]) = diameter_bounds {
@@ -144,10 +158,10 @@ pub fn stats(
         duplicates_merged: network.duplicates_merged(),
         diameter_bounds,
         distribution: Distribution::of_counts(&survey.histogram),
-        per_node: measuring.per_node.then(|| per_node(&survey)).transpose()?,
+        per_node: options.per_node.then(|| per_node(&survey)).transpose()?,
     };
     let mut run = Run::of_input("stats", network.origin.as_ref(), network.node_count());
-    run.add_list("measures", measuring.measures.iter().flatten().map(|measure| measure.key()));
+    run.add_list("measures", options.measures.iter().flatten().map(|measure| measure.key()));
     Ok(Record::new(run, stats, Timing { stage_seconds: seconds, ..Timing::since(start) }))
 }
 

@@ -1,13 +1,11 @@
-//! The `theory` command: a distribution from equations alone, which is right or is refused.
+//! The `theory` command: a distribution from equations alone, refused where they do not hold.
 
 use std::time::Instant;
 
 use crate::data::histogram::Distance;
 use crate::engine::theory::{RateEquation, Solution, check, inverted_distribution};
 use crate::support::monitor::Mute;
-use crate::{
-    Distribution, Error, GrowthOptions, Method, Model, Monitor, Record, Result, Run, Timing,
-};
+use crate::{Distribution, Error, Method, Model, Monitor, Record, Result, Run, Timing};
 
 /// The finite-N equation is compared with exact growth from this [`Solution::dependence`] on.
 const MOST_DEPENDENCE: f64 = 0.05;
@@ -52,7 +50,7 @@ pub fn theory(
         (distribution, delta)
     };
     run.resolve(resolved);
-    run.method = Some(method.name());
+    run.method = Some(method);
     Ok(Record::new(run, distribution, Timing::since(start)))
 }
 
@@ -65,7 +63,7 @@ fn check_against_growth(
     monitor: &dyn Monitor,
 ) -> Result<()> {
     let replicas = ((2e5 / (nodes as f64 * m.sqrt())) as u64).max(4);
-    let growth = GrowthOptions { nodes, replicas, seed: Some(0), ..GrowthOptions::default() };
+    let growth = super::seeded_growth(nodes, replicas, 0);
     let exact = crate::ensemble(model, &growth, &Mute(monitor))?.result;
     let noise = exact.ccdf_stderr.iter().flatten().copied().fold(0.0, f64::max);
     let ks = Distance::between(finite, &exact).ks;

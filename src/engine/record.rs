@@ -5,29 +5,30 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::SamplerChoice;
 use crate::data::graph::Origin;
 use crate::job::options::is_input_file;
 use crate::model::{Model, Scope, Start, Value};
 use crate::report::text::printable;
 use crate::support::number::short_whole;
+use crate::support::pairs::{self, by_option_name};
+use crate::{Method, SamplerChoice};
 
 /// The version of the JSON layout.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// What a job returns. It serialises to the JSON of `docs/commands.md`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record<T> {
     /// See [`FORMAT_VERSION`].
     pub format_version: u32,
     /// What was run.
     pub run: Run,
-    /// What came of it.
+    /// The result itself.
     #[serde(flatten)]
     pub result: T,
-    /// What it cost: the only part that differs between two runs with one seed.
+    /// The time taken, which is the only part that differs between two runs with one seed.
     pub timing: Timing,
 }
 
@@ -38,25 +39,25 @@ impl<T> Record<T> {
 }
 
 /// The description of a job.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The version of netgrow.
-    pub version: &'static str,
+    pub version: String,
     /// The command that does this job.
-    pub command: &'static str,
+    pub command: String,
     /// The model's name, if the job has one model.
-    pub model: Option<&'static str>,
+    pub model: Option<String>,
     /// The parameters by option name. An `auto` is resolved wherever the job uses a number for it.
-    #[serde(serialize_with = "as_snake_case_map")]
-    pub parameters: Vec<(&'static str, Value)>,
+    #[serde(with = "by_option_name")]
+    pub parameters: Vec<(String, Value)>,
     /// The parameters that were `auto`.
-    #[serde(serialize_with = "as_snake_case_list")]
-    pub auto: Vec<&'static str>,
+    #[serde(serialize_with = "with_underscores", deserialize_with = "with_dashes")]
+    pub auto: Vec<String>,
     /// What the files among the parameters hold, or a digest of that.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
-    pub contents: Vec<(&'static str, String)>,
-    /// The mu, or the C of `fitness`, at which the continuum's mean degree is 2m, where that is solved for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "by_option_name")]
+    pub contents: Vec<(String, String)>,
+    /// The constant (mu, or C in `fitness`) solved for to give the continuum a mean degree of 2m.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub normaliser: Option<f64>,
     /// The file that was measured or fitted.
@@ -66,23 +67,23 @@ pub struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Origin>,
     /// The job's other options, as they are typed.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
-    pub options: Vec<(&'static str, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "by_option_name")]
+    pub options: Vec<(String, String)>,
     /// The size of each network.
     pub nodes: u64,
-    /// The networks grown exactly.
+    /// The number of networks grown exactly.
     pub replicas: Option<u64>,
     /// The smaller sizes at which they were also counted.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub snapshots: Vec<u64>,
     /// The seed of exact growth.
     pub seed: Option<u64>,
     /// The sampler of exact growth.
-    pub sampler: Option<&'static str>,
+    pub sampler: Option<String>,
     /// The method of `theory`, or the rate equation that `validate` used.
-    pub method: Option<&'static str>,
+    pub method: Option<Method>,
     /// `cpu` or `gpu`: where the continuum ran, or for `ensemble` the growth.
-    pub backend: &'static str,
+    pub backend: String,
     /// The adapter or instruction set that evaluated the continuum, or the adapter of an `ensemble`.
     pub device: Option<String>,
     /// The adapter of exact growth, if it did not run on the CPU.
@@ -91,14 +92,14 @@ pub struct Run {
     /// The files that the job read, which saving its result must not replace.
     #[serde(skip)]
     pub(crate) input_files: Vec<PathBuf>,
-    /// Whether the model's networks depend on the sampler.
+    /// Whether the model offers a choice of sampler. The JSON does not store this.
     #[serde(skip)]
     sampler_matters: bool,
 }
 
 impl Run {
-    pub(crate) fn new(command: &'static str, model: &Model, scope: Scope, nodes: u64) -> Self {
-        let parameters: Vec<_> = model.parameters(scope).collect();
+    pub(crate) fn new(command: &str, model: &Model, scope: Scope, nodes: u64) -> Self {
+        let parameters = pairs::owned(model.parameters(scope));
         let auto = parameters.iter().filter(|(_, value)| *value == Value::Auto);
         let start =
             if let Start::Given(network) = &model.start { network.origin.clone() } else { None };
@@ -110,56 +111,38 @@ impl Run {
         Self {
             input_files: files.map(absolute_input).collect(),
             sampler_matters: SamplerChoice::Auto.why_unused(model).is_none(),
-            model: Some(model.name()),
-            auto: auto.map(|&(name, _)| name).collect(),
+            model: Some(model.name().into()),
+            auto: auto.map(|(name, _)| name.clone()).collect(),
             parameters,
-            contents: model.contents(),
+            contents: pairs::owned(model.contents()),
             start,
             ..Self::of_input(command, None, nodes)
         }
     }
 
     /// For a job on data.
-    pub(crate) fn of_input(command: &'static str, input: Option<&Origin>, nodes: u64) -> Self {
+    pub(crate) fn of_input(command: &str, input: Option<&Origin>, nodes: u64) -> Self {
         Self {
-            version: env!("CARGO_PKG_VERSION"),
-            command,
-            model: None,
-            parameters: Vec::new(),
-            auto: Vec::new(),
-            contents: Vec::new(),
-            normaliser: None,
+            version: env!("CARGO_PKG_VERSION").into(),
+            command: command.into(),
             input: input.cloned(),
-            start: None,
-            options: Vec::new(),
             nodes,
-            replicas: None,
-            snapshots: Vec::new(),
-            seed: None,
-            sampler: None,
-            method: None,
-            backend: "cpu",
-            device: None,
-            exact_device: None,
+            backend: "cpu".into(),
             input_files: input.iter().map(|origin| absolute_input(&origin.file)).collect(),
-            sampler_matters: false,
+            ..Self::default()
         }
     }
 
     /// Records an option with its values, if there are any.
-    pub(crate) fn add_list(
-        &mut self,
-        name: &'static str,
-        values: impl IntoIterator<Item: Display>,
-    ) {
+    pub(crate) fn add_list(&mut self, name: &str, values: impl IntoIterator<Item: Display>) {
         let list = values.into_iter().join(",");
         if !list.is_empty() && is_input_file(name, &list) {
             self.input_files.push(absolute_input(&list));
         }
-        self.options.extend((!list.is_empty()).then_some((name, list)));
+        self.options.extend((!list.is_empty()).then_some((name.into(), list)));
     }
 
-    /// Records the number that the model's `auto` came to, if it has one.
+    /// Records the value that the model's `auto` parameter resolved to, if there is one.
     pub(crate) fn resolve(&mut self, number: Option<f64>) {
         let auto = self.parameters.iter_mut().find(|(_, value)| *value == Value::Auto);
         if let (Some((_, value)), Some(number)) = (auto, number) {
@@ -172,9 +155,14 @@ impl Run {
         self.parameters.iter().find(|(key, _)| *key == name)?.1.fixed()
     }
 
+    /// The model's name, or an empty string for a job on data.
+    pub(crate) fn model_name(&self) -> &str {
+        self.model.as_deref().unwrap_or_default()
+    }
+
     /// The parameters in prose: `m = 3, capacity = 41, delta = auto`.
     pub(crate) fn parameter_list(&self) -> String {
-        let stated = |(name, value): &(&str, Value)| {
+        let stated = |(name, value): &(String, Value)| {
             format!("{name} = {}", if self.auto.contains(name) { &Value::Auto } else { value })
         };
         printable(&self.parameters.iter().map(stated).join(", "))
@@ -185,36 +173,29 @@ impl Run {
         let typed = |origin: &Origin| {
             [&origin.file].into_iter().chain(&origin.options).map(|word| quoted(word)).join(" ")
         };
-        let subject = self.model.map(String::from).or(self.input.as_ref().map(typed));
-        let mut line = ["netgrow", self.command].into_iter().chain(subject.as_deref()).join(" ");
+        let subject = self.model.clone().or(self.input.as_ref().map(typed));
+        let mut line = ["netgrow", &self.command].into_iter().chain(subject.as_deref()).join(" ");
         for (name, value) in self.parameters.iter().filter(|(name, _)| !self.auto.contains(name)) {
-            line += &format!(
-                " --{name} {}",
-                if let Value::Text(text) = value { quoted(text) } else { value.to_string() }
-            );
+            let value =
+                if let Value::Text(text) = value { quoted(text) } else { value.to_string() };
+            line += &format!(" --{name} {value}");
         }
-        let list = |sizes: &[u64]| {
-            sizes.iter().map(|&size| short_whole(size)).collect::<Vec<_>>().join(",")
-        };
+        let snapshots = self.snapshots.iter().map(|&size| short_whole(size)).join(",");
+        let has_one_size = self.model.is_some() && self.command != "samplers";
+        let backend = if self.command == "validate" { "exact-backend" } else { "backend" };
         // Where there is no choice of sampler, naming one is an error.
-        let sampler = self.sampler.filter(|_| self.sampler_matters && self.exact_device.is_none());
+        let names_sampler = self.sampler_matters && self.exact_device.is_none();
         let options = [
             ("start", self.start.as_ref().map(typed)),
-            (
-                "nodes",
-                self.model.filter(|_| self.command != "samplers").map(|_| short_whole(self.nodes)),
-            ),
-            ("snapshots", (!self.snapshots.is_empty()).then(|| list(&self.snapshots))),
+            ("nodes", has_one_size.then(|| short_whole(self.nodes))),
+            ("snapshots", (!snapshots.is_empty()).then_some(snapshots)),
             ("replicas", self.replicas.map(short_whole)),
             ("seed", self.seed.map(|seed| seed.to_string())),
-            ("sampler", sampler.map(String::from)),
-            (
-                if self.command == "validate" { "exact-backend" } else { "backend" },
-                self.exact_device.as_ref().map(|_| "gpu".into()),
-            ),
-            ("method", self.method.filter(|_| self.command == "theory").map(String::from)),
+            ("sampler", self.sampler.clone().filter(|_| names_sampler)),
+            (backend, self.exact_device.as_ref().map(|_| "gpu".into())),
+            ("method", self.method.filter(|_| self.command == "theory").map(|it| it.name().into())),
         ];
-        let others = self.options.iter().map(|(name, value)| (*name, Some(quoted(value))));
+        let others = self.options.iter().map(|(name, value)| (name.as_str(), Some(quoted(value))));
         for (name, value) in options.into_iter().chain(others) {
             line.extend(value.map(|value| format!(" --{name} {value}")));
         }
@@ -228,7 +209,7 @@ pub(crate) fn absolute_input(path: impl AsRef<Path>) -> PathBuf {
     if path == "-" { path.into() } else { std::path::absolute(path).unwrap_or(path.into()) }
 }
 
-/// As a POSIX shell needs it. Lists stay bare, for reading.
+/// Quotes a word for a POSIX shell. Comma-separated lists stay unquoted, to be easier to read.
 pub(crate) fn quoted(word: &str) -> String {
     let is_bare = |part| shlex::try_quote(part).is_ok_and(|quoted| quoted == part);
     if word.split(',').all(is_bare) {
@@ -238,40 +219,38 @@ pub(crate) fn quoted(word: &str) -> String {
     }
 }
 
-pub(crate) fn as_snake_case_map<S: Serializer>(
-    pairs: &[(&str, impl Serialize)],
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    out.collect_map(pairs.iter().map(|(name, value)| (name.replace('-', "_"), value)))
-}
-
-fn as_snake_case_list<S: Serializer>(names: &[&str], out: S) -> Result<S::Ok, S::Error> {
+fn with_underscores<S: Serializer>(names: &[String], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(names.iter().map(|name| name.replace('-', "_")))
 }
 
+fn with_dashes<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    Ok(Vec::<String>::deserialize(input)?.iter().map(|name| name.replace('_', "-")).collect())
+}
+
 /// The cost of a job, by the wall clock.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Timing {
-    /// The whole job, without its output.
+    /// The time of the whole job, without writing its output.
     pub total_seconds: f64,
     /// The threads that it could use.
     pub threads: usize,
-    /// Evaluating and binning the continuum's nodes, with the opening of any GPU.
+    /// The time to evaluate and bin the continuum's nodes, including opening any GPU.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub continuum_seconds: Option<f64>,
     /// The continuum's nodes that the host binned one by one in f64.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes_in_f64: Option<u64>,
-    /// Exact growth.
+    /// The time of exact growth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_seconds: Option<f64>,
     /// The replicas that a GPU left to the host to finish.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas_continued: Option<u64>,
-    /// Each measure of `stats`, with what it was the first to need, or each model of `fit`.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_snake_case_map")]
-    pub stage_seconds: Vec<(&'static str, f64)>,
+    /// The time of each model of `fit`, or of each measure of `stats` with the work it needed
+    /// first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", with = "pairs")]
+    pub stage_seconds: Vec<(String, f64)>,
 }
 
 impl Timing {
@@ -282,12 +261,8 @@ impl Timing {
     }
 
     pub(crate) fn of_continuum(start: Instant, nodes_in_f64: u64) -> Self {
-        let timing = Self::since(start);
-        Self {
-            continuum_seconds: Some(timing.total_seconds),
-            nodes_in_f64: Some(nodes_in_f64),
-            ..timing
-        }
+        let timing = Self { nodes_in_f64: Some(nodes_in_f64), ..Self::since(start) };
+        Self { continuum_seconds: Some(timing.total_seconds), ..timing }
     }
 
     pub(crate) fn since(start: Instant) -> Self {

@@ -24,7 +24,7 @@ impl AtomicPath {
             Ok(file) if !file.is_file() => {
                 return Err(io::Error::other("it is not a regular file"));
             }
-            // The superuser could open it all the same.
+            // Opening the file is not enough of a check, since the superuser can open any file.
             Ok(file) if file.permissions().readonly() => {
                 return Err(io::Error::other("it is read-only"));
             }

@@ -15,6 +15,15 @@ pub(crate) fn align(rows: impl IntoIterator<Item = Vec<String>>, left: usize) ->
     table.trim_fmt()
 }
 
+/// Lays out rows under a header row.
+pub(super) fn with_header(
+    header: Vec<String>,
+    rows: impl Iterator<Item = Vec<String>>,
+    left: usize,
+) -> String {
+    align(std::iter::once(header).chain(rows), left)
+}
+
 /// A row from cells of any printable types.
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };

@@ -35,7 +35,8 @@ impl Line {
         }
     }
 
-    /// Text that a spreadsheet will not run. It is quoted also where a semicolon or a tab could end a cell.
+    /// Writes text so that a spreadsheet will not run it as a formula. It is also quoted if it has
+    /// a semicolon or a tab, which some spreadsheets take as the end of a cell.
     fn text(&mut self, text: &str) {
         let style =
             if text.contains([';', '\t']) { QuoteStyle::Always } else { QuoteStyle::Necessary };
@@ -80,15 +81,19 @@ enum Column<'a> {
     AtDegree(&'a [f64]),
     /// At a degree that does not occur, the value of the next one that does.
     Tail(&'a [f64]),
+    /// A column that this distribution does not have.
+    Empty,
 }
 
 impl Column<'_> {
-    /// `next` indexes the first listed degree at or above the row's, and `occurs` says which.
+    /// `next` indexes the first listed degree at or above the row's. `occurs` is true if they
+    /// match.
     fn write(&self, next: usize, occurs: bool, line: &mut Line) {
         match self {
             Self::Count(counts) => line.whole(if occurs { counts[next] } else { 0 }),
             Self::AtDegree(values) => line.real(if occurs { values[next] } else { 0.0 }),
             Self::Tail(values) => line.real(values.get(next).copied().unwrap_or(0.0)),
+            Self::Empty => line.cell(""),
         }
     }
 }
@@ -108,10 +113,8 @@ fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
 /// Several distributions share the rows, and their keys prefix the columns.
 pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
     let names = |one: &Series| {
-        columns(one.distribution)
-            .into_iter()
-            .map(|(name, _)| format!("{}_{name}", one.key()))
-            .collect_vec()
+        let key = one.key();
+        columns(one.distribution).into_iter().map(|(name, _)| format!("{key}_{name}")).collect_vec()
     };
     header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
     rows(&series.iter().map(|one| whole(one.distribution)).collect_vec(), &Default::default(), out)
@@ -144,11 +147,8 @@ fn stacked(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (nodes, first, constants) = &blocks[0];
-    let names = nodes
-        .map(|_| "nodes")
-        .into_iter()
-        .chain(["degree"])
-        .chain(columns(first).into_iter().map(|(name, _)| name));
+    let leading = nodes.map(|_| "nodes").into_iter().chain(["degree"]);
+    let names = leading.chain(columns(first).into_iter().map(|(name, _)| name));
     header(names.map(String::from).chain(constants.iter().map(|(name, _)| name.clone())), out)?;
     for (nodes, distribution, constants) in &blocks {
         let [mut before, mut after] = <[Line; 2]>::default();
@@ -164,10 +164,10 @@ fn header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Resul
 }
 
 /// A distribution, and the columns to write of it. One that it lacks stays empty.
-type Part<'a> = (&'a Distribution, Vec<Option<Column<'a>>>);
+type Part<'a> = (&'a Distribution, Vec<Column<'a>>);
 
 fn whole(distribution: &Distribution) -> Part<'_> {
-    (distribution, columns(distribution).into_iter().map(|(_, column)| Some(column)).collect())
+    (distribution, columns(distribution).into_iter().map(|(_, column)| column).collect())
 }
 
 fn rows(parts: &[Part], [before, after]: &[Line; 2], out: &mut dyn Write) -> io::Result<()> {
@@ -177,12 +177,7 @@ fn rows(parts: &[Part], [before, after]: &[Line; 2], out: &mut dyn Write) -> io:
         line.whole(degree);
         for ((one, columns), next) in parts.iter().zip(&mut next) {
             let occurs = one.degree.get(*next) == Some(&degree);
-            for column in columns {
-                match column {
-                    Some(column) => column.write(*next, occurs, &mut line),
-                    None => line.cell(""),
-                }
-            }
+            columns.iter().for_each(|column| column.write(*next, occurs, &mut line));
             *next += usize::from(occurs);
         }
         line.0.extend_from_slice(&after.0);
@@ -207,7 +202,10 @@ pub(crate) fn labelled(
     let none = Distribution::default();
     let parts = parts.iter().map(|&(distribution, names)| {
         let mut all = distribution.map_or_default(columns);
-        let take = |name| Some(all.swap_remove(all.iter().position(|(own, _)| own == name)?).1);
+        let take = |name| match all.iter().position(|(own, _)| own == name) {
+            Some(index) => all.swap_remove(index).1,
+            None => Column::Empty,
+        };
         (distribution.unwrap_or(&none), names.iter().map(take).collect())
     });
     rows(&parts.collect_vec(), &[Line::of(labels), Line::default()], out)
@@ -222,12 +220,13 @@ pub(crate) fn records(records: &[impl Serialize], out: &mut dyn Write) -> io::Re
 
 pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
     let threads = format!("{} threads", devices.threads);
-    let rows = [["name", "kind", "api", "driver"], ["CPU", "cpu", devices.simd, &threads]];
-    let adapters = devices.adapters.iter().map(|one| [&*one.name, one.kind, one.api, &one.driver]);
+    let rows = [["name", "kind", "api", "driver"], ["CPU", "cpu", &devices.simd, &threads]];
+    let adapters =
+        devices.adapters.iter().map(|one| [&*one.name, &one.kind, &one.api, &one.driver]);
     records(&rows.into_iter().chain(adapters).collect_vec(), out)
 }
 
-/// The crate's own conversion hides the kind, by which a closed pipe is known.
+/// The `csv` crate's conversion hides the error's kind, which is needed to detect a closed pipe.
 fn unwrap_io(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,

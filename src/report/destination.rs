@@ -1,5 +1,5 @@
-//! Files to save results in, by their extensions. Make one before a long job, so that a slip in its
-//! name does not cost the result. Each appears whole or not at all.
+//! Output files, whose format follows from their extension. Create one before a long job, so that a
+//! mistake in its name is found early. Each file is written atomically.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::atomic::AtomicPath;
-use super::{Drawable, Format, nodes};
+use super::{Format, Report, nodes};
 use crate::{Error, Graph, GraphFormat, Monitor, Network, NodeValues, Result};
 
 /// A file for a result's numbers or its figure.
@@ -47,7 +47,7 @@ impl Destination {
         Self::new(path.as_ref(), "a figure's name must end in .svg or .png", &kinds)
     }
 
-    /// Any of those.
+    /// A data file or a figure, as the extension says.
     pub(crate) fn any(path: &Path) -> Result<Self> {
         match by_extension(path, &[("svg", ()), ("png", ())]) {
             Some(()) => Self::figure(path),
@@ -60,8 +60,17 @@ impl Destination {
         Ok(Self { path: AtomicPath::new(path)?, content })
     }
 
-    /// Writes the result.
-    pub fn save(&self, result: &dyn Drawable, monitor: &dyn Monitor) -> Result<()> {
+    /// Writes the result as text. It fails if this is a figure's file.
+    pub fn save_text(&self, result: &dyn Report, monitor: &dyn Monitor) -> Result<()> {
+        let Content::Text(format) = self.content else {
+            return Err(Error::Parameter("this result cannot be saved as a figure".into()));
+        };
+        self.path.write(monitor, |out| result.write(format, out))
+    }
+
+    /// Writes the result as text or as a figure, as the file's extension says.
+    #[cfg(feature = "plot")]
+    pub fn save(&self, result: &dyn super::Drawable, monitor: &dyn Monitor) -> Result<()> {
         self.path.write(monitor, |out| match self.content {
             Content::Text(format) => result.write(format, out),
             Content::Svg => out.write_all(result.figure().svg().as_bytes()),
@@ -111,7 +120,7 @@ impl GraphFile {
             if !self.gzip {
                 return self.format.write(graph, out);
             }
-            // A low level, since compressing takes longer than growing even so.
+            // The level is low because compressing takes longer than growing the graph even then.
             let mut compressed = GzEncoder::new(out, Compression::new(2));
             self.format.write(graph, &mut compressed)?;
             compressed.finish().map(drop)

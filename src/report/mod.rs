@@ -11,53 +11,41 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ascii_plot;
 pub(crate) mod atomic;
-pub(crate) mod axes;
 pub(crate) mod columns;
 pub(crate) mod csv;
 mod destination;
-pub(crate) mod figure;
 pub(crate) mod file_id;
 mod fit;
-pub(crate) mod heat_map;
 mod nodes;
-pub(crate) mod overlay;
+#[cfg(feature = "plot")]
+mod plot;
+#[cfg(feature = "plot")]
 pub(crate) mod reproduce;
 mod samplers;
-pub(crate) mod saved;
 pub(crate) mod series;
-mod sketch;
 mod stats;
 pub(crate) mod table;
 pub(crate) mod text;
-mod title;
-mod validation;
 
 use std::io::{self, Write};
 
 pub use destination::{Destination, GraphFile, NodeFile};
-pub use figure::Figure;
-pub use overlay::Overlay;
-use serde::Serialize;
+#[cfg(feature = "plot")]
+pub use plot::{Drawable, figure::Figure, overlay::Overlay};
+#[cfg(feature = "plot")]
+pub(crate) use plot::{axes, figure, heat_map, overlay};
+use serde::{Deserialize, Serialize};
 use series::Series;
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use crate::{Devices, Distribution, FORMAT_VERSION, Graph, Record, Validation};
 
 /// A form of text output.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+// These give the names and the help text of the choices.
+#[derive(EnumMessage, EnumString, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Format {
@@ -76,12 +64,6 @@ pub trait Report {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()>;
 }
 
-/// A result that can also be drawn.
-pub trait Drawable: Report {
-    /// Its figure.
-    fn figure(&self) -> Figure;
-}
-
 impl Report for Record<Distribution> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
@@ -89,12 +71,6 @@ impl Report for Record<Distribution> {
             Format::Json => json(self, out),
             Format::Csv => csv::by_degree(self, out),
         }
-    }
-}
-
-impl Drawable for Record<Distribution> {
-    fn figure(&self) -> Figure {
-        figure::distribution(self)
     }
 }
 
@@ -108,19 +84,16 @@ impl Report for Record<Validation> {
     }
 }
 
-impl Drawable for Record<Validation> {
-    fn figure(&self) -> Figure {
-        validation::draw(self)
-    }
-}
-
 /// A summary of the graph. [`GraphFile`] and [`GraphFormat`](crate::GraphFormat) write its edges.
 impl Report for Record<Graph> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table::graph(self, out),
-            Format::Json => json(self, out),
-            Format::Csv => csv::records(&[&self.result], out),
+            Format::Json => json(
+                &Record::new(self.run.clone(), self.result.summary(), self.timing.clone()),
+                out,
+            ),
+            Format::Csv => csv::records(&[self.result.summary()], out),
         }
     }
 }

@@ -1,18 +1,19 @@
-//! A result's distributions, each with the name and look that it has in every kind of output.
+//! The distributions in a result, each with the label that it has in every kind of output.
 
 use itertools::Itertools;
 
 use crate::support::number::short_whole;
-use crate::{Distribution, Record, Run, Validation};
+use crate::{Distribution, Fits, Method, Record, Run, Validation};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Description {
     Continuum,
     Exact,
     Rate,
     Observed,
     /// A user's formula.
-    Claimed,
+    UserFormula,
     /// An ensemble of a fitted model.
     Fitted,
 }
@@ -32,13 +33,14 @@ impl Description {
             Self::Exact => "exact growth",
             Self::Rate => "rate equation",
             Self::Observed => "observed",
-            Self::Claimed => "your formula",
+            Self::UserFormula => "your formula",
             Self::Fitted => "fitted",
         }
     }
 }
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "plot"), expect(dead_code, reason = "only figures read some fields"))]
 pub(crate) struct Series<'a> {
     pub description: Description,
     pub label: &'a str,
@@ -50,47 +52,47 @@ pub(crate) struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    fn new(description: Description, run: &Run, distribution: &'a Distribution) -> Self {
-        let label = match description {
-            Description::Rate if run.method == Some("finite") => "finite-N rate equation",
-            Description::Rate => "large-N rate equation",
-            other => other.name(),
-        };
+    pub fn new(description: Description, label: &'a str, distribution: &'a Distribution) -> Self {
         Self { description, label, snapshot: None, colour: None, distribution }
     }
 
+    fn of_run(description: Description, run: &Run, distribution: &'a Distribution) -> Self {
+        let label = match description {
+            Description::Rate if run.method == Some(Method::Finite) => "finite-N rate equation",
+            Description::Rate => "large-N rate equation",
+            other => other.name(),
+        };
+        Self::new(description, label, distribution)
+    }
+
     pub fn observed(distribution: &'a Distribution) -> Self {
-        Self {
-            description: Description::Observed,
-            label: "observed",
-            snapshot: None,
-            colour: None,
-            distribution,
-        }
+        Self::new(Description::Observed, "observed", distribution)
     }
 
-    pub fn of_record(record: &'a Record<Distribution>) -> Self {
-        Self::new(
-            Description::of(record.run.command, record.run.method),
-            &record.run,
-            &record.result,
-        )
+    pub fn of_record(Record { run, result, .. }: &'a Record<Distribution>) -> Self {
+        Self::of_run(Description::of(&run.command, run.method.map(Method::name)), run, result)
     }
 
-    pub fn of_validation(record: &'a Record<Validation>) -> Vec<Self> {
-        let Record { run, result, .. } = record;
-        let rate = result.rate.iter().map(|rate| Self::new(Description::Rate, run, rate));
-        let claim = result
-            .claim
+    pub fn of_validation(Record { run, result, .. }: &'a Record<Validation>) -> Vec<Self> {
+        let all = [
+            (Description::Continuum, result.gap.as_ref().map(|gap| &gap.continuum)),
+            (Description::Exact, Some(&result.exact)),
+            (Description::Rate, result.rate.as_ref()),
+            (
+                Description::UserFormula,
+                result.formula_check.as_ref().map(|check| &check.distribution),
+            ),
+        ];
+        all.into_iter().filter_map(|(kind, one)| Some(Self::of_run(kind, run, one?))).collect()
+    }
+
+    /// The data first, and then the growth models by rank.
+    pub fn of_fits(fits: &'a Fits) -> Vec<Self> {
+        let fitted = fits
+            .growth
             .iter()
-            .map(|claim| Self::new(Description::Claimed, run, &claim.distribution));
-        let continuum =
-            result.gap.iter().map(|gap| Self::new(Description::Continuum, run, &gap.continuum));
-        continuum
-            .chain([Self::new(Description::Exact, run, &result.exact)])
-            .chain(rate)
-            .chain(claim)
-            .collect()
+            .map(|fit| Self::new(Description::Fitted, &fit.model, &fit.distribution));
+        [Self::observed(&fits.observed)].into_iter().chain(fitted).collect()
     }
 
     /// Its key in JSON, and the prefix of its CSV columns.
@@ -99,7 +101,7 @@ impl<'a> Series<'a> {
             Description::Continuum => "continuum",
             Description::Exact => "exact",
             Description::Rate => "rate",
-            Description::Claimed => "claim",
+            Description::UserFormula => "claim",
             Description::Observed | Description::Fitted => self.label,
         }
     }
@@ -111,11 +113,14 @@ pub(crate) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u6
     snapshots.chain([(record.run.nodes, &record.result)])
 }
 
-/// The series that set the range of a table or plot. Beside counts, a rate equation or a fitted
-/// model does not: its tail goes on far past any node.
-pub(crate) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
+/// The distributions that set the range of a table or plot. A formula or a fitted model counts only
+/// if there is nothing else, since its tail goes on far past the largest degree seen.
+pub(crate) fn range_setting<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
     let is_endless = |one: &Series| {
-        matches!(one.description, Description::Rate | Description::Claimed | Description::Fitted)
+        matches!(
+            one.description,
+            Description::Rate | Description::UserFormula | Description::Fitted
+        )
     };
     let has_counts = !series.iter().all(is_endless);
     series.iter().filter(move |one| !(has_counts && is_endless(one))).map(|one| one.distribution)
@@ -123,7 +128,7 @@ pub(crate) fn framing<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Dis
 
 /// The least and the largest degree to show.
 pub(crate) fn degree_range(series: &[Series]) -> (u64, u64) {
-    let ends = framing(series).flat_map(|one| [one.degree[0], one.last_degree()]);
+    let ends = range_setting(series).flat_map(|one| [one.degree[0], one.last_degree()]);
     ends.minmax().into_option().expect("a result has a distribution")
 }
 
@@ -147,10 +152,6 @@ pub(crate) fn title(run: &Run) -> String {
         Some(1) => ", 1 replica".into(),
         Some(replicas) => format!(", {} replicas", short_whole(replicas)),
     };
-    format!(
-        "{} ({}), N = {}{replicas}",
-        run.model.unwrap_or_default(),
-        run.parameter_list(),
-        short_whole(run.nodes)
-    )
+    let (model, nodes) = (run.model_name(), short_whole(run.nodes));
+    format!("{model} ({}), N = {nodes}{replicas}", run.parameter_list())
 }

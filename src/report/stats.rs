@@ -1,11 +1,11 @@
-//! A network's measures as a table, CSV and a figure.
+//! A network's measures as a table and CSV.
 
 use std::io::{self, Write};
 
 use super::columns::{align, row};
 use super::series::Series;
 use super::text::printable;
-use super::{Drawable, Figure, Format, Report, csv, figure, sketch, table};
+use super::{Format, Report, ascii_plot, csv, table};
 use crate::support::number::significant;
 use crate::{Measure, Record, Run, Stats};
 
@@ -30,23 +30,13 @@ impl Report for Record<Stats> {
     }
 }
 
-impl Drawable for Record<Stats> {
-    fn figure(&self) -> Figure {
-        let series = [Series::observed(&self.result.distribution)];
-        Figure::new(subject(&self.run), 2, vec![figure::densities(&series), figure::ccdfs(&series)])
-    }
-}
-
 /// `CA-HepTh.txt, largest component, N = 8638`.
 pub(super) fn subject(run: &Run) -> String {
     let Some(input) = &run.input else { return format!("N = {}", run.nodes) };
     let name = std::path::Path::new(&input.file).file_name().unwrap_or_default().to_string_lossy();
     let name = if name == "-" { "standard input".into() } else { printable(&name) };
-    let part = if input.options.iter().any(|option| option == "--largest-component") {
-        ", largest component"
-    } else {
-        ""
-    };
+    let is_component = input.options.iter().any(|option| option == "--largest-component");
+    let part = if is_component { ", largest component" } else { "" };
     format!("{name}{part}, N = {}", run.nodes)
 }
 
@@ -58,10 +48,8 @@ pub(super) fn value_of(measure: Measure, value: Option<f64>) -> String {
     }
 }
 
-fn readable(
-    Record { run, result, timing, .. }: &Record<Stats>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+fn readable(record: &Record<Stats>, out: &mut dyn Write) -> io::Result<()> {
+    let result = &record.result;
     let line = |&(measure, value): &(Measure, Option<f64>)| match result.diameter_bounds {
         Some([least, most]) if measure == Measure::Diameter => {
             row![measure.key(), format!("{least} to {most}")]
@@ -72,10 +60,10 @@ fn readable(
     rows.insert(2, row!["self_loops_dropped", result.self_loops_dropped]);
     rows.insert(3, row!["duplicates_merged", result.duplicates_merged]);
     let sections = [
-        Some(format!("{}\n{}", subject(run), table::provenance(run, timing))),
+        Some(table::heading(subject(&record.run), record)),
         Some(align(rows, 2)),
         Some(table::rows_by_degree(&result.distribution)),
-        sketch::ccdfs(&[Series::observed(&result.distribution)]),
+        ascii_plot::ccdfs(&[Series::observed(&result.distribution)]),
     ];
     table::write_sections(sections, out)
 }

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::columns::{align, row};
+use super::ascii_plot;
+use super::columns::{align, row, with_header};
 use super::series::{Series, by_size, degree_range, sample_degrees, title};
-use super::sketch;
+use super::text::or_dash;
 use crate::support::number::{short_whole, significant, with_error};
 use crate::{
     Devices, Distribution, Gap, Graph, MeasureSpread, Record, Run, Spread, Timing, Trace,
@@ -37,16 +38,10 @@ pub(crate) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -
             row!["listed to degree", format!("{last}, with a share of {share} above it")]
         }
     });
-    let heading = format!(
-        "{}: {}\n{}",
-        series.label,
-        title(&record.run),
-        provenance(&record.run, &record.timing)
-    );
     let sections = [
-        Some(heading),
+        Some(heading(format!("{}: {}", series.label, title(&record.run)), record)),
         Some(rows_by_degree(result)),
-        sketch::ccdfs(&[series]),
+        ascii_plot::ccdfs(&[series]),
         snapshots(record),
         Some(align(facts, 2)),
         measures(result),
@@ -56,15 +51,11 @@ pub(crate) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -
 
 fn measures(result: &Distribution) -> Option<String> {
     let line = |one: &MeasureSpread| {
-        let digits = |value: Option<f64>, digits| {
-            value.map_or("-".into(), |value| significant(value, digits))
-        };
         let [mean, sd, stderr] = one.values();
-        row![one.key, digits(mean, 6), digits(stderr, 2), digits(sd, 3), one.replicas]
+        row![one.key, or_dash(mean, 6), or_dash(stderr, 2), or_dash(sd, 3), one.replicas]
     };
-    let rows = std::iter::once(row!["measure", "mean", "stderr", "sd", "defined in"])
-        .chain(result.measures.iter().map(line));
-    (!result.measures.is_empty()).then(|| align(rows, 1))
+    let header = row!["measure", "mean", "stderr", "sd", "defined in"];
+    (!result.measures.is_empty()).then(|| with_header(header, result.measures.iter().map(line), 1))
 }
 
 fn snapshots(record: &Record<Distribution>) -> Option<String> {
@@ -73,21 +64,18 @@ fn snapshots(record: &Record<Distribution>) -> Option<String> {
             [one.max_degree, one.edges].map(|spread| spread.map_or_default(per_replica));
         row![short_whole(nodes), significant(one.mean_degree, 5), largest, edges]
     };
-    let rows = std::iter::once(row!["N", "mean degree", "largest degree", "edges"])
-        .chain(by_size(record).map(line));
-    (!record.result.snapshots.is_empty()).then(|| format!("  Snapshots:\n{}", align(rows, 0)))
+    let table = with_header(
+        row!["N", "mean degree", "largest degree", "edges"],
+        by_size(record).map(line),
+        0,
+    );
+    (!record.result.snapshots.is_empty()).then(|| format!("  Snapshots:\n{table}"))
 }
 
-pub(crate) fn graph(
-    Record { run, result, timing, .. }: &Record<Graph>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let facts =
-        [row!["edges", result.edge_count()], row!["nodes with no edge", result.isolated_count()]];
-    write_sections(
-        [format!("{}\n{}", title(run), provenance(run, timing)), align(facts, 2)].map(Some),
-        out,
-    )
+pub(crate) fn graph(record: &Record<Graph>, out: &mut dyn Write) -> io::Result<()> {
+    let summary = record.result.summary();
+    let facts = [row!["edges", summary.edges], row!["nodes with no edge", summary.isolated]];
+    write_sections([heading(title(&record.run), record), align(facts, 2)].map(Some), out)
 }
 
 pub(crate) fn rows_by_degree(result: &Distribution) -> String {
@@ -121,9 +109,9 @@ pub(crate) fn rows_by_degree(result: &Distribution) -> String {
 pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io::Result<()> {
     let (series, result) = (Series::of_validation(record), &record.result);
     let sections = [
-        Some(format!("{}\n{}", title(&record.run), provenance(&record.run, &record.timing))),
+        Some(heading(title(&record.run), record)),
         Some(ccdfs_side_by_side(&series, result)),
-        sketch::ccdfs(&series),
+        ascii_plot::ccdfs(&series),
         result.gap.as_ref().and_then(|gap| cohorts(gap, result.traced_replicas)),
         result.delta_trace.as_ref().map(delta_over_time),
         Some(align(findings(record), 2)),
@@ -133,33 +121,26 @@ pub(crate) fn validation(record: &Record<Validation>, out: &mut dyn Write) -> io
 }
 
 fn ccdfs_side_by_side(series: &[Series], result: &Validation) -> String {
+    let user_formula = result.formula_check.as_ref().map(|check| &check.distribution);
     let line = |degree: u64| {
         let (exact, stderr) = (result.exact.ccdf_at(degree), result.exact.ccdf_stderr_at(degree));
         let formula = result.gap.as_ref().map(|gap| gap.continuum.ccdf_at(degree));
+        let cell = |one: &Distribution| significant(one.ccdf_at(degree), 4);
         [
             ("k", Some(degree.to_string())),
             ("continuum", formula.map(|formula| significant(formula, 4))),
             ("exact", Some(significant(exact, 4))),
-            ("stderr", Some(stderr.map_or("-".into(), |stderr| significant(stderr, 2)))),
+            ("stderr", Some(or_dash(stderr, 2))),
             ("gap", formula.map(|formula| gap(formula, exact))),
-            (
-                "rate equation",
-                result.rate.as_ref().map(|rate| significant(rate.ccdf_at(degree), 4)),
-            ),
-            (
-                "your formula",
-                result
-                    .claim
-                    .as_ref()
-                    .map(|claim| significant(claim.distribution.ccdf_at(degree), 4)),
-            ),
+            ("rate equation", result.rate.as_ref().map(cell)),
+            ("your formula", user_formula.map(cell)),
         ]
     };
     let header = line(0).into_iter().filter_map(|(name, cell)| cell.map(|_| name.into())).collect();
     let rows = sample_degrees(degree_range(series), MOST_ROWS)
         .into_iter()
         .map(|degree| line(degree).into_iter().filter_map(|(_, cell)| cell).collect());
-    format!("  P(K >= k):\n{}", align(std::iter::once(header).chain(rows), 0))
+    format!("  P(K >= k):\n{}", with_header(header, rows, 0))
 }
 
 fn gap(formula: f64, exact: f64) -> String {
@@ -169,25 +150,14 @@ fn gap(formula: f64, exact: f64) -> String {
 fn cohorts(result: &Gap, replicas: u64) -> Option<String> {
     let rows = result.trajectories.iter().map(|cohort| {
         let (exact, formula) = (cohort.exact.last(), cohort.continuum[cohort.continuum.len() - 1]);
-        let sd = exact.sd.map_or("-".into(), |sd| significant(sd, 3));
-        let mean = with_error(exact.mean, exact.stderr);
-        row![
-            short_whole(cohort.birth),
-            cohort.size,
-            significant(formula, 4),
-            mean,
-            sd,
-            gap(formula, exact.mean)
-        ]
+        let (birth, mean) = (short_whole(cohort.birth), with_error(exact.mean, exact.stderr));
+        let (sd, gap) = (or_dash(exact.sd, 3), gap(formula, exact.mean));
+        row![birth, cohort.size, significant(formula, 4), mean, sd, gap]
     });
-    let rows = std::iter::once(row!["born by", "nodes", "continuum", "exact mean", "sd", "gap"])
-        .chain(rows);
-    (!result.trajectories.is_empty()).then(|| {
-        format!(
-            "  Final degree of nodes born close together, in {replicas} networks:\n{}",
-            align(rows, 0)
-        )
-    })
+    let table =
+        with_header(row!["born by", "nodes", "continuum", "exact mean", "sd", "gap"], rows, 0);
+    let title = format!("Final degree of nodes born close together, in {replicas} networks");
+    (!result.trajectories.is_empty()).then(|| format!("  {title}:\n{table}"))
 }
 
 fn delta_over_time(trace: &Trace) -> String {
@@ -207,86 +177,65 @@ fn by_description<const N: usize>(values: [(&str, Option<String>); N]) -> String
 
 fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
     let result @ Validation { exact, rate, .. } = &record.result;
-    let gap = result.gap.as_ref();
-    let mut facts = Vec::from_iter(gap.map(|gap| {
-        row![
-            "KS, continuum to exact",
-            format!("{} at degree {}", with_error(gap.ks, gap.ks_stderr), gap.ks_degree)
-        ]
-    }));
-    facts.extend(
-        gap.and_then(|gap| gap.ks_without_draws)
-            .map(|ks| row!["KS, with one birth degree", significant(ks, 3)]),
-    );
-    facts.extend(result.rate_ks.map(|ks| row!["KS, rate equation to exact", significant(ks, 2)]));
-    facts.extend(
-        result.noise.map(|noise| row!["largest stderr of the CCDF", significant(noise, 2)]),
-    );
-    facts.extend(gap.map(
-        |Gap { within_10_percent: widest, resolved_to: last, agreement, .. }| {
-            let others = match agreement.len() - 1 {
-                0 => String::new(),
-                1 => ", and 1 other range".into(),
-                others => format!(", and {others} other ranges"),
-            };
-            row!["CCDF within 10%", format!("k = {widest}{others} (resolved to k = {last})")]
-        },
-    ));
-
-    let (continuum, mean) =
-        (gap.map(|gap| &gap.continuum), |one: &Distribution| significant(one.mean_degree, 5));
-    let real = continuum.map(|one| {
-        format!(
-            "{} ({} binned)",
-            significant(one.mean_real_degree.unwrap_or(one.mean_degree), 5),
-            mean(one)
-        )
+    let (gap, mean) = (result.gap.as_ref(), |one: &Distribution| significant(one.mean_degree, 5));
+    let ks =
+        gap.map(|gap| format!("{} at degree {}", with_error(gap.ks, gap.ks_stderr), gap.ks_degree));
+    let real_mean = gap.map(|Gap { continuum, .. }| {
+        let real = continuum.mean_real_degree.unwrap_or(continuum.mean_degree);
+        format!("{} ({} binned)", significant(real, 5), mean(continuum))
     });
-    facts.push(row![
-        "mean degree",
-        by_description([
-            ("continuum", real),
-            ("exact", Some(mean(exact))),
-            ("rate equation", rate.as_ref().map(mean))
-        ])
-    ]);
+    let means = [
+        ("continuum", real_mean),
+        ("exact", Some(mean(exact))),
+        ("rate equation", rate.as_ref().map(mean)),
+    ];
     let largest =
-        continuum.map(|one| one.max_degree.map_or(one.last_degree().to_string(), per_replica));
-    facts.push(row![
-        "largest degree",
-        by_description([("continuum", largest), ("exact", exact.max_degree.map(per_replica))])
-    ]);
-    facts.extend(gap.map(|gap| {
-        row![
-            "predicted exponent",
-            gap.exponent.map_or("none".into(), |gamma| significant(gamma, 4))
-        ]
-    }));
-    facts.extend(result.fitted_exponent.map(|fit| {
+        |one: &Distribution| one.max_degree.map_or(one.last_degree().to_string(), per_replica);
+    let largest = [
+        ("continuum", gap.map(|gap| largest(&gap.continuum))),
+        ("exact", exact.max_degree.map(per_replica)),
+    ];
+    let exponent = gap.map(|gap| gap.exponent.map_or("none".into(), |it| significant(it, 4)));
+    let rounded = |value: Option<f64>, digits| value.map(|value| significant(value, digits));
+    let facts = [
+        ("KS, continuum to exact", ks),
+        ("KS, with one birth degree", rounded(gap.and_then(|gap| gap.ks_without_draws), 3)),
+        ("KS, rate equation to exact", rounded(result.rate_ks, 2)),
+        ("largest stderr of the CCDF", rounded(result.noise, 2)),
+        ("CCDF within 10%", gap.map(agreement)),
+        ("mean degree", Some(by_description(means))),
+        ("largest degree", Some(by_description(largest))),
+        ("predicted exponent", exponent),
+    ];
+    let fitted = result.fitted_exponent.map(|fit| {
         let all =
             [("exact", Some(fit.exact)), ("continuum", fit.continuum), ("rate equation", fit.rate)];
-        let found = by_description(
-            all.map(|(name, alpha)| (name, alpha.map(|alpha| significant(alpha, 4)))),
-        );
+        let found = by_description(all.map(|(name, alpha)| (name, rounded(alpha, 4))));
         let end = fit.xmax.map_or_default(|xmax| format!(" to {xmax}"));
         row![format!("exponent fitted from k = {}{end}", fit.xmin), found]
-    }));
-    facts.extend(resolved(&record.run));
-    facts
+    });
+    let rows = facts.into_iter().filter_map(|(name, value)| Some(row![name, value?]));
+    rows.chain(fitted).chain(resolved(&record.run)).collect()
+}
+
+fn agreement(gap: &Gap) -> String {
+    let others = match gap.agreement.len() - 1 {
+        0 => String::new(),
+        1 => ", and 1 other range".into(),
+        others => format!(", and {others} other ranges"),
+    };
+    format!("k = {}{others} (resolved to k = {})", gap.within_10_percent, gap.resolved_to)
 }
 
 /// A row for each `auto` that came to a number.
 fn resolved(run: &Run) -> Vec<Vec<String>> {
-    let row = |&name: &&str| {
+    let row = |name: &String| {
         let suffix = if name == "birth-degree" { " for the youngest node" } else { "" };
         Some(row![format!("{name} (auto)"), significant(run.parameter(name)?, 7) + suffix])
     };
-    let name = if run.model == Some("fitness") { "C" } else { "mu, in dk/d(ln t) = w(k)/mu" };
-    run.auto
-        .iter()
-        .filter_map(row)
-        .chain(run.normaliser.map(|mu| row![name, significant(mu, 7)]))
-        .collect()
+    let name = if run.model_name() == "fitness" { "C" } else { "mu, in dk/d(ln t) = w(k)/mu" };
+    let normaliser = run.normaliser.map(|mu| row![name, significant(mu, 7)]);
+    run.auto.iter().filter_map(row).chain(normaliser).collect()
 }
 
 fn per_replica(spread: Spread) -> String {
@@ -298,6 +247,11 @@ fn per_replica(spread: Spread) -> String {
     }
 }
 
+/// The title, followed by the [`provenance`] of the result.
+pub(super) fn heading<T>(title: String, record: &Record<T>) -> String {
+    format!("{title}\n{}", provenance(&record.run, &record.timing))
+}
+
 /// What ran where, and the command that repeats it.
 pub(crate) fn provenance(run: &Run, timing: &Timing) -> String {
     let seconds = |seconds: Option<f64>| significant(seconds.unwrap_or(timing.total_seconds), 2);
@@ -305,11 +259,9 @@ pub(crate) fn provenance(run: &Run, timing: &Timing) -> String {
     if let (Some(device), time @ Some(_)) = (&run.device, timing.continuum_seconds) {
         stages.push(format!("continuum on {device} in {} s", seconds(time)));
     }
-    if let Some(sampler) = run.sampler {
-        let way = run
-            .exact_device
-            .as_ref()
-            .map_or(format!("by {sampler}"), |device| format!("on {device}"));
+    if let Some(sampler) = &run.sampler {
+        let device = run.exact_device.as_ref();
+        let way = device.map_or(format!("by {sampler}"), |device| format!("on {device}"));
         stages.push(format!("exact growth {way} in {} s", seconds(timing.growth_seconds)));
     }
     stages.push(format!("{} s in all on {}", seconds(None), threads(timing.threads)));

@@ -67,7 +67,9 @@ fn the_true_model_ranks_first_and_the_others_are_rejected() {
     );
 
     // The distance is that of the ensemble which these parameters and this seed give.
-    let model = Model::new(best.model, best.parameters.iter().copied()).unwrap();
+    let model =
+        Model::new(&best.model, best.parameters.iter().map(|(name, value)| (name.as_str(), value)))
+            .unwrap();
     let again = netgrow::ensemble(
         &model,
         &GrowthOptions { replicas: record.run.replicas.unwrap(), ..growth(3000, 0) },

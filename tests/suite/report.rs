@@ -2,10 +2,15 @@
 
 use std::assert_matches;
 
-use netgrow::report::{Destination, Drawable, Format, Report};
-use netgrow::{Error, GrowthOptions, Method, Monitor, Silent};
+use netgrow::report::{Destination, Drawable, Format, Overlay, Report};
+use netgrow::{
+    Error, FitOptions, Graph, GraphSummary, GrowthOptions, Measure, Method, Monitor, Record,
+    Sample, SamplerChoice, Silent, StatsOptions, ValidateOptions,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::support::{continuum, growth, model, theory, validate};
+use crate::support::{continuum, grown, growth, model, theory, validate};
 
 fn text(report: &dyn Report, format: Format) -> String {
     let mut bytes = Vec::new();
@@ -135,4 +140,87 @@ fn saving_goes_through_a_symbolic_link() {
     std::os::unix::fs::symlink(&target, &link).unwrap();
     Destination::data(&link).unwrap().save(&continuum("ba --m 1", 4), &Silent).unwrap();
     assert!(link.is_symlink() && std::fs::read_to_string(target).unwrap().starts_with("degree"));
+}
+
+/// Reads a result's JSON back, and checks that it then writes the same JSON and CSV.
+fn read_back<T: Report + DeserializeOwned>(result: &T) -> T {
+    let copy: T = serde_json::from_str(&text(result, Format::Json)).unwrap();
+    for format in [Format::Json, Format::Csv] {
+        assert_eq!(text(&copy, format), text(result, format));
+    }
+    copy
+}
+
+/// Copies a result through serde, for those whose JSON report is only a summary.
+fn serde_copy<T: Serialize + DeserializeOwned>(result: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(result).unwrap()).unwrap()
+}
+
+#[test]
+fn distributions_read_back_from_their_json() {
+    let measures = vec![Measure::Triangles, Measure::Assortativity];
+    // The snapshot is a complete graph, which has no assortativity.
+    let growth = GrowthOptions { snapshots: vec![3], measures, ..growth(30, 2) };
+    let record = netgrow::ensemble(&model("ba --m 2"), &growth, &Silent).unwrap();
+    assert_eq!(record.result.snapshots[0].distribution.measures[1].spread, None);
+    assert_eq!(read_back(&record).result, record.result);
+    read_back(&theory("ba --m 2", 30, Method::Finite));
+    for name in ["msp2 --beta 0.3 --alpha 1 --b 0.5", "custom --m 2 --weight k+1"] {
+        let record = continuum(name, 50);
+        let run = read_back(&record).run;
+        assert_eq!((run.parameters, run.auto), (record.run.parameters, record.run.auto));
+    }
+}
+
+#[test]
+fn validations_read_back_from_their_json() {
+    assert!(read_back(&validate("constrained --m 2 --capacity 20", 50, 2)).result.gap.is_some());
+    let options = ValidateOptions { ccdf: Some("(m/k)^6".into()), ..ValidateOptions::default() };
+    read_back(&netgrow::validate(&model("ba --m 2"), &growth(30, 1), options, &Silent).unwrap());
+}
+
+#[test]
+fn analyses_of_data_read_back_from_their_json() {
+    let network = grown("ba --m 2", 40, 1);
+    assert!(serde_copy(&network).edges().eq(network.edges()));
+    let stats = netgrow::stats(&network, &StatsOptions::default(), &Silent).unwrap();
+    assert_eq!(read_back(&stats).result.distribution, stats.result.distribution);
+    let models = vec!["ba".into(), "powerlaw".into()];
+    let options = FitOptions { models, bootstrap: 4, seed: Some(1), ..FitOptions::default() };
+    let fits = netgrow::fit(&Sample::Network(network), &options, &Silent).unwrap();
+    assert_eq!(text(&read_back(&fits), Format::Table), text(&fits, Format::Table));
+}
+
+#[test]
+fn benchmarks_and_devices_read_back_from_their_json() {
+    read_back(&netgrow::samplers(&model("ba --m 2"), &[20], 2, Some(1), &Silent).unwrap());
+    read_back(&netgrow::devices());
+}
+
+#[test]
+fn a_graph_is_copied_whole_and_its_report_reads_back_as_a_summary() {
+    let record =
+        netgrow::grow(&model("ba --m 2"), 20, Some(1), SamplerChoice::Auto, &Silent).unwrap();
+    assert!(serde_copy(&record).result.edges().eq(record.result.edges()));
+    let json = text(&record, Format::Json);
+    let summary: Record<GraphSummary> = serde_json::from_str(&json).unwrap();
+    assert_eq!(serde_json::to_string(&summary).unwrap(), json.trim_end());
+    for targets in ["[]", "[[0]]", "[[],[0,0]]"] {
+        assert!(serde_json::from_str::<Graph>(&format!(r#"{{"targets":{targets}}}"#)).is_err());
+    }
+}
+
+#[test]
+fn an_overlay_is_copied_whole() {
+    let overlay =
+        Overlay::of_json(&[text(&validate("ba --m 2", 30, 2), Format::Json)], &[]).unwrap();
+    // SVG ids are numbered across figures, so the pixels are compared.
+    assert!(serde_copy(&overlay).figure().png().unwrap() == overlay.figure().png().unwrap());
+}
+
+#[test]
+fn a_result_of_format_1_reads_back() {
+    let json = include_str!("../fixtures/format-1/result.json");
+    let record: Record<netgrow::Distribution> = serde_json::from_str(json).unwrap();
+    assert_eq!(text(&record, Format::Json), json);
 }

@@ -25,6 +25,10 @@ fn the_page_is_self_contained_and_marks_each_value() {
         command.arg(data.as_ref().unwrap_or(&own_data)).current_dir(&folder).output().unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
 
+    let record: netgrow::Record<netgrow::Reproduction> =
+        serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(serde_json::to_string(&record).unwrap(), text(&output.stdout).trim_end());
+
     let json: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(
         verdicts(&json, "Constraints", "Table 2").iter().filter(|&&agrees| agrees).count(),

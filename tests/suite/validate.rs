@@ -18,7 +18,7 @@ fn the_known_gap_of_ba_is_reported() {
     assert_eq!(check_means(&[claim], 32), Ok(()));
     // The continuum's CCDF is short by a factor 2(k + 1) / 3k, which is 8/9 already at k = 3.
     assert_eq!((gap.ks_degree, gap.within_10_percent), (3, DegreeRange { from: 2, to: 2 }));
-    assert_eq!((gap.exponent, record.run.method), (Some(3.0), Some("finite")));
+    assert_eq!((gap.exponent, record.run.method), (Some(3.0), Some(netgrow::Method::Finite)));
     assert!(
         result.summary.ends_with("which sampling noise can account for."),
         "{}",
@@ -176,7 +176,7 @@ fn what_does_not_exist_is_left_out() {
 #[test]
 fn an_unaffordable_finite_equation_gives_way_to_the_limit() {
     let record = validate("attractive --m 1 --offset -0.9", 1_000_000, 1);
-    assert_eq!(record.run.method, Some("rate"));
+    assert_eq!(record.run.method, Some(netgrow::Method::Rate));
     assert_close(record.result.rate.unwrap().pk_at(1), 1.1 / 1.2, 1e-6);
 }
 
@@ -191,7 +191,7 @@ fn a_formula_is_told_from_the_description_that_it_is_not() {
     let mean_field =
         check("custom --m 2 --weight k/(1+k/c) --set c=50", "(m/k * exp((m-k)/c))^mu").unwrap();
     assert!(mean_field.summary.ends_with("It is the continuum, to within two nodes."));
-    let master = check("ba --m 2", "m*(m+1) / (k*(k+1))").unwrap().claim.unwrap();
+    let master = check("ba --m 2", "m*(m+1) / (k*(k+1))").unwrap().formula_check.unwrap();
     assert_close(master.continuum_ks.unwrap(), 1.0 / 2.0 - 4.0 / 9.0, 2e-3);
     assert!(master.rate_ks < Some(1e-3) && master.distribution.pk_at(2) == 0.5);
     for (ccdf, cause) in

@@ -1,5 +1,5 @@
-//! Finds the region of the best parameters cheaply: by a rate equation where there is one, and
-//! otherwise by small networks. It is the cross-entropy method, started from the whole cube.
+//! The first stage of a fit, which locates the best parameters roughly by the cross-entropy method.
+//! Each point is scored by a rate equation if the model has one, or else by a small network.
 
 use itertools::Itertools;
 use rand::{Rng, RngExt};
@@ -12,25 +12,25 @@ use crate::support::monitor::Mute;
 use crate::{Method, Result};
 
 const ROUNDS: usize = 5;
-/// The best of each round that the next is drawn around.
+/// The best one in this many points of a round set the distribution of the next round.
 const ELITE_SHARE: usize = 8;
-/// Small networks have this many nodes, and so many more for each link of a node.
+/// A small network has this many nodes, plus this many for each unit of the data's mean degree.
 const SMALL: (f64, f64) = (3000.0, 50.0);
 
 fn points_per_round(space: &Space) -> usize {
     16 << space.dimensions()
 }
 
-/// The first round is thrice the others.
+/// The number of points tried. The first round has three times as many as each later one.
 pub(super) fn trials(space: &Space) -> usize {
     (ROUNDS + 2) * points_per_round(space)
 }
 
-/// Nothing if the model can grow no network of this size.
+/// Returns `None` if the model cannot grow a network of the data's size anywhere.
 pub(super) fn search(space: &Space, rng: &mut impl Rng) -> Result<Option<SearchDistribution>> {
     let (count, dimensions) = (points_per_round(space), space.dimensions());
     let anywhere = |_| Point::from_fn(dimensions, |_, _| rng.random());
-    let (mut points, mut cloud) = ((0..3 * count).map(anywhere).collect_vec(), None);
+    let (mut points, mut region) = ((0..3 * count).map(anywhere).collect_vec(), None);
     for round in 0..ROUNDS {
         let distance = |(index, point): (usize, Point)| {
             let ccdf = estimate(space, &point, (3 * count * round + index) as u64)?;
@@ -42,13 +42,14 @@ pub(super) fn search(space: &Space, rng: &mut impl Rng) -> Result<Option<SearchD
         if elite.is_empty() {
             break;
         }
-        // Spread around the very best, the cloud stays wide along a slope, and spans two basins.
+        // Measuring the spread from the best point keeps it wide along a slope or across two
+        // minima.
         let (centre, least) = (elite[0].clone(), 0.05 / (1 << round) as f64);
         let next =
-            cloud.insert(SearchDistribution::new(centre, covariance(&elite, &elite[0]), least));
+            region.insert(SearchDistribution::new(centre, covariance(&elite, &elite[0]), least));
         points = (0..count - 2).map(|_| next.draw(rng)).chain(elite.into_iter().take(2)).collect();
     }
-    Ok(cloud)
+    Ok(region)
 }
 
 fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>>> {

@@ -1,13 +1,13 @@
-//! What a fit comes to, and its JSON.
+//! The result of `fit`, and its JSON layout.
 
-use itertools::Itertools;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::{GrowthFit, POWER_LAW};
 use crate::{Distribution, PowerLaw};
 
-/// Models held against data.
-#[derive(Clone, Debug)]
+/// Growth models and a power law, fitted to data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "FitsJson", into = "FitsJson")]
 #[non_exhaustive]
 pub struct Fits {
     /// A few sentences that state the outcome.
@@ -17,51 +17,72 @@ pub struct Fits {
     /// The power law. Its distance covers a tail alone, so it has no rank.
     pub powerlaw: Option<PowerLaw>,
     /// The models that could not be fitted, each with the reason.
-    pub unfitted: Vec<(&'static str, String)>,
-    /// The data.
+    pub unfitted: Vec<(String, String)>,
+    /// The degree distribution of the data.
     pub observed: Distribution,
-    /// The loops dropped and the repeats merged, if the data are a network.
+    /// The numbers of self-loops dropped and duplicate edges merged, if the data are a network.
     pub cleaned: Option<[u64; 2]>,
 }
 
-/// All fits stand in one list, with the power law last.
-impl Serialize for Fits {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(serde::Serialize)]
-        #[serde(untagged)]
-        enum Entry<'a> {
-            GrowthOptions {
-                #[serde(flatten)]
-                fit: &'a GrowthFit,
-                rank: usize,
-            },
-            Tail {
-                model: &'static str,
-                #[serde(flatten)]
-                law: &'a PowerLaw,
-                rank: (),
-            },
-            Unfitted {
-                model: &'static str,
-                reason: &'a str,
-            },
-        }
-        let ranked =
-            self.growth.iter().zip(1..).map(|(fit, rank)| Entry::GrowthOptions { fit, rank });
-        let apart = self.powerlaw.iter().map(|law| Entry::Tail { model: POWER_LAW, law, rank: () });
+/// The JSON layout, in which all fits share one list and the power law comes last.
+#[derive(Serialize, Deserialize)]
+struct FitsJson {
+    summary: String,
+    fits: Vec<RankedFit>,
+    unfitted: Vec<Unfitted>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    self_loops_dropped: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duplicates_merged: Option<u64>,
+    observed: Distribution,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum RankedFit {
+    Growth {
+        #[serde(flatten)]
+        fit: Box<GrowthFit>,
+        rank: usize,
+    },
+    PowerLaw {
+        model: String,
+        #[serde(flatten)]
+        law: PowerLaw,
+        rank: (),
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Unfitted {
+    model: String,
+    reason: String,
+}
+
+impl From<Fits> for FitsJson {
+    fn from(Fits { summary, growth, powerlaw, unfitted, observed, cleaned }: Fits) -> Self {
+        let ranked = |(fit, rank)| RankedFit::Growth { fit: Box::new(fit), rank };
+        let law =
+            powerlaw.map(|law| RankedFit::PowerLaw { model: POWER_LAW.into(), law, rank: () });
+        let fits = growth.into_iter().zip(1..).map(ranked).chain(law).collect();
         let unfitted =
-            self.unfitted.iter().map(|(model, reason)| Entry::Unfitted { model, reason });
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("summary", &self.summary)?;
-        map.serialize_entry("fits", &ranked.chain(apart).collect_vec())?;
-        map.serialize_entry("unfitted", &unfitted.collect_vec())?;
-        for (key, count) in ["self_loops_dropped", "duplicates_merged"]
-            .into_iter()
-            .zip(self.cleaned.into_iter().flatten())
-        {
-            map.serialize_entry(key, &count)?;
+            unfitted.into_iter().map(|(model, reason)| Unfitted { model, reason }).collect();
+        let (self_loops_dropped, duplicates_merged) = cleaned.map(Into::into).unzip();
+        Self { summary, fits, unfitted, self_loops_dropped, duplicates_merged, observed }
+    }
+}
+
+impl From<FitsJson> for Fits {
+    fn from(json: FitsJson) -> Self {
+        let (mut growth, mut powerlaw) = (Vec::new(), None);
+        for fit in json.fits {
+            match fit {
+                RankedFit::Growth { fit, .. } => growth.push(*fit),
+                RankedFit::PowerLaw { law, .. } => powerlaw = Some(law),
+            }
         }
-        map.serialize_entry("observed", &self.observed)?;
-        map.end()
+        let unfitted = json.unfitted.into_iter().map(|one| (one.model, one.reason)).collect();
+        let cleaned = json.self_loops_dropped.zip(json.duplicates_merged).map(Into::into);
+        Self { summary: json.summary, growth, powerlaw, unfitted, observed: json.observed, cleaned }
     }
 }

@@ -40,9 +40,9 @@ const HELD_OUT: [Measure; 5] = [
     Measure::SpectralRadius,
     Measure::Modularity,
 ];
-/// A search grows some hundred networks of the data's size, which past this takes many hours.
-const MOST_WORK: f64 = 2e8;
-/// The nodes and edges to grow for a reported distance, in 32 to 256 networks.
+/// A search grows hundreds of networks of the data's size, which takes hours past this size.
+const MAX_WORK: f64 = 2e8;
+/// The total nodes and edges to grow for a reported distance, in 32 to 256 networks.
 const FRESH_WORK: f64 = 1e7;
 
 /// Fits models to a network's degrees or to plain values, and ranks them.
@@ -51,49 +51,42 @@ const FRESH_WORK: f64 = 1e7;
 /// use netgrow::{FitOptions, Sample, SamplerChoice, Silent};
 ///
 /// let graph = netgrow::grow(&"ba --m 3".parse()?, 2000, Some(1), SamplerChoice::Auto, &Silent)?.result;
-/// let fitting = FitOptions { models: vec!["ba".into()], seed: Some(1), ..FitOptions::default() };
-/// let fits = netgrow::fit(&Sample::Network((&graph).into()), &fitting, &Silent)?.result;
+/// let options = FitOptions { models: vec!["ba".into()], seed: Some(1), ..FitOptions::default() };
+/// let fits = netgrow::fit(&Sample::Network((&graph).into()), &options, &Silent)?.result;
 /// assert!((fits.growth[0].parameters[0].1 - 3.0).abs() < 0.1);
 /// # Ok::<(), netgrow::Error>(())
 /// ```
-pub fn fit(sample: &Sample, fitting: &FitOptions, monitor: &dyn Monitor) -> Result<Record<Fits>> {
-    let (start, seed) = (Instant::now(), seed_or_fresh(fitting.seed));
-    fitting.check()?;
+pub fn fit(sample: &Sample, options: &FitOptions, monitor: &dyn Monitor) -> Result<Record<Fits>> {
+    let (start, seed) = (Instant::now(), seed_or_fresh(options.seed));
+    options.check()?;
     let (histogram, survey, cleaned) = match sample {
         Sample::Values(values) => (values.histogram.clone(), None, None),
         Sample::Network(network) => {
             let survey = Survey::new(network.lists(), monitor);
-            (
-                survey.histogram.clone(),
-                Some(survey),
-                Some([network.self_loops_dropped(), network.duplicates_merged()]),
-            )
+            let cleaned = [network.self_loops_dropped(), network.duplicates_merged()];
+            (survey.histogram.clone(), Some(survey), Some(cleaned))
         }
     };
     let target = Target::new(&histogram);
     let mut run = Run::of_input("fit", sample.origin(), target.nodes());
     run.seed = Some(seed);
-    run.add_list("models", &fitting.models);
-    for parameter in
-        searchable().flat_map(|spec| spec.parameters).unique_by(|parameter| parameter.name)
-    {
-        run.add_list(
-            parameter.name,
-            fitting.given.iter().filter(|(name, _)| name == parameter.name).map(|(_, value)| value),
-        );
+    run.add_list("models", &options.models);
+    for name in searchable().flat_map(|spec| spec.parameters).map(|one| one.name).unique() {
+        let given = options.given.iter().filter(|(given, _)| given == name);
+        run.add_list(name, given.map(|(_, value)| value));
     }
     let mut stage_seconds = Vec::new();
 
     let (mut powerlaw, mut unfitted) = (None, Vec::new());
-    if fitting.wants_power_law() {
+    if options.wants_power_law() {
         let begun = Instant::now();
-        match PowerLaw::fit(&histogram, fitting.range, fitting.bootstrap, seed, monitor) {
-            Err(Error::Fit(why)) => unfitted.push((POWER_LAW, why)),
+        match PowerLaw::fit(&histogram, options.range, options.bootstrap, seed, monitor) {
+            Err(Error::Fit(why)) => unfitted.push((POWER_LAW.into(), why)),
             law => powerlaw = Some(law?),
         }
-        stage_seconds.push((POWER_LAW, begun.elapsed().as_secs_f64()));
-        run.add_list("bootstrap", [fitting.bootstrap]);
-        fitting.range.describe(&mut run);
+        stage_seconds.push((POWER_LAW.into(), begun.elapsed().as_secs_f64()));
+        run.add_list("bootstrap", [options.bootstrap]);
+        options.range.describe(&mut run);
     }
 
     let mut fits = Fits {
@@ -104,31 +97,21 @@ pub fn fit(sample: &Sample, fitting: &FitOptions, monitor: &dyn Monitor) -> Resu
         observed: target.distribution.clone(),
         cleaned,
     };
-    let specs = fitting.specs().collect_vec();
+    let specs = options.specs().collect_vec();
     if let Some(obstacle) = obstacle(&target) {
-        fits.unfitted.extend(specs.iter().map(|spec| (spec.name, obstacle.clone())));
+        fits.unfitted.extend(specs.iter().map(|spec| (spec.name.into(), obstacle.clone())));
     } else if !specs.is_empty() {
         let replicas =
-            fitting.replicas.unwrap_or(((FRESH_WORK / target.work()) as u64).clamp(32, 256));
+            options.replicas.unwrap_or(((FRESH_WORK / target.work()) as u64).clamp(32, 256));
         run.replicas = Some(replicas);
-        let fresh = GrowthOptions {
-            nodes: target.nodes(),
-            replicas,
-            seed: Some(seed),
-            ..GrowthOptions::default()
-        };
+        let fresh = super::seeded_growth(target.nodes(), replicas, seed);
         let observed = survey.as_ref().map_or(Ok(Vec::new()), measures)?;
         for spec in specs {
             let begun = Instant::now();
-            let space = Space {
-                spec,
-                given: fitting.given_to(spec),
-                target: &target,
-                seed: StreamKey::derived_seed("search", seed),
-                monitor,
-            };
+            let space =
+                options.space(spec, &target, StreamKey::derived_seed("search", seed), monitor);
             fits.add(&space, &fresh, &histogram, &observed)?;
-            stage_seconds.push((spec.name, begun.elapsed().as_secs_f64()));
+            stage_seconds.push((spec.name.into(), begun.elapsed().as_secs_f64()));
         }
     }
     if let (None, [], [(model, why), ..]) = (&fits.powerlaw, &fits.growth[..], &fits.unfitted[..]) {
@@ -141,7 +124,7 @@ pub fn fit(sample: &Sample, fitting: &FitOptions, monitor: &dyn Monitor) -> Resu
     Ok(Record::new(run, fits, Timing { stage_seconds, ..Timing::since(start) }))
 }
 
-/// Why no growth model can be fitted, if none can.
+/// The reason why no growth model can be fitted to these data, if there is one.
 fn obstacle(target: &Target) -> Option<String> {
     match target.scale {
         scale if scale.nodes < 4.0 => Some("a growth model needs at least 4 nodes".into()),
@@ -150,8 +133,8 @@ fn obstacle(target: &Target) -> Option<String> {
             "the largest value, {}, cannot be a degree among {} nodes",
             scale.max_degree, scale.nodes
         )),
-        _ if target.work() > MOST_WORK => {
-            Some(format!("the limit is {} nodes and edges together", short_whole(MOST_WORK as u64)))
+        _ if target.work() > MAX_WORK => {
+            Some(format!("the limit is {} nodes and edges together", short_whole(MAX_WORK as u64)))
         }
         _ => None,
     }
@@ -174,23 +157,19 @@ impl Fits {
         observed: &[(Measure, f64)],
     ) -> Result<()> {
         let Some(fit) = growth::fit(space, fresh, observed)? else {
-            self.unfitted
-                .push((space.spec.name, "it grows no network of this size and density".into()));
+            self.unfitted.push((
+                space.spec.name.into(),
+                "it grows no network of this size and density".into(),
+            ));
             return Ok(());
         };
-        let triangles = observed
-            .iter()
-            .find(|(measure, _)| *measure == Measure::Triangles)
-            .map(|&(_, count)| count);
+        let triangles = observed.iter().find(|(measure, _)| *measure == Measure::Triangles);
+        let recipe = recipes::of(space, histogram, triangles.map(|&(_, count)| count))?;
         let exponent = self.powerlaw.as_ref().and_then(|law| {
             let range = TailRange { xmin: Some(law.parameters.xmin), xmax: law.parameters.xmax };
             Some(range.fit_shares(&fit.distribution, f64::INFINITY)?.alpha)
         });
-        self.growth.push(GrowthFit {
-            recipe: recipes::of(space, histogram, triangles)?,
-            exponent,
-            ..fit
-        });
+        self.growth.push(GrowthFit { recipe, exponent, ..fit });
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! What a fit is asked to do.
+//! The options of `fit`, and the models that they select.
 
 use itertools::Itertools;
 
@@ -6,23 +6,23 @@ use super::POWER_LAW;
 use super::space::{Space, Target};
 use crate::data::histogram::Histogram;
 use crate::model::Spec;
-use crate::{Count, Error, MODELS, Result, TailRange};
+use crate::{Count, Error, MODELS, Monitor, Result, TailRange};
 
 /// What to fit, and how.
 #[derive(Clone, Debug)]
 pub struct FitOptions {
     /// `powerlaw` and the names of growth models. With none, all are fitted.
     pub models: Vec<String>,
-    /// Values for parameters that are not searched, such as the `weight` of `custom`. One that only
-    /// adds to a model, as `fitness` does to `constrained`, is not passed to that.
+    /// Values of parameters that are not searched, such as the `weight` of `custom`. A parameter
+    /// that selects a variant, such as `fitness` in `constrained`, is not passed to that model.
     pub given: Vec<(String, String)>,
-    /// The power law's resamples. With 0 it has no p-value.
+    /// The number of bootstrap resamples of the power law. With 0 it has no p-value.
     pub bootstrap: u64,
-    /// The power law's values.
+    /// The range of values that the power law is fitted to.
     pub range: TailRange,
-    /// The fresh networks that a growth model's distance comes from. With `None`, more for less data.
+    /// The replicas grown to measure a fitted model's distance. `None` uses more for smaller data.
     pub replicas: Option<u64>,
-    /// With `None`, one below 2^53 is drawn and reported.
+    /// The random seed. With `None`, one below 2^53 is drawn and reported.
     pub seed: Option<u64>,
 }
 
@@ -60,25 +60,14 @@ impl FitOptions {
                 "--replicas is for growth models, which --models leaves out".into(),
             ));
         }
-        if let Some((name, _)) = self
-            .given
-            .iter()
-            .find(|pair| !specs.iter().any(|spec| self.given_to(spec).contains(pair)))
-        {
-            return Err(Error::Parameter(format!(
-                "--{} is for none of the models to fit",
-                name.escape_debug()
-            )));
+        let is_taken = |pair| specs.iter().any(|spec| self.given_to(spec).contains(pair));
+        if let Some((name, _)) = self.given.iter().find(|&pair| !is_taken(pair)) {
+            let name = name.escape_debug();
+            return Err(Error::Parameter(format!("--{name} is for none of the models to fit")));
         }
         let anywhere = Target::new(&Histogram::of_bins(vec![(4, 100)]));
         for spec in specs {
-            let space = Space {
-                spec,
-                given: self.given_to(spec),
-                target: &anywhere,
-                seed: 0,
-                monitor: &crate::Silent,
-            };
+            let space = self.space(spec, &anywhere, 0, &crate::Silent);
             space.build(&space.parameters(&vec![0.5; space.dimensions()]))?;
         }
         Count::BOOTSTRAP.check(self.bootstrap)?;
@@ -86,7 +75,7 @@ impl FitOptions {
         self.range.check()
     }
 
-    /// Unless it is named, a model that needs a value which is not given is left out.
+    /// The models to fit. One that lacks a required value is left out, unless it was named.
     pub(super) fn specs(&self) -> impl Iterator<Item = &'static Spec> {
         let is_given = |name: &str| self.given.iter().any(|(given, _)| given == name);
         let is_ready = move |spec: &Spec| {
@@ -99,7 +88,18 @@ impl FitOptions {
         })
     }
 
-    pub(super) fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
+    /// The search space of one model, with the given values of its fixed parameters.
+    pub(super) fn space<'a>(
+        &self,
+        spec: &'static Spec,
+        target: &'a Target,
+        seed: u64,
+        monitor: &'a dyn Monitor,
+    ) -> Space<'a> {
+        Space { spec, given: self.given_to(spec), target, seed, monitor }
+    }
+
+    fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
         let takes = |name: &str| {
             let mut fixed = spec.parameters.iter().filter(|one| one.search.is_none());
             fixed.any(|one| one.name == name && !one.makes_variant)
@@ -117,8 +117,6 @@ impl FitOptions {
 }
 
 pub(super) fn searchable() -> impl Iterator<Item = &'static Spec> {
-    MODELS
-        .iter()
-        .copied()
-        .filter(|spec| spec.parameters.iter().any(|parameter| parameter.search.is_some()))
+    let has_search = |spec: &&Spec| spec.parameters.iter().any(|one| one.search.is_some());
+    MODELS.iter().copied().filter(has_search)
 }

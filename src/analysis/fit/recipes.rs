@@ -1,25 +1,26 @@
 //! How each paper sets its model's parameters from a network.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::space::{Parameters, Space, unless_stalled};
+use crate::analysis::seeded_growth;
 use crate::data::histogram::Histogram;
 use crate::data::measure::percentile;
-use crate::engine::record::as_snake_case_map;
 use crate::model::{Observed, PaperParameters};
 use crate::support::monitor::Mute;
-use crate::{Distance, GrowthOptions, Model, Result};
+use crate::support::pairs::{self, by_option_name};
+use crate::{Distance, Model, Result};
 
-/// The nodes and edges to grow for one distance, in 2 to 32 networks.
+/// The total nodes and edges to grow for one distance, in 2 to 32 networks.
 const WORK: f64 = 5e5;
 
 /// Parameters as a paper would set them.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// By the names of their options.
-    #[serde(flatten, serialize_with = "as_snake_case_map")]
-    pub parameters: Vec<(&'static str, f64)>,
+    /// The parameters, by the names of their options.
+    #[serde(flatten, with = "by_option_name")]
+    pub parameters: Vec<(String, f64)>,
     /// The exponent that the paper predicts, if it predicts one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gamma: Option<f64>,
@@ -27,7 +28,7 @@ pub struct Recipe {
     pub ks: Option<f64>,
 }
 
-/// Nothing if the paper has no recipe that these data allow.
+/// Returns `None` if the paper has no recipe that applies to these data.
 pub(super) fn of(
     space: &Space,
     histogram: &Histogram,
@@ -39,7 +40,8 @@ pub(super) fn of(
     let Some(PaperParameters { parameters, gamma }) = closest(space, recipes)? else {
         return Ok(None);
     };
-    Ok(Some(Recipe { ks: distance(space, &parameters, !space.seed)?, parameters, gamma }))
+    let ks = distance(space, &parameters, !space.seed)?;
+    Ok(Some(Recipe { parameters: pairs::owned(parameters), gamma, ks }))
 }
 
 fn closest(space: &Space, mut recipes: Vec<PaperParameters>) -> Result<Option<PaperParameters>> {
@@ -58,23 +60,17 @@ fn closest(space: &Space, mut recipes: Vec<PaperParameters>) -> Result<Option<Pa
 }
 
 fn distance(space: &Space, parameters: &Parameters, seed: u64) -> Result<Option<f64>> {
-    let (Ok(model), nodes) =
-        (Model::new(space.spec.name, parameters.iter().copied()), space.target.nodes())
-    else {
+    let nodes = space.target.nodes();
+    let Ok(model) = Model::new(space.spec.name, parameters.iter().copied()) else {
         return Ok(None);
     };
     let work = nodes as f64
         + crate::engine::growth::expected_edges(&model, nodes.max(model.start.nodes()));
-    // A recipe can ask for a nearly complete graph, which is no fit and would take long to show so.
+    // A recipe can ask for a nearly complete graph, which cannot fit and is slow to grow.
     if work > 4.0 * space.target.work() + 1e7 {
         return Ok(None);
     }
-    let growth = GrowthOptions {
-        nodes,
-        replicas: ((WORK / work) as u64).clamp(2, 32),
-        seed: Some(seed),
-        ..GrowthOptions::default()
-    };
+    let growth = seeded_growth(nodes, ((WORK / work) as u64).clamp(2, 32), seed);
     let grown = unless_stalled(crate::ensemble(&model, &growth, &Mute(space.monitor)))?;
     Ok(grown.map(|record| Distance::between(&record.result, &space.target.distribution).ks))
 }

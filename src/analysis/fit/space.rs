@@ -4,7 +4,7 @@ use crate::data::histogram::Histogram;
 use crate::engine::growth::{Ensemble, expected_edges};
 use crate::model::{Scale, Spec};
 use crate::support::monitor::Mute;
-use crate::{Distribution, Error, GrowthOptions, Model, Monitor, Result};
+use crate::{Distribution, Error, Model, Monitor, Result};
 
 /// A point whose networks would have more than this many times the data's edges is not tried.
 const MOST_EDGES: f64 = 4.0;
@@ -13,7 +13,7 @@ const MOST_KNOTS: f64 = 512.0;
 
 pub(super) type Parameters = Vec<(&'static str, f64)>;
 
-/// What is to be matched.
+/// The data that a search tries to match.
 pub(super) struct Target {
     pub distribution: Distribution,
     pub scale: Scale,
@@ -31,12 +31,8 @@ impl Target {
             mean_degree: distribution.mean_degree,
             max_degree: histogram.max_degree() as f64,
         };
-        Self {
-            ccdf: knots.iter().map(|&degree| distribution.ccdf_at(degree)).collect(),
-            knots,
-            distribution,
-            scale,
-        }
+        let ccdf = knots.iter().map(|&degree| distribution.ccdf_at(degree)).collect();
+        Self { distribution, scale, knots, ccdf }
     }
 
     fn knots_of(distribution: &Distribution, nodes: u64) -> Vec<u64> {
@@ -45,7 +41,7 @@ impl Target {
             distribution.degree.iter().flat_map(|&degree| [degree, degree + 1]).collect();
         knots.dedup();
         if knots.len() as f64 > MOST_KNOTS / 4.0 {
-            // Leaving out knots over which the data's CCDF hardly falls changes a distance as little.
+            // Dropping knots between which the data's CCDF hardly falls barely changes a distance.
             let least_fall = (0.1 / (nodes as f64).sqrt()).max(2.0 / MOST_KNOTS);
             let step = |degree: u64| (distribution.ccdf_at(degree) / least_fall) as u64;
             let ends = knots
@@ -61,7 +57,7 @@ impl Target {
         self.scale.nodes as u64
     }
 
-    /// The nodes and edges, which is what growing a network like this costs.
+    /// The sum of nodes and edges, which measures the cost of growing such a network.
     pub fn work(&self) -> f64 {
         self.scale.nodes * (1.0 + self.scale.mean_degree / 2.0)
     }
@@ -80,7 +76,7 @@ pub(super) struct Space<'a> {
     /// Values of parameters that are not searched.
     pub given: Vec<(String, String)>,
     pub target: &'a Target,
-    /// The search's own, so that it shares no replica with the reported ensemble.
+    /// The search has its own seed, so that it shares no replica with the reported ensemble.
     pub seed: u64,
     pub monitor: &'a dyn Monitor,
 }
@@ -91,11 +87,8 @@ impl Space<'_> {
     }
 
     pub fn parameters(&self, point: &[f64]) -> Parameters {
-        let searched = self
-            .spec
-            .parameters
-            .iter()
-            .filter_map(|parameter| Some((parameter.name, parameter.search?)));
+        let all = self.spec.parameters.iter();
+        let searched = all.filter_map(|parameter| Some((parameter.name, parameter.search?)));
         let mut parameters = Parameters::new();
         for ((name, value_at), &place) in searched.zip(point) {
             let first = parameters.first().map_or(0.0, |&(_, value)| value);
@@ -106,10 +99,8 @@ impl Space<'_> {
 
     pub fn build(&self, parameters: &Parameters) -> Result<Model> {
         let searched = parameters.iter().map(|&(name, value)| (name, value.to_string()));
-        Model::new(
-            self.spec.name,
-            searched.chain(self.given.iter().map(|(name, value)| (name.as_str(), value.clone()))),
-        )
+        let given = self.given.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        Model::new(self.spec.name, searched.chain(given))
     }
 
     /// The model, unless it is invalid or far too dense.
@@ -120,11 +111,10 @@ impl Space<'_> {
         .then_some(model)
     }
 
-    /// The CCDF of one network, unless none can be grown. Each number gives another.
+    /// The CCDF of the replica with this number, or `None` if it cannot be grown.
     pub fn grow(&self, point: &[f64], nodes: u64, number: u64) -> Result<Option<Vec<f64>>> {
         let Some(model) = self.model(&self.parameters(point)) else { return Ok(None) };
-        let growth =
-            GrowthOptions { nodes, replicas: 1, seed: Some(self.seed), ..GrowthOptions::default() };
+        let growth = crate::analysis::seeded_growth(nodes, 1, self.seed);
         let grown = Ensemble::new(&model, &growth)
             .and_then(|ensemble| ensemble.grow_one(number, &Mute(self.monitor)));
         self.monitor.tick(1)?;
@@ -133,7 +123,7 @@ impl Space<'_> {
     }
 }
 
-/// Parameters at which growth cannot go on are no fit, and no failure of the job.
+/// Growth that cannot go on rules out those parameters, but does not fail the job.
 pub(super) fn unless_stalled<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(

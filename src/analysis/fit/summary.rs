@@ -26,17 +26,17 @@ pub(super) fn sentences(fits: &Fits) -> String {
 
 fn ranking(best: &GrowthFit, all: &[GrowthFit]) -> String {
     let [ks, own] = [best.ks, best.ks_if_true].map(|distance| significant(distance, 2));
-    let fitting = all.iter().filter(|fit| fit.fits).map(|fit| fit.model).collect_vec();
+    let fitting = all.iter().filter(|fit| fit.fits).map(|fit| &fit.model).collect_vec();
     let opening = match fitting[..] {
         [] => "By the degrees, none of these fits".into(),
         [only] if all.len() == 1 => format!("The degrees fit {only}"),
         [only] => format!("The degrees rule out all but {only}"),
         _ => {
             let simplest = all.iter().filter(|fit| fit.fits).min_by_key(|fit| fit.parameters.len());
-            let simplest = simplest.unwrap_or(best).model;
+            let simplest = &simplest.unwrap_or(best).model;
             format!(
                 "The degrees cannot tell {} apart, of which {simplest} is the simplest",
-                fitting.join(", ")
+                fitting.iter().join(", ")
             )
         }
     };
@@ -47,12 +47,8 @@ fn ranking(best: &GrowthFit, all: &[GrowthFit]) -> String {
 }
 
 fn structure(best: &GrowthFit) -> Option<String> {
-    let outside = best
-        .measures
-        .iter()
-        .filter(|one| !one.within)
-        .map(|one| one.measure.key().replace('_', " "))
-        .join(", ");
+    let outside = best.measures.iter().filter(|one| !one.within);
+    let outside = outside.map(|one| one.measure.key().replace('_', " ")).join(", ");
     Some(match (best.measures.len(), outside.is_empty()) {
         (0, _) => return None,
         (_, true) => "Every measure that the fit did not use lies within its spread.".into(),
@@ -68,11 +64,8 @@ fn tail(law: &PowerLaw) -> String {
         Some(p) => format!(", and is plausible (p = {})", significant(p, 2)),
         None => String::new(),
     };
-    let better = law
-        .comparisons
-        .iter()
-        .filter(|rival| rival.log_likelihood_ratio < 0.0 && rival.p_value < SIGNIFICANT);
-    let better = better.map(|rival| rival.model).join(", ");
+    let better = law.comparisons.iter().filter(|other| other.is_favoured() == Some(true));
+    let better = better.map(|other| &other.model).join(", ");
     format!(
         "A power law on the {} values from {} up has the exponent {}{verdict}{}.",
         law.tail_size,

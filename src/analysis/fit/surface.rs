@@ -1,4 +1,4 @@
-//! The CCDF as a smooth function of the parameters, by regression on networks grown across a cloud.
+//! A response surface: the CCDF regressed on the parameters of many grown networks.
 //!
 //! Each network then informs every point, so the noise of exact growth averages out, and refitting
 //! to resampled data costs no more growth.
@@ -12,13 +12,13 @@ use super::search_distribution::{Point, SearchDistribution, inside_cube, normal}
 use super::space::{Space, widest_gap};
 use crate::support::numeric::minimise;
 
-/// The surface is trusted up to this many of the cloud's standard deviations.
+/// The surface is trusted up to this many standard deviations from the centre of its region.
 pub(super) const TRUSTED: f64 = 2.5;
 
 #[derive(Clone)]
 pub(super) struct Surface<'a> {
     terms: Terms<'a>,
-    /// A row for each knot.
+    /// The regression coefficients, with a row for each degree at which CCDFs are compared.
     coefficients: DMatrix<f64>,
     /// A column for each network, scaled so that a normal mix of them has one network's covariance.
     residuals: Arc<DMatrix<f64>>,
@@ -32,13 +32,13 @@ pub(super) struct Surface<'a> {
 #[derive(Clone, Copy)]
 struct Terms<'a> {
     space: &'a Space<'a>,
-    cloud: &'a SearchDistribution,
+    region: &'a SearchDistribution,
     corner: Option<f64>,
 }
 
 impl Terms<'_> {
     fn at(&self, point: &Point) -> DVector<f64> {
-        let deviations = self.cloud.deviations(point);
+        let deviations = self.region.deviations(point);
         let mut terms = vec![1.0];
         for (axis, &deviation) in deviations.iter().enumerate() {
             terms.push(deviation);
@@ -52,19 +52,19 @@ impl Terms<'_> {
 }
 
 impl<'a> Surface<'a> {
-    /// From points with their CCDFs. Nothing if they are too few.
+    /// Fits the surface to points and their CCDFs. Returns `None` if there are too few.
     pub fn through(
         space: &'a Space,
-        cloud: &'a SearchDistribution,
+        region: &'a SearchDistribution,
         grown: &[(Point, Vec<f64>)],
     ) -> Option<Self> {
         let first = |point: &Point| space.parameters(point.as_slice())[0];
-        let (name, centre) = first(&cloud.centre);
+        let (name, centre) = first(&region.centre);
         let below = grown.iter().filter(|(point, _)| first(point).1 < centre.round()).count();
         let straddles = name == "m" && below >= 3 && below + 3 <= grown.len();
-        let terms = Terms { space, cloud, corner: straddles.then(|| centre.round()) };
+        let terms = Terms { space, region, corner: straddles.then(|| centre.round()) };
 
-        let count = terms.at(&cloud.centre).len();
+        let count = terms.at(&region.centre).len();
         let freedom = grown.len().checked_sub(count).filter(|&freedom| freedom >= 4)?;
         let design =
             DMatrix::from_columns(&Vec::from_iter(grown.iter().map(|(point, _)| terms.at(point))));
@@ -73,17 +73,12 @@ impl<'a> Surface<'a> {
         let inverse = design.clone().pseudo_inverse(1e-9).ok()?;
         let (coefficients, errors) = (&ccdfs * &inverse, inverse.qr().r());
         let residuals = Arc::new((ccdfs - &coefficients * design) / (freedom as f64).sqrt());
-        Some(Self {
-            terms,
-            coefficients,
-            residuals,
-            errors,
-            uncertainty: count as f64 / freedom as f64,
-        })
+        let uncertainty = count as f64 / freedom as f64;
+        Some(Self { terms, coefficients, residuals, errors, uncertainty })
     }
 
     pub fn dimensions(&self) -> usize {
-        self.terms.cloud.centre.len()
+        self.terms.region.centre.len()
     }
 
     pub fn ccdf(&self, point: &Point) -> DVector<f64> {
@@ -95,28 +90,26 @@ impl<'a> Surface<'a> {
         &*self.residuals * normal(self.residuals.ncols(), rng) * variance.sqrt()
     }
 
-    /// The surface as other networks might have given it. Its own noise would otherwise pin down a
-    /// parameter that changes nothing.
+    /// A bootstrap copy of the surface. Without it, the surface's own noise would seem to determine
+    /// a parameter that has no effect.
     pub fn redrawn(&self, rng: &mut impl Rng) -> Self {
         let noise = Vec::from_iter((0..self.errors.nrows()).map(|_| self.noise(1.0, rng)));
-        Self {
-            coefficients: &self.coefficients + DMatrix::from_columns(&noise) * &self.errors,
-            ..self.clone()
-        }
+        let coefficients = &self.coefficients + DMatrix::from_columns(&noise) * &self.errors;
+        Self { coefficients, ..self.clone() }
     }
 
     /// The trusted point closest to a CCDF, and its distance. The search starts at these deviations.
     pub fn closest(&self, ccdf: &[f64], start: Point) -> (Point, f64) {
-        let cloud = self.terms.cloud;
+        let region = self.terms.region;
         let distance = |deviations: &[f64]| {
-            let wanted = cloud.at(&Point::from_column_slice(deviations));
+            let wanted = region.at(&Point::from_column_slice(deviations));
             let point = inside_cube(wanted.clone());
             let gap = widest_gap(self.ccdf(&point).iter().copied(), ccdf);
             // Outside the cube the distance is flat, and a slight slope leads back.
-            let (own, outside) = (cloud.deviations(&point).norm(), (wanted - point).norm());
+            let (own, outside) = (region.deviations(&point).norm(), (wanted - point).norm());
             gap + (own - TRUSTED).max(0.0) + 1e-3 * outside
         };
         let (deviations, least) = minimise(distance, start.as_slice());
-        (inside_cube(cloud.at(&deviations.into())), least)
+        (inside_cube(region.at(&deviations.into())), least)
     }
 }

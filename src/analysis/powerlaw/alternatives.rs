@@ -1,40 +1,48 @@
-//! Likelihood ratios against other laws on the same tail.
+//! Likelihood-ratio tests of the power law against other distributions on the same tail.
 //!
-//! With u = ln(k / xmin), each rival is P(k) ~ exp(-alpha u - rate f(k)) on whole k. Its likelihood
-//! is greatest where its means of u and f are the data's, and both means fall with their parameters.
+//! With u = ln(k / xmin), each alternative is P(k) ~ exp(-alpha u - rate f(k)) on whole k. It is
+//! most likely where its means of u and f equal the data's, and both fall with their parameters.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::scan::Tail;
 use super::sums::power_sums;
-use crate::engine::record::as_snake_case_map;
+use crate::analysis::fit::SIGNIFICANT;
 use crate::support::numeric::{quadrature, root_between};
+use crate::support::pairs;
 
 /// Terms that are summed one by one. The rest is integrated.
 const SUMMED: u32 = 512;
 
-/// Another law on the power law's tail, and which of the two the data favour.
-#[derive(Clone, Debug, Serialize)]
+/// Another distribution fitted to the power law's tail, and which of the two the data favour.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AlternativeDistribution {
     /// `exponential`, `lognormal` or `cutoff`.
-    pub model: &'static str,
-    /// Its most likely parameters. There are none if it does best by being the power law.
-    #[serde(serialize_with = "as_snake_case_map")]
-    pub parameters: Vec<(&'static str, f64)>,
+    pub model: String,
+    /// Its maximum-likelihood parameters. The list is empty if its best fit is the power law.
+    #[serde(with = "pairs")]
+    pub parameters: Vec<(String, f64)>,
     /// The logarithm of the likelihood ratio. It is positive if the power law is the more likely.
     pub log_likelihood_ratio: f64,
-    /// That over its standard deviation, as Vuong's test takes it. The cut-off law has none.
+    /// The ratio over its standard deviation, for Vuong's test. The cut-off power law has none.
     pub normalized_ratio: Option<f64>,
     /// The chance of a ratio this far from 0, if neither law is better.
     pub p_value: f64,
 }
 
-/// `[u, f, weight]`.
+impl AlternativeDistribution {
+    /// Whether the data favour it over the power law, or `None` if the test is inconclusive.
+    pub(crate) fn is_favoured(&self) -> Option<bool> {
+        (self.p_value < SIGNIFICANT).then_some(self.log_likelihood_ratio <= 0.0)
+    }
+}
+
+/// Each point is `[u, f, weight]`.
 type Points = Vec<[f64; 3]>;
 
 struct Family {
-    /// Their weighted sum stands for the sum over all whole k.
+    /// Quadrature points whose weighted sum approximates the sum over all whole k.
     support: Points,
     data: Points,
 }
@@ -61,20 +69,15 @@ pub(super) fn compare(bins: &[(f64, f64)], tail: Tail, end: f64) -> Vec<Alternat
         linear.against(own, "exponential", Some([0.0, rate]), |[_, rate]| vec![("lambda", rate)]);
     let (curved, cut) = rayon::join(|| square.most_likely(), || linear.most_likely());
     let lognormal = square.against(own, "lognormal", curved, |[alpha, rate]| {
-        vec![
-            ("mu", libm::log(tail.xmin) + (1.0 - alpha) / (2.0 * rate)),
-            ("sigma", (0.5 / rate).sqrt()),
-        ]
+        let mu = libm::log(tail.xmin) + (1.0 - alpha) / (2.0 * rate);
+        vec![("mu", mu), ("sigma", (0.5 / rate).sqrt())]
     });
     let cutoff = linear
         .against(own, "cutoff", cut, |[alpha, rate]| vec![("alpha", alpha), ("lambda", rate)]);
-    // It holds the power law, so twice the ratio is chi-squared with one degree of freedom.
+    // The power law is nested in it, so twice the ratio is chi-squared with one degree of freedom.
     let p_value = libm::erfc((-cutoff.log_likelihood_ratio).max(0.0).sqrt());
-    vec![
-        exponential,
-        lognormal,
-        AlternativeDistribution { normalized_ratio: None, p_value, ..cutoff },
-    ]
+    let cutoff = AlternativeDistribution { normalized_ratio: None, p_value, ..cutoff };
+    vec![exponential, lognormal, cutoff]
 }
 
 /// Values with weights, by the Euler-Maclaurin formula in its midpoint form.
@@ -112,21 +115,21 @@ impl Family {
         [sums[0] / sums[2], sums[1] / sums[2], top + libm::log(sums[2])]
     }
 
-    /// The law's means over the data's, as logarithms.
+    /// The logarithms of the distribution's means of u and f over those of the data.
     fn excess(&self, parameters: [f64; 2]) -> [f64; 2] {
         let (law, data) =
             (Self::moments(&self.support, parameters), Self::moments(&self.data, [0.0; 2]));
         [0, 1].map(|feature| libm::log(law[feature].max(1e-300) / data[feature]))
     }
 
-    /// Nothing if the best rate is 0.
+    /// The maximum-likelihood alpha and rate, or `None` if the best rate is 0.
     fn most_likely(&self) -> Option<[f64; 2]> {
         let best_at = |log_rate: f64| {
             let rate = libm::exp(log_rate);
             let asinh = root_between(|z| self.excess([libm::sinh(z), rate])[0], -45.0, 45.0);
             [libm::sinh(asinh.unwrap_or(-45.0)), rate]
         };
-        // The rates that change the data's likelihood are within these of one over their mean of f.
+        // Only rates near the inverse of the data's mean of f affect the likelihood.
         let middle = -libm::log(Self::moments(&self.data, [0.0; 2])[1]);
         let (low, high) = (middle - 25.0, middle + 12.0);
         let excess = |log_rate| self.excess(best_at(log_rate))[1];
@@ -152,8 +155,8 @@ impl Family {
         let spread = total(&|ratio| (ratio - sum / size).powi(2)).sqrt();
         let normalized = if spread > 0.0 { sum / spread } else { 0.0 };
         AlternativeDistribution {
-            model,
-            parameters: best.map_or_default(named),
+            model: model.into(),
+            parameters: pairs::owned(best.map_or_default(named)),
             log_likelihood_ratio: sum,
             normalized_ratio: Some(normalized),
             p_value: libm::erfc(normalized.abs() / std::f64::consts::SQRT_2),

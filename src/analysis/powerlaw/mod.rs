@@ -9,7 +9,7 @@ pub use alternatives::AlternativeDistribution;
 use rayon::prelude::*;
 pub(crate) use scan::Tail;
 use scan::Tails;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sums::power_sums;
 
 use crate::data::histogram::Histogram;
@@ -20,24 +20,24 @@ use crate::{Distribution, Error, Monitor, Result};
 /// Under this many values, the exponent is biased and no test has power.
 const SMALL_TAIL: u64 = 50;
 
-/// The values that a fit takes in.
+/// The range of values that a power law is fitted to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TailRange {
-    /// The least. With `None`, the one whose fit has the least KS distance.
+    /// The least value. With `None`, it is chosen to minimise the KS distance.
     pub xmin: Option<u64>,
-    /// The greatest, if there is one. Larger values are left out, and the law ends there.
+    /// The greatest value, if any. Larger values are left out, and the power law ends there.
     pub xmax: Option<u64>,
 }
 
 /// P(k) ~ k^-alpha from xmin on.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PowerLaw {
     /// The most likely exponent, and where the law holds.
     pub parameters: PowerLawParameters,
     /// The KS distance within the tail.
     pub ks: f64,
-    /// The values in the tail.
+    /// The number of values in the tail.
     pub tail_size: u64,
     /// The share of resamples from the fitted law that are at least as far from their own fits.
     pub p_value: Option<f64>,
@@ -48,23 +48,23 @@ pub struct PowerLaw {
 }
 
 /// The parameters of a [`PowerLaw`].
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct PowerLawParameters {
     /// The exponent.
     pub alpha: f64,
     /// The least value of the tail.
     pub xmin: u64,
-    /// The greatest, if one was set.
+    /// The greatest value, if one was set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub xmax: Option<u64>,
 }
 
-/// From refitting resamples of the data, or with no resamples from the likelihood's curvature.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// 95% intervals from the bootstrap, or from the likelihood's curvature if there are no resamples.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct PowerLawIntervals {
-    /// That of the exponent.
+    /// The interval of the exponent.
     pub alpha: [f64; 2],
-    /// That of xmin, if it was scanned for in resamples.
+    /// The interval of xmin, if the bootstrap estimated it.
     pub xmin: Option<[u64; 2]>,
 }
 
@@ -128,12 +128,9 @@ impl PowerLaw {
         let interval = |of: fn(&Tail) -> f64| {
             central_interval(refits.iter().flatten().map(of).collect(), of(&tail))
         };
+        let (alpha, xmin) = (tail.alpha, tail.xmin as u64);
         Ok(Self {
-            parameters: PowerLawParameters {
-                alpha: tail.alpha,
-                xmin: tail.xmin as u64,
-                xmax: range.xmax,
-            },
+            parameters: PowerLawParameters { alpha, xmin, xmax: range.xmax },
             ks: tail.ks,
             tail_size: tail.size as u64,
             p_value: (resamples > 0).then(|| (as_far + 1) as f64 / (distances.len() + 1) as f64),
@@ -149,6 +146,7 @@ impl PowerLaw {
     }
 
     /// P(K = k) and P(K >= k) within the tail, for a k in its range.
+    #[cfg(feature = "plot")]
     pub(crate) fn shares(&self, k: u64) -> [f64; 2] {
         let PowerLawParameters { alpha, xmin, xmax } = self.parameters;
         let end = TailRange { xmin: None, xmax }.end();
@@ -158,7 +156,7 @@ impl PowerLaw {
     }
 }
 
-/// A value's information on alpha is the variance of ln k, which is minus the slope of its mean.
+/// The Fisher information on alpha is the variance of ln k, which is minus the slope of its mean.
 fn by_curvature(Tail { alpha, xmin, size, .. }: Tail, end: f64) -> [f64; 2] {
     let mean_log = |alpha| {
         let [total, logs] = power_sums(alpha, xmin, end);
@@ -173,11 +171,8 @@ fn no_fit(histogram: &Histogram, range: TailRange) -> Error {
     let inside = range.xmin.unwrap_or(1)..=range.xmax.unwrap_or(u64::MAX);
     let values: Vec<_> =
         histogram.bins().iter().filter(|bin| inside.contains(&bin.0)).take(2).collect();
-    let place = format!(
-        "from {}{}",
-        inside.start(),
-        range.xmax.map_or(" up".into(), |xmax| format!(" to {xmax}"))
-    );
+    let end = range.xmax.map_or(" up".into(), |xmax| format!(" to {xmax}"));
+    let place = format!("from {}{end}", inside.start());
     Error::Fit(match values[..] {
         [] => format!("a power law cannot be fitted, as there is no value {place}"),
         [(value, _)] => {

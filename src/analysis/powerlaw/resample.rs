@@ -1,4 +1,4 @@
-//! Draws histograms whole, at a cost that follows their distinct values and not their size.
+//! Draws bootstrap histograms in time proportional to their distinct values, not their size.
 
 use itertools::Itertools;
 use rand::distr::OpenClosed01;
@@ -33,8 +33,8 @@ pub(super) fn from_bins(
     bins.iter().map(draw).collect()
 }
 
-/// As many values as the bins hold: from the power law as often as the data are in its range, and
-/// otherwise from the bins below it.
+/// A semi-parametric bootstrap sample of the data's size. Each value comes from the power law with
+/// the probability of the data's tail, and otherwise from the bins below the tail.
 pub(super) fn from_fit(
     bins: &[(f64, f64)],
     tail: Tail,
@@ -76,7 +76,7 @@ fn quantile(alpha: f64, from: f64, to: f64, share: f64) -> f64 {
     let mut k = ((from - 0.5) * libm::exp(log)).round().clamp(from, to.min(1e300));
     let wanted = share * power_sums(alpha, from, to)[0];
     let reaches = |k: f64| libm::pow(k / from, -alpha) * power_sums(alpha, k, to)[0] >= wanted;
-    // Far out, a step is under the rounding of the sums, and the continuous law is as good.
+    // For huge k one step is below the sums' rounding error, so the continuous value is kept.
     if k < MOST_EXACT.sqrt() {
         while k < to && reaches(k + 1.0) {
             k += 1.0;

@@ -9,7 +9,7 @@ const LEAST_ALPHA: f64 = -16.0;
 /// Positive values with their counts or shares, ascending, and none past the end of the range.
 pub(super) struct Tails {
     bins: Vec<Bin>,
-    /// It may be infinite.
+    /// The upper end of the range, which may be infinite.
     end: f64,
 }
 
@@ -51,29 +51,24 @@ impl Tails {
     /// The fit from `xmin` if that is given, and else from the best one up to `most`.
     pub fn fit(&self, xmin: Option<f64>, most: f64) -> Option<Tail> {
         if let Some(xmin) = xmin {
-            return self.from(
-                self.bins.partition_point(|bin| bin.value < xmin),
-                xmin,
-                f64::INFINITY,
-            );
+            let first = self.bins.partition_point(|bin| bin.value < xmin);
+            return self.fit_from(first, xmin, f64::INFINITY);
         }
         let mut best: Option<Tail> = None;
         // One exponent fits any two values of a range that ends at the second.
         let least_values = if self.end.is_finite() && self.bins.len() > 2 { 3 } else { 2 };
-        for (first, bin) in
-            self.bins.iter().enumerate().take((self.bins.len() + 1).saturating_sub(least_values))
-        {
+        let candidates = (self.bins.len() + 1).saturating_sub(least_values);
+        for (first, bin) in self.bins.iter().enumerate().take(candidates) {
             if first == 0 || bin.value <= most {
-                best = self
-                    .from(first, bin.value, best.map_or(f64::INFINITY, |best| best.ks))
-                    .or(best);
+                let limit = best.map_or(f64::INFINITY, |best| best.ks);
+                best = self.fit_from(first, bin.value, limit).or(best);
             }
         }
         best
     }
 
-    /// Nothing if there is no exponent, or once the distance is known to reach `limit`.
-    fn from(&self, first: usize, xmin: f64, limit: f64) -> Option<Tail> {
+    /// Returns `None` if no exponent fits, or as soon as the KS distance reaches `limit`.
+    fn fit_from(&self, first: usize, xmin: f64, limit: f64) -> Option<Tail> {
         let bins = self.bins.get(first..).filter(|bins| bins.len() > 1)?;
         let (size, log_min) = (bins[0].at_least, libm::log(xmin));
         let alpha = exponent(bins[0].excess_over(xmin) / size, xmin, self.end)?;
@@ -89,7 +84,7 @@ impl Tails {
             if ks >= limit {
                 return None;
             }
-            // Both CCDFs only fall.
+            // Both CCDFs only fall, so no later difference can be larger.
             if at_least.max(above / size) <= ks {
                 break;
             }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Distribution;
 use crate::data::histogram::steps;
@@ -14,11 +14,11 @@ pub(crate) const TOLERANCE: f64 = 0.1;
 const PRECISION: f64 = TOLERANCE / 2.0;
 
 /// The whole degrees from `from` to `to`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DegreeRange {
-    /// The first.
+    /// The first degree.
     pub from: u64,
-    /// The last.
+    /// The last degree.
     pub to: u64,
 }
 
@@ -63,7 +63,7 @@ pub(super) fn ranges(
         .collect()
 }
 
-/// The range with the most degrees, and of equals the lowest.
+/// The range with the most degrees. A tie goes to the lowest range.
 pub(super) fn widest(ranges: &[DegreeRange]) -> DegreeRange {
     let widest = ranges.iter().rev().max_by_key(|range| range.to - range.from);
     *widest.expect("both CCDFs are 1 at the least degree")

@@ -1,7 +1,7 @@
-//! A user's own formula for the CCDF, held against a model's descriptions.
+//! Compares a user's formula for the CCDF with exact growth and with theory.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Validation;
 use crate::engine::theory::{Reach, list};
@@ -13,14 +13,14 @@ use crate::{Distance, Distribution, Error, Result, Run};
 const MOST_ROWS: usize = 1 << 22;
 
 /// A formula for P(K >= k), and its KS distance from each description.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FormulaCheck {
-    /// To exact growth.
+    /// The KS distance to exact growth.
     pub ks: f64,
-    /// To the continuum, if there is one.
+    /// The KS distance to the continuum, if there is one.
     pub continuum_ks: Option<f64>,
-    /// To the rate equation, if there is one.
+    /// The KS distance to the rate equation, if there is one.
     pub rate_ks: Option<f64>,
     /// The formula at whole degrees.
     #[serde(flatten)]
@@ -28,23 +28,20 @@ pub struct FormulaCheck {
 }
 
 impl FormulaCheck {
-    /// The formula may use the run's numbers. A value past 1 counts as 1, and the tail ends at the first
-    /// that is not positive, as at a ceiling.
+    /// Evaluates the formula, which may use the run's parameters. A value above 1 counts as 1, and
+    /// the distribution ends at the first value that is not positive.
     pub(super) fn evaluate(text: &str, model: &Model, run: &Run) -> Result<Distribution> {
-        let parameters = run
-            .parameters
-            .iter()
-            .filter_map(|(name, value)| Some((name.replace('-', "_"), value.fixed()?)));
-        let others = [("N".into(), run.nodes as f64)]
-            .into_iter()
-            .chain(run.normaliser.map(|mu| ("mu".into(), mu)));
-        let set = run
-            .parameters
-            .iter()
-            .find(|(name, _)| *name == "set")
-            .map(|(_, list)| list.to_string());
-        let formula =
-            Formula::over(text, &set.unwrap_or_default(), &parameters.chain(others).collect_vec())?;
+        let mut constants = vec![];
+        let mut set = String::new();
+        for (name, value) in &run.parameters {
+            constants.extend(value.fixed().map(|number| (name.replace('-', "_"), number)));
+            if name == "set" {
+                set = value.to_string();
+            }
+        }
+        constants.push(("N".into(), run.nodes as f64));
+        constants.extend(run.normaliser.map(|mu| ("mu".into(), mu)));
+        let formula = Formula::over(text, &set, &constants)?;
 
         let first = model.process.m().unwrap_or(0.0) as u64;
         let at_first = formula.at(first as f64);

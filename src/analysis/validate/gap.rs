@@ -1,6 +1,6 @@
 //! How far a continuum is from exact growth.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::agreement::{self, DegreeRange};
 use super::traces::Cohort;
@@ -9,7 +9,7 @@ use crate::data::histogram::{Distance, jackknife_ks};
 use crate::engine::growth::EnsembleAccumulator;
 
 /// A continuum, and its gap to exact growth.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gap {
     /// The KS distance from the continuum to exact growth.
@@ -18,10 +18,10 @@ pub struct Gap {
     pub ks_stderr: Option<f64>,
     /// The degree at which it is reached.
     pub ks_degree: u64,
-    /// Where birth degrees are drawn, the distance of the continuum in which they are not.
+    /// If birth degrees are random, the distance of the continuum with a fixed birth degree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ks_without_draws: Option<f64>,
-    /// The widest of `agreement`.
+    /// The widest range in `agreement`.
     pub within_10_percent: DegreeRange,
     /// The degrees, up to `resolved_to`, where the continuum's CCDF is within 10% of the exact one.
     pub agreement: Vec<DegreeRange>,
@@ -40,7 +40,7 @@ impl Gap {
         exponent: Option<f64>,
         continuum: Distribution,
         exact: &Distribution,
-        harvest: &mut EnsembleAccumulator,
+        sums: &mut EnsembleAccumulator,
     ) -> Self {
         let distance = Distance::between(&continuum, exact);
         let resolved_to = agreement::resolved_to(exact);
@@ -48,7 +48,7 @@ impl Gap {
         let own_noise = continuum.ccdf_stderr_at(distance.degree).unwrap_or(0.0);
         Self {
             ks: distance.ks,
-            ks_stderr: jackknife_ks(&continuum, exact, &harvest.take_groups())
+            ks_stderr: jackknife_ks(&continuum, exact, &sums.take_groups())
                 .map(|noise| noise.hypot(own_noise)),
             ks_degree: distance.degree,
             ks_without_draws: None,

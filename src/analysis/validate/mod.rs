@@ -1,6 +1,6 @@
 //! The main job: the continuum, exact growth and the rate equation side by side.
 
-mod agreement;
+pub(crate) mod agreement;
 mod exponent;
 mod formula_check;
 mod gap;
@@ -10,7 +10,7 @@ mod traces;
 use std::time::Instant;
 
 pub use agreement::DegreeRange;
-pub(crate) use agreement::TOLERANCE;
+
 pub use exponent::FittedExponent;
 pub use formula_check::FormulaCheck;
 pub use gap::Gap;
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use traces::{Cohort, Trace};
 
 use crate::data::histogram::Distance;
+use crate::engine::continuum::{evaluate, resolve};
 use crate::engine::growth::{Ensemble, EnsembleAccumulator};
 use crate::engine::theory::RateEquation;
 use crate::model::{Continuum, Scope};
@@ -49,7 +50,7 @@ impl From<Backend> for ValidateOptions {
 }
 
 /// A model's descriptions, and the gaps between them.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Validation {
     /// Two or three sentences that state the outcome.
@@ -57,7 +58,7 @@ pub struct Validation {
     /// The continuum and its gap to exact growth, if the model has one.
     #[serde(flatten)]
     pub gap: Option<Gap>,
-    /// For each description that is left out, why.
+    /// The reason for each description that is left out.
     pub missing: Vec<String>,
     /// The KS distance from the rate equation to exact growth.
     pub rate_ks: Option<f64>,
@@ -72,12 +73,12 @@ pub struct Validation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Distribution>,
     /// The caller's formula, if one was given.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub claim: Option<FormulaCheck>,
+    #[serde(rename = "claim", skip_serializing_if = "Option::is_none")]
+    pub formula_check: Option<FormulaCheck>,
     /// For `constrained`, the exact degrees' variance over their mean (Eq 9), over time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delta_trace: Option<Trace>,
-    /// The replicas behind that trace and the trajectories. Beside a GPU they are a few more, on the CPU.
+    /// The replicas behind the traces. If a GPU grows the ensemble, these are extra, on the CPU.
     pub traced_replicas: u64,
 }
 
@@ -95,12 +96,12 @@ pub struct Validation {
 pub fn validate(
     model: &Model,
     growth: &GrowthOptions,
-    validating: impl Into<ValidateOptions>,
+    options: impl Into<ValidateOptions>,
     monitor: &dyn Monitor,
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
     let nodes = growth.nodes;
-    let ValidateOptions { backend, tail, ccdf } = validating.into();
+    let ValidateOptions { backend, tail, ccdf } = options.into();
     tail.check()?;
     if !growth.measures.is_empty() || !growth.snapshots.is_empty() {
         return Err(Error::Parameter("measures and snapshots are for ensemble".into()));
@@ -111,43 +112,32 @@ pub fn validate(
     ensemble.describe(&mut run);
     tail.describe(&mut run);
     let (theories, formula) = Theories::new(model, growth, backend, &mut run, monitor)?;
-    let claimed =
+    let user_formula =
         ccdf.as_ref().map(|text| FormulaCheck::evaluate(text, model, &run)).transpose()?;
     run.add_list("ccdf", ccdf);
 
     let growing = Instant::now();
-    let mut harvest = ensemble.grow(Some(&traces::watch(model, nodes)), monitor)?;
+    let mut sums = ensemble.grow(Some(&traces::observer(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
-    let replicas_continued = harvest.describe(&mut run, monitor);
+    let replicas_continued = sums.describe(&mut run, monitor);
 
-    let mut validation = theories.against(&mut harvest, tail);
+    let mut validation = theories.against(&mut sums, tail);
     let (formula, timing) = formula.unzip();
     if let (Some(gap), Some(formula)) = (&mut validation.gap, formula) {
-        gap.trajectories = traces::cohorts(&harvest.watch, &*formula.trajectory, harvest.watched);
+        gap.trajectories = traces::cohorts(&sums.watch, &*formula.trajectory, sums.watched);
     }
     if let (Some(gap), Some(msp2)) = (&mut validation.gap, model.definition.with_drawn_births()) {
         let plain = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
-        gap.ks_without_draws = Some(
-            Distance::between(
-                &crate::continuum(&plain, nodes, backend, monitor)?.result,
-                &validation.exact,
-            )
-            .ks,
-        );
+        let plain = crate::continuum(&plain, nodes, backend, monitor)?.result;
+        gap.ks_without_draws = Some(Distance::between(&plain, &validation.exact).ks);
     }
-    validation.claim = claimed.map(|claimed| FormulaCheck::against(claimed, &validation));
+    validation.formula_check =
+        user_formula.map(|user_formula| FormulaCheck::against(user_formula, &validation));
     validation.summary = summary::sentences(&run, &validation);
-    let whole = Timing::since(start);
-    Ok(Record::new(
-        run,
-        validation,
-        Timing {
-            total_seconds: whole.total_seconds,
-            growth_seconds,
-            replicas_continued,
-            ..timing.unwrap_or(whole)
-        },
-    ))
+    let whole @ Timing { total_seconds, .. } = Timing::since(start);
+    let timing =
+        Timing { total_seconds, growth_seconds, replicas_continued, ..timing.unwrap_or(whole) };
+    Ok(Record::new(run, validation, timing))
 }
 
 /// Why [`validate`] will find no continuum for this model, if it will find none.
@@ -156,13 +146,13 @@ pub(crate) fn why_no_continuum(model: &Model, nodes: u64, monitor: &dyn Monitor)
     if model.definition.has_random_continuum() {
         return None;
     }
-    match crate::engine::continuum::resolve(model, nodes, 0, monitor) {
+    match resolve(model, nodes, 0, monitor) {
         Err(Error::Undefined(why)) => Some(why),
         _ => None,
     }
 }
 
-/// What a job gives that takes no exact growth. A study stores it.
+/// The parts of a validation that need no exact growth. A study stores them.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Theories {
     pub continuum: Option<Distribution>,
@@ -181,46 +171,38 @@ impl Theories {
         monitor: &dyn Monitor,
     ) -> Result<(Self, Option<(Continuum, Timing)>)> {
         let mut missing = Vec::new();
-        let formula = crate::engine::continuum::resolve(
-            model,
-            growth.nodes,
-            run.seed.unwrap_or_default(),
-            monitor,
-        );
+        let formula = resolve(model, growth.nodes, run.seed.unwrap_or_default(), monitor);
         let mut formula = unless_undefined(formula, &mut missing)?;
-        let evaluated = formula.as_mut().map(|formula| {
-            crate::engine::continuum::evaluate(model, formula, backend, run, monitor)
-        });
+        let evaluated = formula.as_mut().map(|it| evaluate(model, it, backend, run, monitor));
         let (continuum, timing) = evaluated.transpose()?.unzip();
         let equation = rate_equation(model, growth, formula.as_ref(), monitor);
         let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();
-        run.method = method.map(Method::name);
+        run.method = method;
         let exponent = formula.as_ref().and_then(|formula| formula.trajectory.exponent());
         Ok((Self { continuum, exponent, rate, missing }, formula.zip(timing)))
     }
 
-    /// The comparison, as yet with no summary and no trajectories.
-    pub fn against(self, harvest: &mut EnsembleAccumulator, tail: TailRange) -> Validation {
-        let (Self { continuum, exponent, rate, missing }, exact) =
-            (self, harvest.distribution(&[]));
+    /// Compares them with an ensemble. The summary and the trajectories are left empty.
+    pub fn against(self, sums: &mut EnsembleAccumulator, tail: TailRange) -> Validation {
+        let (Self { continuum, exponent, rate, missing }, exact) = (self, sums.distribution(&[]));
         Validation {
             summary: String::new(),
             missing,
-            claim: None,
+            formula_check: None,
             rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
             noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
             fitted_exponent: FittedExponent::new(tail, &exact, continuum.as_ref(), rate.as_ref()),
-            delta_trace: traces::delta_trace(&harvest.watch, harvest.watched)
+            delta_trace: traces::delta_trace(&sums.watch, sums.watched)
                 .filter(|trace| !trace.time.is_empty()),
-            traced_replicas: harvest.watched,
-            gap: continuum.map(|continuum| Gap::new(exponent, continuum, &exact, harvest)),
+            traced_replicas: sums.watched,
+            gap: continuum.map(|continuum| Gap::new(exponent, continuum, &exact, sums)),
             exact,
             rate,
         }
     }
 }
 
-/// A description that does not exist is a finding, and no failure.
+/// A description that is undefined for the model is recorded in `missing` and is not an error.
 fn unless_undefined<T>(result: Result<T>, missing: &mut Vec<String>) -> Result<Option<T>> {
     match result {
         Err(Error::Undefined(why)) => missing.push(why),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Gap, Validation};
 use crate::support::number::{short_whole, significant, with_error};
-use crate::{Distribution, Run};
+use crate::{Distribution, Method, Run};
 
 /// Sampling noise alone very rarely gives a KS distance above this many of the largest standard
 /// error, provided that the error itself comes from enough replicas.
@@ -13,21 +13,19 @@ const ENOUGH_REPLICAS: u64 = 8;
 
 pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
     let mut all = match &validation.gap {
-        Some(gap) => [distance(run, gap), range(gap, &validation.exact)]
-            .into_iter()
-            .chain(draws(gap))
-            .collect(),
+        Some(gap) => vec![distance(run, gap), range(gap, &validation.exact)],
         None => vec![exact_alone(run, &validation.exact)],
     };
+    all.extend(validation.gap.as_ref().and_then(draws));
     if run.start.is_some() && validation.gap.is_some() {
         all.push(
             "The continuum knows nothing of the start graph, and its gap includes that.".into(),
         );
     }
     all.extend(rate(run, validation));
-    all.extend(claim(run, validation));
+    all.extend(formula_check(run, validation));
     all.extend(validation.missing.iter().map(|why| {
-        let is_name = run.model.is_some_and(|model| why.starts_with(model));
+        let is_name = run.model.as_ref().is_some_and(|model| why.starts_with(model));
         if is_name {
             format!("The model {why}.")
         } else {
@@ -37,15 +35,23 @@ pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
     all.join(" ")
 }
 
+/// The opening words of the first sentence.
+fn subject(run: &Run) -> String {
+    format!(
+        "For the {} model ({}) at N = {}",
+        run.model_name(),
+        run.parameter_list(),
+        short_whole(run.nodes)
+    )
+}
+
 fn exact_alone(run: &Run, exact: &Distribution) -> String {
     let largest =
         exact.max_degree.map_or_default(|largest| with_error(largest.mean, largest.stderr));
+    let mean = significant(exact.mean_degree, 4);
     format!(
-        "For the {} model ({}) at N = {}, exact growth has a mean degree of {} and a largest of {largest}.",
-        run.model.unwrap_or_default(),
-        run.parameter_list(),
-        short_whole(run.nodes),
-        significant(exact.mean_degree, 4),
+        "{}, exact growth has a mean degree of {mean} and a largest of {largest}.",
+        subject(run)
     )
 }
 
@@ -70,11 +76,9 @@ fn distance(run: &Run, gap: &Gap) -> String {
         Some(replicas) => format!("{} replicas", short_whole(replicas)),
     };
     format!(
-        "For the {} model ({}) at N = {}, the continuum differs from exact growth over {replicas} \
+        "{}, the continuum differs from exact growth over {replicas} \
          by a KS distance of {}, reached at degree {}.",
-        run.model.unwrap_or_default(),
-        run.parameter_list(),
-        short_whole(run.nodes),
+        subject(run),
         with_error(gap.ks, gap.ks_stderr),
         gap.ks_degree,
     )
@@ -100,7 +104,7 @@ fn range(gap: &Gap, exact: &Distribution) -> String {
 
 fn rate(run: &Run, validation: &Validation) -> Option<String> {
     let ks = validation.rate_ks?;
-    let equation = if run.method == Some("finite") { "finite-N" } else { "large-N" };
+    let equation = if run.method == Some(Method::Finite) { "finite-N" } else { "large-N" };
     let verdict = match validation.noise.filter(|_| run.replicas >= Some(ENOUGH_REPLICAS)) {
         Some(noise) if ks <= NOISE_MULTIPLE * noise => ", which sampling noise can account for",
         Some(_) => ", which is more than sampling noise",
@@ -112,10 +116,13 @@ fn rate(run: &Run, validation: &Validation) -> Option<String> {
     ))
 }
 
-fn claim(run: &Run, validation: &Validation) -> Option<String> {
-    let claim = validation.claim.as_ref()?;
-    let others = [("the continuum", claim.continuum_ks), ("the rate equation", claim.rate_ks)];
-    let distances = [("exact growth", Some(claim.ks))].into_iter().chain(others);
+fn formula_check(run: &Run, validation: &Validation) -> Option<String> {
+    let formula_check = validation.formula_check.as_ref()?;
+    let others = [
+        ("the continuum", formula_check.continuum_ks),
+        ("the rate equation", formula_check.rate_ks),
+    ];
+    let distances = [("exact growth", Some(formula_check.ks))].into_iter().chain(others);
     let distances = distances
         .filter_map(|(name, ks)| Some(format!("{} from {name}", significant(ks?, 2))))
         .join(", ");

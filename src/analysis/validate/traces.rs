@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::growth::Observer;
 use crate::model::Trajectory;
@@ -16,7 +16,7 @@ const MOST_COHORTS: usize = 5;
 const MOST_IN_COHORT: u64 = 1000;
 
 /// A quantity of exact growth at several sizes, as parallel arrays.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trace {
     /// The nodes present.
@@ -30,12 +30,12 @@ pub struct Trace {
 }
 
 /// The exact degree over time of nodes born close together, beside the formula.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cohort {
-    /// The youngest one's number, from 1, which is its birth time.
+    /// The birth time of its youngest node, which is that node's number from 1.
     pub birth: u64,
-    /// How many they are.
+    /// The number of nodes in the cohort.
     pub size: u64,
     /// The degree of one of them in exact growth.
     #[serde(flatten)]
@@ -62,8 +62,8 @@ impl Trace {
     }
 }
 
-/// Watches nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
-pub(super) fn watch(model: &Model, nodes: u64) -> Observer {
+/// Observes nodes born at powers of ten after the start graph, at sizes evenly spaced in ln t.
+pub(super) fn observer(model: &Model, nodes: u64) -> Observer {
     let start = model.start.nodes();
     let powers = (1..19).map(|exponent| 10u64.pow(exponent));
     let mut births: Vec<_> = powers.filter(|&birth| birth > start && birth < nodes).collect();
@@ -80,12 +80,17 @@ pub(super) fn watch(model: &Model, nodes: u64) -> Observer {
     Observer::new(times.collect(), births.iter().map(cohort).collect(), delta)
 }
 
-pub(super) fn cohorts(watch: &Observer, trajectory: &dyn Trajectory, replicas: u64) -> Vec<Cohort> {
+pub(super) fn cohorts(
+    observer: &Observer,
+    trajectory: &dyn Trajectory,
+    replicas: u64,
+) -> Vec<Cohort> {
     let track = |(index, members): (usize, &RangeInclusive<u64>)| {
         let (birth, size) = (*members.end(), members.clone().count() as u64);
-        let alive = watch.times().iter().enumerate().filter(|&(_, &time)| time >= birth);
-        let exact =
-            Trace::new(alive.map(|(i, &time)| (time, watch.degree(index, i, replicas))).collect());
+        let alive = observer.times().iter().enumerate().filter(|&(_, &time)| time >= birth);
+        let exact = Trace::new(
+            alive.map(|(i, &time)| (time, observer.degree(index, i, replicas))).collect(),
+        );
         let formula = |&time: &u64| {
             let degrees =
                 members.clone().map(|node| trajectory.degree_at(node as f64, time as f64));
@@ -93,11 +98,11 @@ pub(super) fn cohorts(watch: &Observer, trajectory: &dyn Trajectory, replicas: u
         };
         Cohort { birth, size, continuum: exact.time.iter().map(formula).collect(), exact }
     };
-    watch.cohorts().iter().enumerate().map(track).collect()
+    observer.cohorts().iter().enumerate().map(track).collect()
 }
 
-pub(super) fn delta_trace(watch: &Observer, replicas: u64) -> Option<Trace> {
-    let times = watch.times().iter().enumerate();
-    let points = times.map(|(index, &time)| Some((time, watch.delta(index, replicas)?)));
+pub(super) fn delta_trace(observer: &Observer, replicas: u64) -> Option<Trace> {
+    let times = observer.times().iter().enumerate();
+    let points = times.map(|(index, &time)| Some((time, observer.delta(index, replicas)?)));
     points.collect::<Option<_>>().map(Trace::new)
 }

@@ -20,7 +20,7 @@ pub(crate) struct Lists<'a> {
 }
 
 impl Adjacency {
-    /// From edges that are no loops. Repeats, in either direction, are merged.
+    /// Builds it from edges without self-loops. Duplicates, in either direction, are merged.
     pub fn of_edges(nodes: usize, edges: &[[u32; 2]]) -> Self {
         let mut graph =
             Self { starts: Buffer::zeros(nodes + 1), neighbours: Buffer::zeros(2 * edges.len()) };
@@ -61,7 +61,7 @@ impl Adjacency {
         Lists { starts: &self.starts, neighbours: &self.neighbours[..ends] }
     }
 
-    /// Whole components, given as their nodes in ascending order, and numbered in that order.
+    /// The subgraph of whole components. `members` ascend, and are renumbered in that order.
     pub fn of_components(graph: Lists, members: &[u32]) -> Self {
         let mut renumbered = vec![0; graph.nodes()];
         members.iter().zip(0..).for_each(|(&node, number)| renumbered[node as usize] = number);

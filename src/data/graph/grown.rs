@@ -1,16 +1,18 @@
 //! A grown graph, in the order of its growth.
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Adjacency, Labels, Network};
 use crate::support::buffer::Buffer;
 
 /// A simple undirected graph whose nodes are numbered by birth, from 0.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "StoredGraph<Vec<u32>>")]
 pub struct Graph {
     /// Each edge's older node, in order of arrival.
     older: Buffer<u32>,
-    /// `(links, nodes)`: that many nodes in a row each came with that many links.
+    /// Run-length encoded link counts: `(links, nodes)` is `nodes` newcomers with `links` each.
     runs: Vec<(u32, u32)>,
     /// The names of the first nodes, if growth started from a user's graph.
     pub(super) start_labels: Option<Labels>,
@@ -76,7 +78,13 @@ impl Graph {
             .flat_map(|(newer, targets)| targets.iter().map(move |&older| [newer, older]))
     }
 
-    /// The nodes that have no edge.
+    /// The counts that `grow` reports.
+    pub fn summary(&self) -> GraphSummary {
+        let (nodes, edges) = (self.node_count(), self.edge_count());
+        GraphSummary { nodes, edges, isolated: self.isolated_count() }
+    }
+
+    /// The number of nodes that have no edge.
     pub fn isolated_count(&self) -> u64 {
         // If every node after the first came with a link, then node 1 linked to node 0.
         if self.runs[0] == (0, 1)
@@ -91,13 +99,45 @@ impl Graph {
     }
 }
 
-/// A summary. The edges go through [`GraphFormat`](super::GraphFormat).
+/// The size of a grown graph, as the JSON and CSV of `grow` give it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GraphSummary {
+    /// The number of nodes.
+    pub nodes: u64,
+    /// The number of edges.
+    pub edges: u64,
+    /// The number of nodes that have no edge.
+    pub isolated: u64,
+}
+
+/// The serialised form of a whole graph. `targets` lists the older neighbours of each node.
+#[derive(Serialize, Deserialize)]
+struct StoredGraph<T> {
+    targets: Vec<T>,
+    start_labels: Option<Labels>,
+}
+
 impl Serialize for Graph {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut summary = serializer.serialize_struct("Graph", 3)?;
-        summary.serialize_field("nodes", &self.node_count())?;
-        summary.serialize_field("edges", &self.edge_count())?;
-        summary.serialize_field("isolated", &self.isolated_count())?;
-        summary.end()
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let targets = self.arrivals().map(|(_, targets)| targets).collect();
+        StoredGraph { targets, start_labels: self.start_labels.clone() }.serialize(out)
+    }
+}
+
+impl TryFrom<StoredGraph<Vec<u32>>> for Graph {
+    type Error = &'static str;
+
+    fn try_from(stored: StoredGraph<Vec<u32>>) -> Result<Self, Self::Error> {
+        let StoredGraph { targets, start_labels } = stored;
+        (!targets.is_empty()).ok_or("a graph needs at least one node")?;
+        start_labels.iter().all(Labels::is_valid).ok_or("the node labels are damaged")?;
+        let mut graph = Self::with_room(targets.iter().map(Vec::len).sum());
+        for (older, node) in targets.iter().zip(0..) {
+            let is_valid = older.iter().all_unique() && older.iter().all(|&other| other < node);
+            is_valid.ok_or("a node's targets must be distinct older nodes")?;
+            graph.add_node(older);
+        }
+        Ok(Self { start_labels, ..graph })
     }
 }

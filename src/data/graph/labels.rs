@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 /// The first nodes have whole numbers for names, which take little room. The others have text.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Labels {
     numbers: Vec<u32>,
-    /// As the file had them, so not always UTF-8.
+    /// The text labels end to end, as the file had them, so not always UTF-8.
     texts: Vec<u8>,
     text_ends: Vec<usize>,
 }
@@ -21,6 +21,11 @@ impl Labels {
         self.text_ends.push(self.texts.len());
     }
 
+    /// Whether the offsets lie within the text. Deserialised labels must be checked with this.
+    pub fn is_valid(&self) -> bool {
+        self.text_ends.is_sorted() && self.text_ends.last() <= Some(&self.texts.len())
+    }
+
     pub fn len(&self) -> usize {
         self.numbers.len() + self.text_ends.len()
     }
@@ -33,7 +38,7 @@ impl Labels {
         self.texts[start..self.text_ends[index]].into()
     }
 
-    /// Those of some nodes, which ascend.
+    /// The labels of these nodes, which must be in ascending order.
     pub fn select(&self, nodes: &[u32]) -> Self {
         let numbers = nodes.iter().map_while(|&node| self.numbers.get(node as usize).copied());
         let mut labels = Self::of_numbers(numbers.collect());

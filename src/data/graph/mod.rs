@@ -7,7 +7,7 @@ mod network;
 mod write;
 
 pub(crate) use adjacency::{Adjacency, Lists};
-pub use grown::Graph;
+pub use grown::{Graph, GraphSummary};
 pub(crate) use labels::Labels;
 pub use network::{Network, Origin};
 pub use write::GraphFormat;

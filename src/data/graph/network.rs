@@ -1,6 +1,6 @@
-//! A network that came from outside, with its labels and what reading it left out.
+//! A network from a file or a caller, with its labels and the counts of edges left out.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Adjacency, Graph, Labels, Lists};
 
@@ -12,7 +12,8 @@ use super::{Adjacency, Graph, Labels, Lists};
 /// assert_eq!((graph.self_loops_dropped(), graph.duplicates_merged()), (1, 1));
 /// # Ok::<(), netgrow::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "StoredNetwork")]
 pub struct Network {
     adjacency: Adjacency,
     pub(crate) labels: Labels,
@@ -22,13 +23,13 @@ pub struct Network {
 }
 
 /// The file that a job read, and how.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Origin {
     /// Its path as given, or `-` for standard input.
     pub file: String,
     /// Its format, as `--input-format` names it.
-    pub format: &'static str,
+    pub format: String,
     /// The options that it was read with, as they are typed.
     pub options: Vec<String>,
 }
@@ -65,7 +66,7 @@ impl Network {
         self.adjacency.lists()
     }
 
-    /// Whole components alone, given as their nodes in ascending order.
+    /// Keeps only these nodes, which must ascend and form whole components.
     pub(crate) fn restricted_to(self, members: &[u32]) -> Self {
         let adjacency = Adjacency::of_components(self.lists(), members);
         Self { adjacency, labels: self.labels.select(members), ..self }
@@ -108,5 +109,35 @@ impl From<&Graph> for Network {
     fn from(graph: &Graph) -> Self {
         let labels = Labels::of_numbers((0..graph.node_count() as u32).collect());
         Self::new(labels, graph.edges().collect())
+    }
+}
+
+/// The serialised form of a network.
+#[derive(Serialize, Deserialize)]
+struct StoredNetwork {
+    labels: Labels,
+    edges: Vec<[u32; 2]>,
+    self_loops: u64,
+    duplicates: u64,
+    origin: Option<Origin>,
+}
+
+impl Serialize for Network {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self { self_loops, duplicates, .. } = *self;
+        let (labels, edges, origin) =
+            (self.labels.clone(), self.edges().collect(), self.origin.clone());
+        StoredNetwork { labels, edges, self_loops, duplicates, origin }.serialize(out)
+    }
+}
+
+impl TryFrom<StoredNetwork> for Network {
+    type Error = crate::Error;
+
+    fn try_from(stored: StoredNetwork) -> crate::Result<Self> {
+        let StoredNetwork { labels, edges, self_loops, duplicates, origin } = stored;
+        labels.is_valid().ok_or(crate::Error::Parameter("the node labels are damaged".into()))?;
+        let Self { adjacency, .. } = Self::of_edges(labels.len() as u32, edges)?;
+        Ok(Self { adjacency, labels, self_loops, duplicates, origin })
     }
 }

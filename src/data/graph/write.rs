@@ -24,7 +24,7 @@ pub enum GraphFormat {
 }
 
 impl GraphFormat {
-    /// What a user should know about this graph in this format.
+    /// A warning for the user, if this format cannot list the graph's isolated nodes.
     pub(crate) fn caveat(self, graph: &Graph) -> Option<String> {
         let fate = match self {
             Self::Edges | Self::Csv => {
@@ -145,7 +145,7 @@ impl Chunks<'_> {
 
 pub(crate) const GRAPHML_END: &str = "</graph>\n</graphml>";
 
-/// All that comes before the nodes, whose data have these names and types.
+/// The GraphML header, which declares node attributes with these names and types.
 pub(crate) fn graphml_start<'a>(keys: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
     let key = |(name, kind)| {
         format!("<key id=\"{name}\" for=\"node\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n")

@@ -25,7 +25,7 @@ pub struct Distribution {
     /// The standard error of `ccdf`, from two or more replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ccdf_stderr: Option<Vec<f64>>,
-    /// The mean of the bins.
+    /// The mean of the whole degrees listed.
     pub mean_degree: f64,
     /// A continuum's mean degree before binning.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -40,7 +40,7 @@ pub struct Distribution {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<Spread>,
     /// An ensemble's graph measures, if any were asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_key", skip_deserializing)]
+    #[serde(skip_serializing_if = "Vec::is_empty", with = "by_key")]
     pub measures: Vec<MeasureSpread>,
     /// P(k) in logarithmic bins, without degree 0.
     pub log_bins: Vec<LogBin>,
@@ -50,7 +50,7 @@ pub struct Distribution {
 }
 
 /// A graph measure over an ensemble's replicas.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MeasureSpread {
     /// The measure's key.
     #[serde(skip)]
@@ -73,16 +73,37 @@ impl MeasureSpread {
     }
 }
 
-fn by_key<S: serde::Serializer>(measures: &[MeasureSpread], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_map(measures.iter().map(|one| (one.key, one.spread.map(|_| one))))
+/// Stores measures as a map by their keys. A measure that no replica defines is `null`.
+mod by_key {
+    use serde::de::{Deserializer, Error};
+
+    use super::MeasureSpread;
+    use crate::Measure;
+
+    pub fn serialize<S: serde::Serializer>(
+        all: &[MeasureSpread],
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        out.collect_map(all.iter().map(|one| (one.key, one.spread.map(|_| one))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        input: D,
+    ) -> Result<Vec<MeasureSpread>, D::Error> {
+        let keyed = |(key, one): (String, Option<MeasureSpread>)| {
+            let key = Measure::try_from(key).map_err(D::Error::custom)?.key();
+            Ok(MeasureSpread { key, ..one.unwrap_or_default() })
+        };
+        crate::support::pairs::deserialize(input)?.into_iter().map(keyed).collect()
+    }
 }
 
-/// An ensemble on the way to its full size.
+/// An ensemble's distribution at a size below its final one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// The size of each network at that time.
     pub nodes: u64,
-    /// Their degrees.
+    /// The degree distribution at that size.
     #[serde(flatten)]
     pub distribution: Distribution,
 }
@@ -119,7 +140,7 @@ impl Distribution {
     ) -> Self {
         let (degree, mut pk): (Vec<u64>, Vec<f64>) =
             (first..).zip(masses).filter(|&(_, mass)| mass > 0.0).unzip();
-        // Summing from the tail keeps its digits.
+        // Summing from the tail keeps small probabilities accurate.
         let mut total = beyond;
         let mut ccdf = pk.clone();
         for mass in ccdf.iter_mut().rev() {
@@ -138,7 +159,7 @@ impl Distribution {
         .with_log_bins()
     }
 
-    /// For storing: without the arrays that follow from its counts alone.
+    /// Drops the arrays that follow from the counts alone, to save space in storage.
     pub(crate) fn without_derived(self) -> Self {
         match (&self.count, self.max_degree) {
             (Some(_), None) => {
@@ -168,7 +189,7 @@ impl Distribution {
         self
     }
 
-    /// They end at the last one if so many nodes have it that chance cannot have left the next empty.
+    /// The degrees that could occur. A high count at the last degree marks it as a hard limit.
     pub(super) fn possible_degrees(&self) -> std::ops::Range<u64> {
         const CEILING_COUNT: u64 = 12;
         let is_open = self.count.as_ref().is_some_and(|count| count.last() < Some(&CEILING_COUNT));

@@ -20,6 +20,7 @@ pub struct LogBin {
 
 impl LogBin {
     /// The geometric middle, at which the bin is drawn.
+    #[cfg(feature = "plot")]
     pub(crate) fn centre(&self) -> f64 {
         (self.from as f64 * self.to as f64).sqrt()
     }

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::log_bins::{LogBin, PER_OCTAVE, bin_of, sum_by_bin};
 use super::{Counts, Distribution, Histogram, Moments};
 
-/// Memory follows the distinct degrees, not the replicas.
+/// Integer sums over replicas, whose size depends on the distinct degrees and not on the replicas.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ReplicaHistograms {
     pub replicas: u64,
     by_degree: BTreeMap<u64, AtDegree>,
-    /// By each bin's first degree. Counts of neighbouring degrees are correlated, so a bin's error
-    /// does not follow from theirs.
+    /// Sums by each log bin's first degree. Counts of neighbouring degrees are correlated, so a
+    /// bin's error does not follow from theirs.
     by_log_bin: BTreeMap<u64, Moments>,
     max_degree: Moments,
     degree_sum: Moments,
@@ -80,10 +80,8 @@ impl ReplicaHistograms {
                 entry.tail_squares_step +=
                     tails[row].squares - tails.get(row + 1).map_or(0, |above| above.squares);
             } else if row >= 2 * bins {
-                *self
-                    .by_log_bin
-                    .entry(bin_of(range.start.into(), PER_OCTAVE).start)
-                    .or_default() += count;
+                let first = bin_of(range.start.into(), PER_OCTAVE).start;
+                *self.by_log_bin.entry(first).or_default() += count;
             }
         }
         self.replicas += replicas;

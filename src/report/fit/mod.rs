@@ -1,15 +1,12 @@
-//! Fitted models as a table, CSV and a figure.
+//! Fitted models as a table and CSV.
 
-mod figure;
 mod table;
 
 use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::axes::colour_of;
-use super::series::{Description, Series};
-use super::{Drawable, Figure, Format, Report};
+use super::{Format, Report};
 use crate::{Fits, Record};
 
 impl Report for Record<Fits> {
@@ -22,33 +19,14 @@ impl Report for Record<Fits> {
     }
 }
 
-impl Drawable for Record<Fits> {
-    fn figure(&self) -> Figure {
-        figure::draw(self)
-    }
-}
-
-/// The data, and then the growth models by rank.
-fn series(fits: &Fits) -> Vec<Series<'_>> {
-    let observed = Series::observed(&fits.observed);
-    let fitted = fits.growth.iter().map(|fit| Series {
-        description: Description::Fitted,
-        colour: Some(colour_of(fit.model)),
-        label: fit.model,
-        distribution: &fit.distribution,
-        ..observed
-    });
-    [observed].into_iter().chain(fitted).collect()
-}
-
 /// One parameter of one model.
 #[derive(serde::Serialize)]
-struct Row {
-    model: &'static str,
+struct Row<'a> {
+    model: &'a str,
     rank: Option<usize>,
     ks: f64,
     p_value: Option<f64>,
-    parameter: &'static str,
+    parameter: &'a str,
     value: f64,
     low: Option<f64>,
     high: Option<f64>,
@@ -56,19 +34,19 @@ struct Row {
     settled: bool,
 }
 
-fn rows(fits: &Fits) -> Vec<Row> {
+fn rows(fits: &Fits) -> Vec<Row<'_>> {
     let ranked = fits.growth.iter().zip(1..).flat_map(|(fit, rank)| {
         std::iter::zip(&fit.parameters, &fit.intervals).map(
-            move |(&(parameter, value), &(_, [low, high]))| Row {
-                model: fit.model,
+            move |((parameter, value), &(_, [low, high]))| Row {
+                model: &fit.model,
                 rank: Some(rank),
                 ks: fit.ks,
                 p_value: Some(fit.p_value),
                 parameter,
-                value,
+                value: *value,
                 low: Some(low),
                 high: Some(high),
-                at_bound: fit.at_bound.contains(&parameter),
+                at_bound: fit.at_bound.contains(parameter),
                 settled: fit.settled,
             },
         )

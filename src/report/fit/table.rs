@@ -6,15 +6,15 @@ use itertools::Itertools;
 
 use crate::analysis::fit::{SIGNIFICANT, WITHIN};
 use crate::report::columns::{align, row};
-use crate::report::{sketch, stats, table};
-use crate::support::number::{significant, with_error};
+use crate::report::series::Series;
+use crate::report::text::or_dash;
+use crate::report::{ascii_plot, stats, table};
+use crate::support::number::{short_real, significant, with_error};
 use crate::{AlternativeDistribution, Fits, GrowthFit, PowerLaw, Record};
 
-pub(super) fn write(
-    Record { run, result, timing, .. }: &Record<Fits>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let (growth, series) = (&result.growth, super::series(result));
+pub(super) fn write(record: &Record<Fits>, out: &mut dyn Write) -> io::Result<()> {
+    let result = &record.result;
+    let (growth, law, series) = (&result.growth, result.powerlaw.as_ref(), Series::of_fits(result));
     let unfitted = result.unfitted.iter().chunk_by(|(_, why)| why);
     let unfitted = unfitted
         .into_iter()
@@ -22,33 +22,26 @@ pub(super) fn write(
             format!("  Not fitted, {}: {why}", models.by_ref().map(|(model, _)| model).join(", "))
         })
         .join("\n");
+    let held_out_title = format!(
+        "Measures that the fit did not use, as mean ± sd (* the data are over {WITHIN} sd away)"
+    );
+    let alternatives_title = format!("Other laws on that tail, judged at p < {SIGNIFICANT}");
     let sections = [
-        Some(format!("{}\n{}", stats::subject(run), table::provenance(run, timing))),
+        Some(table::heading(stats::subject(&record.run), record)),
         titled("Growth models, by KS distance over all degrees", ranking(growth), 2),
         titled("Their parameters, with 95% intervals", parameters(growth), 4),
         titled("The papers' own recipes", recipes(growth), 3),
-        titled(
-            &format!(
-                "Measures that the fit did not use, as mean ± sd (* the data are over {WITHIN} sd away)"
-            ),
-            held_out(growth),
-            1,
-        ),
+        titled(&held_out_title, held_out(growth), 1),
         (!unfitted.is_empty()).then_some(unfitted),
-        result
-            .powerlaw
-            .as_ref()
-            .and_then(|law| titled("Power law, on the tail alone", tail(law, growth), 2)),
-        result.powerlaw.as_ref().and_then(|law| {
-            titled(&format!("Other laws on that tail, judged at p < {SIGNIFICANT}"), rivals(law), 2)
-        }),
-        sketch::ccdfs(&series[..series.len().min(2)]),
+        law.and_then(|law| titled("Power law, on the tail alone", tail(law, growth), 2)),
+        law.and_then(|law| titled(&alternatives_title, alternatives(law), 2)),
+        ascii_plot::ccdfs(&series[..series.len().min(2)]),
         Some(textwrap::fill(&result.summary, table::LINE_WIDTH)),
     ];
     table::write_sections(sections, out)
 }
 
-/// Nothing if the header is the only row.
+/// A table under its title, or `None` if the header is its only row.
 fn titled(title: &str, rows: Vec<Vec<String>>, left: usize) -> Option<String> {
     (rows.len() > 1).then(|| format!("  {title}:\n{}", align(rows, left)))
 }
@@ -57,8 +50,8 @@ fn under(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Vec<Ve
     std::iter::once(header).chain(rows).collect()
 }
 
-fn listed(parameters: &[(&str, f64)]) -> String {
-    parameters.iter().map(|&(name, value)| format!("{name} = {}", significant(value, 4))).join(", ")
+fn listed(parameters: &[(String, f64)]) -> String {
+    parameters.iter().map(|(name, value)| format!("{name} = {}", significant(*value, 4))).join(", ")
 }
 
 fn interval(ends: [f64; 2]) -> String {
@@ -68,26 +61,18 @@ fn interval(ends: [f64; 2]) -> String {
 fn ranking(fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let line = |(fit, rank): (&GrowthFit, usize)| {
         let [own, p_value] = [fit.ks_if_true, fit.p_value].map(|value| significant(value, 2));
-        row![
-            rank,
-            fit.model,
-            with_error(fit.ks, fit.ks_stderr),
-            own,
-            p_value,
-            if fit.fits { "yes" } else { "no" }
-        ]
+        let (ks, fits) = (with_error(fit.ks, fit.ks_stderr), if fit.fits { "yes" } else { "no" });
+        row![rank, fit.model, ks, own, p_value, fits]
     };
-    under(
-        row!["rank", "model", "KS", "KS if true, 99%", "p", "fits"],
-        fits.iter().zip(1..).map(line),
-    )
+    let header = row!["rank", "model", "KS", "KS if true, 99%", "p", "fits"];
+    under(header, fits.iter().zip(1..).map(line))
 }
 
 fn parameters(fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let lines = fits.iter().flat_map(|fit| {
-        std::iter::zip(&fit.parameters, &fit.intervals).map(|(&(name, value), &(_, ends))| {
-            let flag = if fit.at_bound.contains(&name) { ", at its bound" } else { "" };
-            row![fit.model, name, crate::support::number::short_real(value), interval(ends) + flag]
+        std::iter::zip(&fit.parameters, &fit.intervals).map(|((name, value), &(_, ends))| {
+            let flag = if fit.at_bound.contains(name) { ", at its bound" } else { "" };
+            row![fit.model, name, short_real(*value), interval(ends) + flag]
         })
     });
     under(row!["model", "parameter", "value", "interval"], lines)
@@ -96,8 +81,7 @@ fn parameters(fits: &[GrowthFit]) -> Vec<Vec<String>> {
 fn recipes(fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let line = |fit: &GrowthFit| {
         let recipe = fit.recipe.as_ref()?;
-        let [gamma, ks] = [recipe.gamma, recipe.ks]
-            .map(|value| value.map_or("-".into(), |value| significant(value, 3)));
+        let [gamma, ks] = [recipe.gamma, recipe.ks].map(|value| or_dash(value, 3));
         Some(row![fit.model, listed(&recipe.parameters), gamma, ks])
     };
     under(row!["model", "parameters", "gamma", "KS"], fits.iter().filter_map(line))
@@ -117,13 +101,16 @@ fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
         [row![name], measures.iter().map(|first| cell(first)).collect()].concat()
     };
     let of_model = |fit: &GrowthFit| {
-        line(fit.model, &|first| match fit.measures.iter().find(|one| one.measure == first.measure)
-        {
-            Some(one) => {
-                with_error(one.spread.mean, one.spread.sd) + if one.within { "  " } else { " *" }
-            }
-            None => "-  ".into(),
-        })
+        line(
+            &fit.model,
+            &|first| match fit.measures.iter().find(|one| one.measure == first.measure) {
+                Some(one) => {
+                    with_error(one.spread.mean, one.spread.sd)
+                        + if one.within { "  " } else { " *" }
+                }
+                None => "-  ".into(),
+            },
+        )
     };
     let observed = line("observed", &|one| stats::value_of(one.measure, Some(one.observed)) + "  ");
     let lines = [observed].into_iter().chain(fits.iter().map(of_model));
@@ -133,11 +120,9 @@ fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
 fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {
     let xmin_interval =
         law.intervals.xmin.map_or_default(|[low, high]| format!(" ({low} to {high})"));
+    let alpha = significant(law.parameters.alpha, 5);
     let mut rows = vec![
-        row![
-            "alpha",
-            format!("{} ({})", significant(law.parameters.alpha, 5), interval(law.intervals.alpha))
-        ],
+        row!["alpha", format!("{alpha} ({})", interval(law.intervals.alpha))],
         row!["xmin", format!("{}{xmin_interval}", law.parameters.xmin)],
     ];
     rows.extend(law.parameters.xmax.map(|xmax| row!["xmax", xmax]));
@@ -151,25 +136,20 @@ fn tail(law: &PowerLaw, fits: &[GrowthFit]) -> Vec<Vec<String>> {
     rows
 }
 
-fn rivals(law: &PowerLaw) -> Vec<Vec<String>> {
-    let line = |rival: &AlternativeDistribution| {
-        let favoured = match (rival.p_value < SIGNIFICANT, rival.log_likelihood_ratio > 0.0) {
-            (false, _) => "neither",
-            (true, true) => "power law",
-            (true, false) => rival.model,
+fn alternatives(law: &PowerLaw) -> Vec<Vec<String>> {
+    let line = |other: &AlternativeDistribution| {
+        let favoured = match other.is_favoured() {
+            None => "neither",
+            Some(false) => "power law",
+            Some(true) => &other.model,
         };
-        let parameters = if rival.parameters.is_empty() {
+        let parameters = if other.parameters.is_empty() {
             "the power law itself".into()
         } else {
-            listed(&rival.parameters)
+            listed(&other.parameters)
         };
-        row![
-            rival.model,
-            parameters,
-            significant(rival.log_likelihood_ratio, 3),
-            significant(rival.p_value, 2),
-            favoured
-        ]
+        let ratio = significant(other.log_likelihood_ratio, 3);
+        row![other.model, parameters, ratio, significant(other.p_value, 2), favoured]
     };
     under(row!["law", "parameters", "log ratio", "p", "favours"], law.comparisons.iter().map(line))
 }

@@ -2,103 +2,81 @@
 
 use kuva::prelude::LegendPosition;
 
-use super::{Bench, Check, Exhibit, TEE, brief};
+use super::{Check, Context, Exhibit, TEE, rounded};
 use crate::model::builtin::constrained::capacity_exponent;
 use crate::report::axes::{Panel, Point, SEQUENCE, Stroke};
+use crate::report::figure;
 use crate::report::series::Series;
-use crate::report::{Figure, figure};
 use crate::{Backend, Model, Result, Validation};
 
 const NODES: u64 = 50_000;
 const REPLICAS: u64 = 16;
-/// With the mean degree and the capacity that Table 2 gives.
+/// Each network's name, with the mean degree and the capacity that Table 2 gives.
 const NETWORKS: [(&str, f64, f64); 3] =
     [("IMDB", 127.33, 900.0), ("Patents", 6.57, 41.0), ("Web provider", 4.18, 36.0)];
 
-pub(super) fn simulations(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn simulations(context: &Context) -> Result<Exhibit> {
     let mut deltas = Panel::linear((10.0, NODES as f64), (0.0, 0.18), ["nodes t", "δ / (c − 2m)"]);
     let (mut panels, mut checks) = (Vec::new(), Vec::new());
     for ((name, mean, capacity), colour) in std::iter::zip(NETWORKS, SEQUENCE) {
         let model = Model::new("constrained", [("m", mean / 2.0), ("capacity", capacity)])?;
-        let record =
-            crate::validate(&model, &bench.growth(NODES, REPLICAS), Backend::Cpu, bench.monitor)?;
+        let record = crate::validate(
+            &model,
+            &context.growth(NODES, REPLICAS),
+            Backend::Cpu,
+            context.monitor,
+        )?;
         let trace = record.result.delta_trace.as_ref().expect("constrained has a delta");
-        let point = |(&time, delta): (&u64, &f64)| Point {
-            x: time as f64,
-            y: delta / (capacity - mean),
-            spread: None,
-        };
-        deltas.curve(
-            &Vec::from_iter(trace.time.iter().zip(&trace.mean).map(point)),
-            colour,
-            Stroke::Thin,
-            Some(name),
-        );
+        let point =
+            |(&time, delta): (&u64, &f64)| Point::new(time as f64, delta / (capacity - mean));
+        let points = Vec::from_iter(trace.time.iter().zip(&trace.mean).map(point));
+        deltas.curve(&points, colour, Stroke::Thin, Some(name));
         panels.push(figure::densities(&Series::of_validation(&record)[..2]).titled(name));
 
         let (last, earlier) =
             (trace.last().mean, trace.mean[trace.time.partition_point(|&time| time < NODES / 5)]);
-        let ours = format!("{} at t = 1e4, {} at 5e4", brief(earlier), brief(last));
-        checks.push(Check::claim(
+        let ours = format!("{} at t = 1e4, {} at 5e4", rounded(earlier), rounded(last));
+        checks.push(Check::new(
             format!("{name}: δ over time"),
             "settles to a constant",
             ours,
             "changes by under 10%",
             (last / earlier - 1.0).abs() < 0.1,
         ));
+        let ks = record.result.gap.as_ref().expect("constrained has a continuum").ks;
         checks.push(Check::close(
             format!("{name}: Eq 16 against the simulation"),
             "they agree",
-            record.result.gap.as_ref().expect("constrained has a continuum").ks,
+            ks,
         ));
         if name == NETWORKS[0].0 {
             checks.extend(of_actors(&record.result, last));
         }
     }
-    panels.insert(
-        0,
-        deltas.with_legend(LegendPosition::InsideBottomRight).titled("δ as the network grows"),
-    );
-    Ok(Exhibit {
-        paper: TEE,
-        name: "Figure 1",
-        title: "Simulations of constrained attachment",
-        method: format!(
-            "{REPLICAS} networks of {NODES} nodes for each set of parameters, with m half the mean degree of Table 2. δ is the \
-             degrees' variance over their mean (Eq 9), and the continuum takes its stationary value. GrowthOptions starts from a complete \
+    let deltas = deltas.with_legend(LegendPosition::InsideBottomRight);
+    panels.insert(0, deltas.titled("δ as the network grows"));
+    let title = "Simulations of constrained attachment";
+    let method = format!(
+        "{REPLICAS} networks of {NODES} nodes for each set of parameters, with m half the mean degree of Table 2. δ is the \
+             degrees' variance over their mean (Eq 9), and the continuum takes its stationary value. Growth starts from a complete \
              graph; the paper starts from 100 nodes."
-        ),
-        checks,
-        figure: Some(Figure::grid(String::new(), 2, panels)),
-    })
+    );
+    Ok(Exhibit::new(TEE, "Figure 1", title, method, checks).with_panels(2, panels))
 }
 
 /// The numbers that the paper's text gives for IMDB.
 fn of_actors(validation: &Validation, delta: f64) -> Vec<Check> {
     let (_, mean, capacity) = NETWORKS[0];
+    let (at_205, at_243) =
+        (1.0 + 2.0 * (capacity - mean) / (capacity + 205.0), capacity_exponent(capacity, mean));
     let mut checks = vec![
         Check::within_per_cent("IMDB: δ from the simulation", 205.0, delta, 10.0),
-        Check::within(
-            "IMDB: γ from Eq 16 with δ = 205",
-            2.41,
-            1.0 + 2.0 * (capacity - mean) / (capacity + 205.0),
-            0.03,
-        ),
-        Check::within(
-            "IMDB: γ from Eq 16 with δ = 243",
-            2.35,
-            capacity_exponent(capacity, mean),
-            0.03,
-        ),
+        Check::within("IMDB: γ from Eq 16 with δ = 205", 2.41, at_205, 0.03),
+        Check::within("IMDB: γ from Eq 16 with δ = 243", 2.35, at_243, 0.03),
     ];
-    let fitted = validation.fitted_exponent.map(|fit| {
-        Check::within(
-            format!("IMDB: γ fitted to the simulation (ours from k = {})", fit.xmin),
-            2.40,
-            fit.exact,
-            0.1,
-        )
-    });
-    checks.extend(fitted);
+    if let Some(fit) = validation.fitted_exponent {
+        let quantity = format!("IMDB: γ fitted to the simulation (ours from k = {})", fit.xmin);
+        checks.push(Check::within(quantity, 2.40, fit.exact, 0.1));
+    }
     checks
 }

@@ -55,7 +55,7 @@ const KNOWN: [(&str, &str, &str, &[&str]); 15] = [
 pub(super) struct Dataset {
     pub name: &'static str,
     pub files: Vec<PathBuf>,
-    /// Over all its files.
+    /// The degrees of all its files together.
     pub degrees: Histogram,
 }
 
@@ -71,16 +71,11 @@ impl Datasets {
         for (name, file, source, others) in KNOWN {
             let named =
                 |wanted: &str| all_files.iter().find(|path| stem(path) == stem(Path::new(wanted)));
-            let files = match name {
-                ZOO => all_files
-                    .iter()
-                    .filter(|path| is_from_zoo(path))
-                    .unique_by(|path| stem(path))
-                    .cloned()
-                    .collect(),
-                _ => Vec::from_iter(
-                    [file].iter().chain(others).find_map(|wanted| named(wanted)).cloned(),
-                ),
+            let files = if name == ZOO {
+                let from_zoo = all_files.iter().filter(|path| is_from_zoo(path));
+                from_zoo.unique_by(|path| stem(path)).cloned().collect()
+            } else {
+                Vec::from_iter([file].iter().chain(others).find_map(|name| named(name)).cloned())
             };
             let mut dataset = Dataset { name, files, degrees: Histogram::default() };
             for index in 0..dataset.files.len() {
@@ -88,7 +83,11 @@ impl Datasets {
                 dataset.degrees.merge(&Histogram::of_degrees(&degrees));
             }
             match dataset.degrees.max_degree() {
-                0 => datasets.missing.push(Download { network: name, file, source }),
+                0 => datasets.missing.push(Download {
+                    network: name.into(),
+                    file: file.into(),
+                    source: source.into(),
+                }),
                 _ => datasets.found.push(dataset),
             }
         }
@@ -126,7 +125,7 @@ impl Dataset {
     }
 }
 
-/// In order of their names, with those of its folders.
+/// The files in the folder and then those in its subfolders, each sorted by name.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let list = |folder: &Path| {
         let paths = std::fs::read_dir(folder).and_then(|entries| {
@@ -145,19 +144,14 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files.into_iter().filter(|path| path.is_file()).collect())
 }
 
-/// Empty for an archive or a description, which lie beside the data after unpacking.
+/// The lower-case name up to its first dot. It is empty for an archive or a description.
 fn stem(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_other = [".zip", ".bz2", ".tar", ".tar.gz", ".md", ".pdf", ".png"]
-        .iter()
-        .any(|end| name.ends_with(end))
-        || name == "power.txt";
-    name.trim_start_matches("out.")
-        .split('.')
-        .next()
-        .filter(|_| !is_other)
-        .unwrap_or_default()
-        .into()
+    let endings = [".zip", ".bz2", ".tar", ".tar.gz", ".md", ".pdf", ".png"];
+    if endings.iter().any(|end| name.ends_with(end)) || name == "power.txt" {
+        return String::new();
+    }
+    name.trim_start_matches("out.").split('.').next().unwrap_or_default().into()
 }
 
 /// The Zoo's files are named after their networks, and all have this attribute near the top.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Bench, Check, Exhibit, TEE, brief};
+use super::{Check, Context, Exhibit, TEE, rounded};
 use crate::report::axes::{GREY, Point, SEQUENCE, Stroke};
+use crate::report::figure;
 use crate::report::series::Series;
-use crate::report::{Figure, figure};
 use crate::{Backend, Distribution, Result, TailRange};
 
 /// A node is born every half unit of time.
@@ -19,7 +19,7 @@ const END_TIMES: [(u64, &str); 5] = [
 /// The exponent is fitted from each of these degrees.
 const STARTS: [u64; 2] = [10, 100];
 
-pub(super) fn distributions(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn distributions(context: &Context) -> Result<Exhibit> {
     let (mut panels, mut exponents) = (Vec::new(), Vec::new());
     for (title, model) in [
         ("Eq 26, entropic", "entropic --m 5 --epsilon 0.1 --birth-interval 0.5"),
@@ -28,7 +28,7 @@ pub(super) fn distributions(bench: &Bench) -> Result<Exhibit> {
         let model = model.parse()?;
         let records: Vec<_> = END_TIMES
             .iter()
-            .map(|(time, _)| crate::continuum(&model, 2 * time, Backend::Cpu, bench.monitor))
+            .map(|(time, _)| crate::continuum(&model, 2 * time, Backend::Cpu, context.monitor))
             .try_collect()?;
         let series =
             itertools::izip!(&records, END_TIMES, SEQUENCE).map(|(record, (_, label), colour)| {
@@ -36,11 +36,7 @@ pub(super) fn distributions(bench: &Bench) -> Result<Exhibit> {
             });
         let mut panel = figure::densities(&series.collect_vec()).titled(title);
         for (slope, legend) in [(2.5, None), (3.0, Some("slopes −2.5, −3"))] {
-            let line = [20.0, 2000.0].map(|x: f64| Point {
-                x,
-                y: 0.2 * (x / 20.0).powf(-slope),
-                spread: None,
-            });
+            let line = [20.0, 2000.0].map(|x: f64| Point::new(x, 0.2 * (x / 20.0).powf(-slope)));
             panel.curve(&line, GREY, Stroke::Thin, legend);
         }
         panels.push(panel);
@@ -48,19 +44,31 @@ pub(super) fn distributions(bench: &Bench) -> Result<Exhibit> {
     }
     let ([entropic, linear], [low, high]) = ([exponents[0], exponents[1]], STARTS);
     let both = |[first, second]: [f64; 2]| {
-        format!("γ = {} from k = {low}, {} from k = {high}", brief(first), brief(second))
+        format!("γ = {} from k = {low}, {} from k = {high}", rounded(first), rounded(second))
     };
-    Ok(Exhibit {
-        paper: TEE,
-        name: "Figure 6",
-        title: "Degree distributions of the entropic model",
-        method: "Every node's trajectory, with m = 5, ε = 0.1 and a birth every 0.5 units of time. Exponents are fitted at t = 3e4.".into(),
-        checks: vec![
-            Check::claim("Entropic model", "no clear power law", both(entropic), "they differ by over 0.3", (entropic[0] - entropic[1]).abs() > 0.3),
-            Check::claim("Barabási-Albert model", "close to γ = 3", both(linear), "both within 0.3 of 3", linear.iter().all(|gamma| (gamma - 3.0).abs() <= 0.3)),
-        ],
-        figure: Some(Figure::grid(String::new(), 2, panels)),
-    })
+    let title = "Degree distributions of the entropic model";
+    let method = "Every node's trajectory, with m = 5, ε = 0.1 and a birth every 0.5 units of time. Exponents are fitted at t = 3e4.";
+    let (curved, straight) = (
+        (entropic[0] - entropic[1]).abs() > 0.3,
+        linear.iter().all(|gamma| (gamma - 3.0).abs() <= 0.3),
+    );
+    let checks = vec![
+        Check::new(
+            "Entropic model",
+            "no clear power law",
+            both(entropic),
+            "they differ by over 0.3",
+            curved,
+        ),
+        Check::new(
+            "Barabási-Albert model",
+            "close to γ = 3",
+            both(linear),
+            "both within 0.3 of 3",
+            straight,
+        ),
+    ];
+    Ok(Exhibit::new(TEE, "Figure 6", title, method, checks).with_panels(2, panels))
 }
 
 fn exponent(distribution: &Distribution, xmin: u64) -> f64 {

@@ -3,16 +3,15 @@
 use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
-use super::{Bench, Check, Exhibit, MSP_N, brief};
-use crate::report::Figure;
-use crate::report::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, Stroke};
+use super::{Check, Context, Exhibit, MSP_N, rounded};
+use crate::report::axes::{BLACK, Panel, Point, SEQUENCE, Stroke};
 use crate::{
     Distribution, GrowthOptions, Measure, Model, Network, Result, SamplerChoice, Spread,
     StatsOptions,
 };
 
 fn point(x: f64, spread: Spread) -> Point {
-    Point { x, y: spread.mean, spread: spread.stderr.map(|stderr| BAND_ERRORS * stderr) }
+    Point::with_stderr(x, spread.mean, spread.stderr)
 }
 
 fn measured(ensemble: &Distribution, index: usize) -> Spread {
@@ -21,7 +20,7 @@ fn measured(ensemble: &Distribution, index: usize) -> Spread {
 
 /// An ensemble at each size, of which the last is the full one.
 fn over_time(
-    bench: &Bench,
+    context: &Context,
     parameters: [f64; 3],
     sizes: &[u64],
     replicas: u64,
@@ -30,15 +29,15 @@ fn over_time(
     let growth = GrowthOptions {
         snapshots: sizes.to_vec(),
         measures: measures.to_vec(),
-        ..bench.growth(sizes[sizes.len() - 1], replicas)
+        ..context.growth(sizes[sizes.len() - 1], replicas)
     };
-    let mut full = bench.ensemble(&Model::msp2(parameters)?, &growth)?;
+    let mut full = context.ensemble(&Model::msp2(parameters)?, &growth)?;
     let earlier =
         std::mem::take(&mut full.snapshots).into_iter().map(|snapshot| snapshot.distribution);
     Ok(sizes.iter().map(|&size| size as f64).zip(earlier.chain([full])).collect())
 }
 
-pub(super) fn densification(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn densification(context: &Context) -> Result<Exhibit> {
     const SIZES: [u64; 8] = [10, 30, 100, 300, 1000, 3000, 10_000, 30_000];
     let mut panel =
         Panel::logarithmic((10.0, 3e4), [3.0, 900.0].into_iter(), ["nodes t", "mean degree"]);
@@ -49,20 +48,14 @@ pub(super) fn densification(bench: &Bench) -> Result<Exhibit> {
             0.0 => 1.0 + 2.0 * local * (time / 2.0).ln(),
             power => (1.0 + 2.0 * local / power) * (time / 2.0).powf(power) - 2.0 * local / power,
         };
-        let grown = over_time(bench, [beta, 1.0, 0.0], &SIZES, 12, &[])?;
-        let means = grown
-            .iter()
-            .map(|(time, one)| Point { x: *time, y: one.mean_degree, spread: None })
-            .collect_vec();
+        let grown = over_time(context, [beta, 1.0, 0.0], &SIZES, 12, &[])?;
+        let means =
+            grown.iter().map(|(time, one)| Point::new(*time, one.mean_degree)).collect_vec();
         panel.curve(&means, colour, Stroke::Markers, Some(&format!("β = {beta}")));
-        panel.curve(
-            &means.iter().map(|&point| Point { y: formula(point.x), ..point }).collect_vec(),
-            colour,
-            Stroke::Thin,
-            None,
-        );
+        let mean_field = means.iter().map(|point| Point::new(point.x, formula(point.x)));
+        panel.curve(&mean_field.collect_vec(), colour, Stroke::Thin, None);
 
-        // Gains from decade to decade are free of the formula's constant term.
+        // Differences between decades cancel the formula's constant term.
         let (last, rise) =
             (means[7].y, ((means[7].y - means[5].y) / (means[5].y - means[3].y)).log10());
         checks.push(match beta {
@@ -73,8 +66,8 @@ pub(super) fn densification(bench: &Bench) -> Result<Exhibit> {
                 10.0,
             ),
             0.5 => {
-                let ours = format!("{} at t = 3e3, {} at 3e4", brief(means[5].y), brief(last));
-                Check::claim(
+                let ours = format!("{} at t = 3e3, {} at 3e4", rounded(means[5].y), rounded(last));
+                Check::new(
                     "β = 0.5: mean degree",
                     "tends to a limit",
                     ours,
@@ -90,25 +83,20 @@ pub(super) fn densification(bench: &Bench) -> Result<Exhibit> {
             ),
         });
     }
-    Ok(Exhibit {
-        paper: MSP_N,
-        name: "Figure 3",
-        title: "The mean degree over time, and its transition at β = 1/2",
-        method: "Points are means of 12 networks with b = 0 and α = 1, and lines the mean field that we derive from the algorithm. \
-                 Exponents compare the gains of the last two decades. The text gives no parameters for this figure, so these are our choice."
-            .into(),
-        checks,
-        figure: Some(Figure::grid(String::new(), 1, vec![panel.with_legend(LegendPosition::InsideTopLeft)])),
-    })
+    let title = "The mean degree over time, and its transition at β = 1/2";
+    let method = "Points are means of 12 networks with b = 0 and α = 1, and lines the mean field that we derive from the algorithm. \
+                 Exponents compare the gains of the last two decades. The text gives no parameters for this figure, so these are our choice.";
+    let panels = vec![panel.with_legend(LegendPosition::InsideTopLeft)];
+    Ok(Exhibit::new(MSP_N, "Figure 3", title, method, checks).with_panels(1, panels))
 }
 
-pub(super) fn modularity(bench: &Bench) -> Result<Exhibit> {
-    let growth = GrowthOptions { measures: vec![Measure::Modularity], ..bench.growth(1000, 12) };
+pub(super) fn modularity(context: &Context) -> Result<Exhibit> {
+    let growth = GrowthOptions { measures: vec![Measure::Modularity], ..context.growth(1000, 12) };
     let mut panel = Panel::plain((-0.04, 0.94), (0.0, 1.0), ["β", "modularity"]);
     let mut checks = Vec::new();
     for (b, colour) in std::iter::zip([0.0, 0.1, 1.0], SEQUENCE) {
         let at = |beta: f64| {
-            Ok(point(beta, measured(&bench.ensemble(&Model::msp2([beta, 1.0, b])?, &growth)?, 0)))
+            Ok(point(beta, measured(&context.ensemble(&Model::msp2([beta, 1.0, b])?, &growth)?, 0)))
         };
         let points = (0..10).map(|step| at(f64::from(step) / 10.0)).collect::<Result<Vec<_>>>()?;
         panel.band(&points, colour);
@@ -117,29 +105,19 @@ pub(super) fn modularity(bench: &Bench) -> Result<Exhibit> {
         let never_rises = points.array_windows().all(|[a, b]| b.y < a.y + spread(a) + spread(b));
         let falls = never_rises && points[9].y < points[0].y - 0.1;
         let ours = format!("{:.2} at β = 0, {:.2} at 0.9", points[0].y, points[9].y);
-        checks.push(Check::claim(
-            format!("b = {b}: modularity as β rises"),
-            "falls",
-            ours,
-            "by over 0.1, and never rises",
-            falls,
-        ));
+        let quantity = format!("b = {b}: modularity as β rises");
+        checks.push(Check::new(quantity, "falls", ours, "by over 0.1, and never rises", falls));
     }
-    Ok(Exhibit {
-        paper: MSP_N,
-        name: "Figure 4",
-        title: "Modularity against β",
-        method: "Louvain communities of 12 networks of 1000 nodes with α = 1, in bands of two standard errors. The paper argues the \
-                 case b = 0 and claims the same for others. The parameters are our choice."
-            .into(),
-        checks,
-        figure: Some(Figure::grid(String::new(), 1, vec![panel.with_legend(LegendPosition::InsideBottomLeft)])),
-    })
+    let title = "Modularity against β";
+    let method = "Louvain communities of 12 networks of 1000 nodes with α = 1, in bands of two standard errors. The paper argues the \
+                 case b = 0 and claims the same for others. The parameters are our choice.";
+    let panels = vec![panel.with_legend(LegendPosition::InsideBottomLeft)];
+    Ok(Exhibit::new(MSP_N, "Figure 4", title, method, checks).with_panels(1, panels))
 }
 
-pub(super) fn triangles(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn triangles(context: &Context) -> Result<Exhibit> {
     let sizes = (1..=10).map(|step| 1000 * step).collect_vec();
-    let grown = over_time(bench, [0.1, 1.0, 1.0], &sizes, 32, &[Measure::Triangles])?;
+    let grown = over_time(context, [0.1, 1.0, 1.0], &sizes, 32, &[Measure::Triangles])?;
     let points = grown.iter().map(|(nodes, one)| point(*nodes, measured(one, 0))).collect_vec();
     let slope = (points[9].y - points[0].y) / (points[9].x - points[0].x);
     let mut panel = Panel::plain((0.0, 10_500.0), (0.0, 19_000.0), ["nodes N", "triangles"]);
@@ -148,31 +126,23 @@ pub(super) fn triangles(bench: &Bench) -> Result<Exhibit> {
     for ((bound, formula), colour) in
         std::iter::zip([(1.8, "2(1 − β)α"), (0.9, "(1 − β)α")], SEQUENCE)
     {
-        panel.curve(
-            &[0.0, 1e4].map(|x| Point { x, y: bound * x, spread: None }),
-            colour,
-            Stroke::Thin,
-            Some(&format!("{formula} N")),
-        );
-        checks.push(Check::claim(
+        let line = [0.0, 1e4].map(|x| Point::new(x, bound * x));
+        panel.curve(&line, colour, Stroke::Thin, Some(&format!("{formula} N")));
+        checks.push(Check::new(
             "Triangles for each new node",
             format!("at least {formula} = {bound}"),
-            brief(slope),
+            rounded(slope),
             "the bound holds",
             slope >= bound,
         ));
     }
-    Ok(Exhibit {
-        paper: MSP_N,
-        name: "Figure 5",
-        title: "Triangles against size",
-        method: "Means of 32 networks with the paper's β = 0.1, α = 1 and b = 1. The paper states one bound in its analysis and the other in its recipe.".into(),
-        checks,
-        figure: Some(Figure::grid(String::new(), 1, vec![panel.with_legend(LegendPosition::InsideTopLeft)])),
-    })
+    let title = "Triangles against size";
+    let method = "Means of 32 networks with the paper's β = 0.1, α = 1 and b = 1. The paper states one bound in its analysis and the other in its recipe.";
+    let panels = vec![panel.with_legend(LegendPosition::InsideTopLeft)];
+    Ok(Exhibit::new(MSP_N, "Figure 5", title, method, checks).with_panels(1, panels))
 }
 
-pub(super) fn extremes(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn extremes(context: &Context) -> Result<Exhibit> {
     const NODES: u64 = 24;
     const ALL_PAIRS: u64 = NODES * (NODES - 1) / 2;
     let cases = [
@@ -182,41 +152,23 @@ pub(super) fn extremes(bench: &Bench) -> Result<Exhibit> {
     ];
     let (mut panels, mut checks) = (Vec::new(), Vec::new());
     for (name, parameters, shape, expected) in cases {
-        let graph = crate::grow(
-            &Model::msp2(parameters)?,
-            NODES,
-            Some(bench.seed),
-            SamplerChoice::Auto,
-            bench.monitor,
-        )?
-        .result;
-        let measuring = StatsOptions { measures: Some(vec![Measure::Components]), per_node: false };
-        let components = crate::stats(&Network::from(&graph), &measuring, bench.monitor)?
-            .result
-            .measures
-            .get(Measure::Components);
+        let (model, seed) = (Model::msp2(parameters)?, Some(context.seed));
+        let graph = crate::grow(&model, NODES, seed, SamplerChoice::Auto, context.monitor)?.result;
+        let options = StatsOptions { measures: Some(vec![Measure::Components]), per_node: false };
+        let stats = crate::stats(&Network::from(&graph), &options, context.monitor)?.result;
+        let components = stats.measures.get(Measure::Components);
         let found = (graph.edge_count(), components.unwrap_or_default() as u64);
         let counts = |(edges, components)| format!("edges {edges}, components {components}");
-        checks.push(Check::claim(name, shape, counts(found), counts(expected), found == expected));
+        checks.push(Check::new(name, shape, counts(found), counts(expected), found == expected));
         panels.push(Panel::drawing(&graph, shape == "a tree").titled(name));
     }
     let density =
-        bench.ensemble(&Model::msp2([1.0, 0.0, 0.0])?, &bench.growth(200, 256))?.mean_degree
+        context.ensemble(&Model::msp2([1.0, 0.0, 0.0])?, &context.growth(200, 256))?.mean_degree
             / 199.0;
     let ours = format!("{:.0}% of all pairs, over 256 networks of 200 nodes", 100.0 * density);
-    checks.push(Check::claim(
-        "β = 1, b = 0",
-        "almost complete",
-        ours,
-        "at least 90%",
-        density >= 0.9,
-    ));
-    Ok(Exhibit {
-        paper: MSP_N,
-        name: "Figure 7",
-        title: "The extremes: empty, tree and complete",
-        method: format!("One network of {NODES} nodes each. 1e6 stands for an infinite b or α."),
-        checks,
-        figure: Some(Figure::grid(String::new(), 3, panels)),
-    })
+    let is_dense = density >= 0.9;
+    checks.push(Check::new("β = 1, b = 0", "almost complete", ours, "at least 90%", is_dense));
+    let title = "The extremes: empty, tree and complete";
+    let method = format!("One network of {NODES} nodes each. 1e6 stands for an infinite b or α.");
+    Ok(Exhibit::new(MSP_N, "Figure 7", title, method, checks).with_panels(3, panels))
 }

@@ -3,21 +3,22 @@
 mod capacity;
 mod datasets;
 mod entropy;
+mod exponents;
 mod mechanisms;
 mod page;
 mod real_degrees;
 mod rebuilt;
-mod table;
 
 use std::path::Path;
 use std::time::Instant;
 
 use datasets::Datasets;
 pub use page::PageFolder;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::growth::seed_or_fresh;
 use crate::report::Figure;
+use crate::report::axes::Panel;
 use crate::support::monitor::Mute;
 use crate::support::number::significant;
 use crate::{Distribution, GrowthOptions, Model, Monitor, Record, Result, Run, Timing};
@@ -28,8 +29,8 @@ const CLOSE: f64 = 0.05;
 const TEE: &str = "Constraints and Entropy in a Model of Network Evolution";
 const MSP_N: &str = "MSP-N: Multiple selection procedure with 'N' possible growth mechanisms";
 
-/// The papers' results, made again.
-#[derive(Serialize)]
+/// The papers' figures and tables, reproduced.
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reproduction {
     /// The figures and tables, in the papers' order.
@@ -39,16 +40,16 @@ pub struct Reproduction {
 }
 
 /// One figure or table of a paper.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exhibit {
     /// The paper's title.
-    pub paper: &'static str,
+    pub paper: String,
     /// `Figure 1`, as the paper numbers it.
-    pub name: &'static str,
+    pub name: String,
     /// What it shows.
-    pub title: &'static str,
-    /// How ours was made.
+    pub title: String,
+    /// How netgrow reproduced it.
     pub method: String,
     /// What the paper says, beside what we find.
     pub checks: Vec<Check>,
@@ -57,7 +58,7 @@ pub struct Exhibit {
 }
 
 /// A published value or claim, beside ours.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Check {
     /// What is compared.
@@ -73,19 +74,38 @@ pub struct Check {
 }
 
 /// A public network that the papers use.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Download {
     /// Its name in the papers.
-    pub network: &'static str,
+    pub network: String,
     /// The file to put in the data folder.
-    pub file: &'static str,
+    pub file: String,
     /// Who publishes it.
-    pub source: &'static str,
+    pub source: String,
+}
+
+impl Exhibit {
+    /// An exhibit with no figure yet. `paper` and `name` say which figure or table it repeats.
+    fn new(
+        paper: &str,
+        name: &str,
+        title: &str,
+        method: impl ToString,
+        checks: Vec<Check>,
+    ) -> Self {
+        let [paper, name, title] = [paper, name, title].map(String::from);
+        Self { paper, name, title, method: method.to_string(), checks, figure: None }
+    }
+
+    /// Adds a figure of these panels, unless there are none.
+    fn with_panels(self, columns: usize, panels: Vec<Panel>) -> Self {
+        Self { figure: (!panels.is_empty()).then(|| Figure::grid(columns, panels)), ..self }
+    }
 }
 
 impl Check {
-    fn claim(
+    fn new(
         quantity: impl ToString,
         published: impl ToString,
         ours: impl ToString,
@@ -102,50 +122,44 @@ impl Check {
     }
 
     fn within(quantity: impl ToString, published: f64, ours: f64, tolerance: f64) -> Self {
-        Self::claim(
+        let agrees = (ours - published).abs() <= tolerance;
+        Self::new(
             quantity,
-            brief(published),
-            brief(ours),
+            rounded(published),
+            rounded(ours),
             format!("within {tolerance}"),
-            (ours - published).abs() <= tolerance,
+            agrees,
         )
     }
 
     fn within_per_cent(quantity: impl ToString, published: f64, ours: f64, per_cent: f64) -> Self {
-        Self {
-            rule: format!("within {per_cent}%"),
-            ..Self::within(quantity, published, ours, published * per_cent / 100.0)
-        }
+        let check = Self::within(quantity, published, ours, published * per_cent / 100.0);
+        Self { rule: format!("within {per_cent}%"), ..check }
     }
 
     fn close(quantity: impl ToString, published: &str, ks: f64) -> Self {
-        Self::claim(
-            quantity,
-            published,
-            format!("KS {}", significant(ks, 2)),
-            format!("KS up to {CLOSE}"),
-            ks <= CLOSE,
-        )
+        let ours = format!("KS {}", significant(ks, 2));
+        Self::new(quantity, published, ours, format!("KS up to {CLOSE}"), ks <= CLOSE)
     }
 }
 
-/// Four digits, without zeros after the last that counts.
-fn brief(value: f64) -> String {
+/// Rounds to four or five significant digits, and drops trailing zeros.
+fn rounded(value: f64) -> String {
     significant(value, if value < 100.0 { 4 } else { 5 })
         .parse()
         .map_or_else(|_| value.to_string(), |value: f64| value.to_string())
 }
 
-/// What every exhibit is made with.
-struct Bench<'a> {
+/// The seed, monitor and data sets that all exhibits share.
+struct Context<'a> {
     seed: u64,
     monitor: &'a dyn Monitor,
     data: &'a Datasets,
 }
 
-impl Bench<'_> {
+impl Context<'_> {
     fn growth(&self, nodes: u64, replicas: u64) -> GrowthOptions {
-        GrowthOptions { nodes, replicas, seed: Some(self.seed), ..GrowthOptions::default() }
+        crate::analysis::seeded_growth(nodes, replicas, self.seed)
     }
 
     fn ensemble(&self, model: &Model, growth: &GrowthOptions) -> Result<Distribution> {
@@ -161,11 +175,11 @@ pub fn reproduce(
 ) -> Result<Record<Reproduction>> {
     let (start, seed) = (Instant::now(), seed_or_fresh(seed));
     let datasets = Datasets::read(data, monitor)?;
-    let bench = Bench { seed, monitor: &Mute(monitor), data: &datasets };
-    let makers: [fn(&Bench) -> Result<Exhibit>; _] = [
+    let context = Context { seed, monitor: &Mute(monitor), data: &datasets };
+    let makers: [fn(&Context) -> Result<Exhibit>; _] = [
         capacity::simulations,
         real_degrees::percentiles,
-        table::exponents,
+        exponents::table,
         real_degrees::social,
         real_degrees::scholarly,
         real_degrees::infrastructure,
@@ -179,7 +193,7 @@ pub fn reproduce(
     monitor.begin("figures and tables", makers.len() as u64);
     let exhibits = makers
         .into_iter()
-        .map(|make| monitor.tick(1).and_then(|()| make(&bench)))
+        .map(|make| monitor.tick(1).and_then(|()| make(&context)))
         .collect::<Result<_>>()?;
 
     let mut run = Run::of_input("reproduce", None, 0);

@@ -50,11 +50,8 @@ impl PageFolder {
 }
 
 fn anchor(exhibit: &Exhibit) -> String {
-    format!(
-        "{}-{}",
-        if exhibit.paper == MSP_N { "msp" } else { "tee" },
-        exhibit.name.to_lowercase().replace(' ', "-")
-    )
+    let paper = if exhibit.paper == MSP_N { "msp" } else { "tee" };
+    format!("{paper}-{}", exhibit.name.to_lowercase().replace(' ', "-"))
 }
 
 fn score(exhibit: &Exhibit) -> String {
@@ -141,18 +138,12 @@ impl Report for Record<Reproduction> {
         match format {
             Format::Json => json(self, out),
             Format::Csv => {
-                let rows = exhibits.iter().flat_map(|exhibit| {
-                    exhibit.checks.iter().map(|check| {
-                        [
-                            exhibit.paper,
-                            exhibit.name,
-                            &check.quantity,
-                            &check.published,
-                            &check.ours,
-                            &check.rule,
-                            verdict(check),
-                        ]
-                    })
+                let rows = exhibits.iter().flat_map(|Exhibit { paper, name, checks, .. }| {
+                    checks.iter().map(
+                        move |check @ Check { quantity, published, ours, rule, .. }| {
+                            [paper, name, quantity, published, ours, rule, verdict(check)]
+                        },
+                    )
                 });
                 let header =
                     ["paper", "exhibit", "quantity", "published", "ours", "rule", "verdict"];
@@ -169,13 +160,8 @@ impl Report for Record<Reproduction> {
                     align(missing.iter().map(|one| row![one.network, one.file, one.source]), 3);
                 let advice = (!missing.is_empty()).then(|| format!("To add these networks, download them into a folder and pass it as --data:\n{downloads}"));
                 let provenance = Some(table::provenance(&self.run, &self.timing));
-                table::write_sections(
-                    exhibits
-                        .chunk_by(|a, b| a.paper == b.paper)
-                        .map(paper)
-                        .chain([advice, provenance]),
-                    out,
-                )
+                let papers = exhibits.chunk_by(|a, b| a.paper == b.paper).map(paper);
+                table::write_sections(papers.chain([advice, provenance]), out)
             }
         }
     }

@@ -4,47 +4,36 @@ use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
 use super::datasets::*;
-use super::{Bench, Check, Exhibit, TEE, brief, table};
+use super::{Check, Context, Exhibit, TEE, exponents, rounded};
 use crate::data::measure::percentile;
 use crate::model::builtin::constrained::{DELTA_SHARE, capacity_exponent};
 use crate::report::axes::{Panel, Point, SEQUENCE, Stroke};
+use crate::report::figure;
 use crate::report::series::Series;
-use crate::report::{Figure, figure};
 use crate::{Distribution, Method, Model, Result};
 
 /// Percentiles, in thousandths.
 const RANKS: std::ops::RangeInclusive<u64> = 982..=1000;
 
-pub(super) fn percentiles(bench: &Bench) -> Result<Exhibit> {
+pub(super) fn percentiles(context: &Context) -> Result<Exhibit> {
     let curve = |dataset: &Dataset| {
         let exponent = |rank| {
             capacity_exponent(percentile(&dataset.degrees, rank) as f64, dataset.mean_degree())
         };
-        RANKS
-            .map(|rank| Point { x: rank as f64 / 10.0, y: exponent(rank), spread: None })
-            .collect_vec()
+        RANKS.map(|rank| Point::new(rank as f64 / 10.0, exponent(rank))).collect_vec()
     };
     let most = capacity_exponent(1.0, 0.0);
-    let ours = format!("at most {} for any network", brief(most));
-    let mut checks = vec![Check::claim(
-        "γ at the 100th percentile, with δ = 0.27c",
-        2.69,
-        ours,
-        "can be reached",
-        most >= 2.69,
-    )];
-    if let Some(points) = bench.data.get(PATENTS).map(curve) {
+    let ours = format!("at most {} for any network", rounded(most));
+    let quantity = "γ at the 100th percentile, with δ = 0.27c";
+    let mut checks = vec![Check::new(quantity, 2.69, ours, "can be reached", most >= 2.69)];
+    if let Some(points) = context.data.get(PATENTS).map(curve) {
         checks.push(Check::within("Patents: γ at the 98.2nd percentile", 2.20, points[0].y, 0.03));
-        checks.push(Check::within(
-            "Patents: γ at the 100th percentile",
-            2.69,
-            points[points.len() - 1].y,
-            0.03,
-        ));
+        let last = points[points.len() - 1].y;
+        checks.push(Check::within("Patents: γ at the 100th percentile", 2.69, last, 0.03));
     }
 
     let shown = [PATENTS, COND_MAT, HEP_TH_CITATIONS, FACEBOOK, ENRON, ASTRO_PH, HEP_TH, AIRPORTS]
-        .map(|name| bench.data.get(name));
+        .map(|name| context.data.get(name));
     let curves = shown
         .into_iter()
         .flatten()
@@ -57,51 +46,34 @@ pub(super) fn percentiles(bench: &Bench) -> Result<Exhibit> {
         Panel::plain((98.1, 100.1), (least - 0.1, 2.85), ["percentile taken as c", "γ calculated"]);
     std::iter::zip(&curves, SEQUENCE)
         .for_each(|((name, points), colour)| panel.curve(points, colour, Stroke::Thin, Some(name)));
-    Ok(Exhibit {
-        paper: TEE,
-        name: "Figure 2",
-        title: "The calculated exponent against the percentile taken as the capacity",
-        method: "Table 2's formula, with c at each percentile of degree. The paper draws this for the patent citations alone.".into(),
-        checks,
-        figure: (!curves.is_empty()).then(|| Figure::grid(String::new(), 1, vec![panel.with_legend(LegendPosition::InsideTopLeft)])),
-    })
+    let title = "The calculated exponent against the percentile taken as the capacity";
+    let method = "Table 2's formula, with c at each percentile of degree. The paper draws this for the patent citations alone.";
+    let panels = Vec::from_iter(
+        (!curves.is_empty()).then(|| panel.with_legend(LegendPosition::InsideTopLeft)),
+    );
+    Ok(Exhibit::new(TEE, "Figure 2", title, method, checks).with_panels(1, panels))
 }
 
-pub(super) fn social(bench: &Bench) -> Result<Exhibit> {
-    distributions(
-        bench,
-        "Figure 3",
-        "Social and web networks",
-        &[POKEC, TWITTER, FACEBOOK, ENRON, BERKELEY],
-    )
+pub(super) fn social(context: &Context) -> Result<Exhibit> {
+    let networks = [POKEC, TWITTER, FACEBOOK, ENRON, BERKELEY];
+    distributions(context, "Figure 3", "Social and web networks", &networks)
 }
 
-pub(super) fn scholarly(bench: &Bench) -> Result<Exhibit> {
-    distributions(
-        bench,
-        "Figure 4",
-        "Collaboration and citation networks",
-        &[COND_MAT, PATENTS, ASTRO_PH, HEP_TH_CITATIONS, HEP_TH],
-    )
+pub(super) fn scholarly(context: &Context) -> Result<Exhibit> {
+    let networks = [COND_MAT, PATENTS, ASTRO_PH, HEP_TH_CITATIONS, HEP_TH];
+    distributions(context, "Figure 4", "Collaboration and citation networks", &networks)
 }
 
-pub(super) fn infrastructure(bench: &Bench) -> Result<Exhibit> {
-    distributions(bench, "Figure 5", "Infrastructure networks", &[ZOO, AIRPORTS, SKITTER, ROADS])
+pub(super) fn infrastructure(context: &Context) -> Result<Exhibit> {
+    distributions(context, "Figure 5", "Infrastructure networks", &[ZOO, AIRPORTS, SKITTER, ROADS])
 }
 
-fn distributions(
-    bench: &Bench,
-    name: &'static str,
-    title: &'static str,
-    networks: &[&str],
-) -> Result<Exhibit> {
-    let (found, absent): (Vec<_>, Vec<_>) =
-        networks.iter().partition_map(|&name| match bench.data.get(name) {
-            Some(dataset) => itertools::Either::Left(dataset),
-            None => itertools::Either::Right(name),
-        });
+fn distributions(context: &Context, name: &str, title: &str, networks: &[&str]) -> Result<Exhibit> {
+    let found = networks.iter().filter_map(|name| context.data.get(name)).collect_vec();
+    let absent = networks.iter().filter(|name| context.data.get(name).is_none()).join(", ");
     let panels: Vec<_> =
-        found.iter().map(|dataset| against_formula(dataset, bench)).try_collect()?;
+        found.iter().map(|dataset| against_formula(dataset, context)).try_collect()?;
+    let columns = if panels.len() > 4 { 3 } else { panels.len().min(2) };
     let mut method = Vec::new();
     if !found.is_empty() {
         method.push(format!(
@@ -110,24 +82,13 @@ fn distributions(
             found.iter().map(|dataset| dataset.described()).join("; ")
         ));
     }
-    method.extend((!absent.is_empty()).then(|| format!("Needs data: {}.", absent.join(", "))));
-    Ok(Exhibit {
-        paper: TEE,
-        name,
-        title,
-        method: method.join(" "),
-        checks: found.iter().flat_map(|dataset| table::against_data(dataset)).collect(),
-        figure: (!panels.is_empty()).then(|| {
-            Figure::grid(
-                String::new(),
-                if panels.len() > 4 { 3 } else { panels.len().min(2) },
-                panels,
-            )
-        }),
-    })
+    method.extend((!absent.is_empty()).then(|| format!("Needs data: {absent}.")));
+    let method = method.join(" ");
+    let checks = found.iter().flat_map(|dataset| exponents::against_data(dataset)).collect();
+    Ok(Exhibit::new(TEE, name, title, method, checks).with_panels(columns, panels))
 }
 
-fn against_formula(dataset: &Dataset, bench: &Bench) -> Result<Panel> {
+fn against_formula(dataset: &Dataset, context: &Context) -> Result<Panel> {
     let (mean, capacity) = (dataset.mean_degree(), percentile(&dataset.degrees, 990) as f64);
     let observed = Distribution::of_counts(&dataset.degrees);
     // The recipe has no model for a network as sparse as a tree, or as even as a grid.
@@ -135,18 +96,14 @@ fn against_formula(dataset: &Dataset, bench: &Bench) -> Result<Panel> {
         "constrained",
         [("m", mean / 2.0), ("capacity", capacity), ("delta", DELTA_SHARE * capacity)],
     );
-    let formula = model
-        .ok()
-        .map(|model| {
-            crate::theory(&model, dataset.degrees.nodes(), Method::Continuum, bench.monitor)
-        })
-        .transpose()?;
+    let solve =
+        |model| crate::theory(&model, dataset.degrees.nodes(), Method::Continuum, context.monitor);
+    let formula = model.ok().map(solve).transpose()?;
     let curve = formula.iter().map(|record| Series { label: "Eq 16", ..Series::of_record(record) });
     let mut panel =
         figure::densities(&[Series::observed(&observed)].into_iter().chain(curve).collect_vec());
-    [mean, capacity]
-        .into_iter()
-        .filter(|&degree| degree >= 1.0)
-        .for_each(|degree| panel.mark(degree));
+    for degree in [mean, capacity].into_iter().filter(|&degree| degree >= 1.0) {
+        panel.mark(degree);
+    }
     Ok(panel.titled(dataset.name))
 }

@@ -12,7 +12,7 @@ pub(crate) const VERMILION: &str = "#D55E00";
 pub(crate) const SKY_BLUE: &str = "#56B4E9";
 pub(crate) const SEQUENCE: [&str; 5] = ["#0072B2", VERMILION, "#009E73", "#CC79A7", "#E69F00"];
 
-/// For more curves than that. None is the black of data or the grey of a guide.
+/// A longer palette. It avoids black, which marks data, and grey, which marks guide lines.
 const MANY: [&str; 10] = {
     let [a, b, c, d, e] = SEQUENCE;
     [a, b, c, d, e, SKY_BLUE, "#332288", "#882255", "#999933", "#44AA99"]
@@ -23,7 +23,7 @@ pub(crate) fn colour_of(model: &str) -> &'static str {
     MANY[crate::MODELS.iter().position(|spec| spec.name == model).unwrap_or(0) % MANY.len()]
 }
 
-/// That many different colours. Past those that are easily told apart, they run from dark to light.
+/// Returns `count` distinct colours. If the palette is too short, they run from dark to light.
 pub(crate) fn palette(count: usize) -> Vec<String> {
     let colour = |place: usize| match count <= MANY.len() {
         true => MANY[place].into(),
@@ -58,7 +58,18 @@ pub(crate) struct Point {
     pub spread: Option<f64>,
 }
 
-/// These tell curves apart in grey too. The PNG backend does not draw dashes on a curve.
+impl Point {
+    pub fn new(x: f64, y: f64) -> Self {
+        Self { x, y, spread: None }
+    }
+
+    /// A point whose band is [`BAND_ERRORS`] standard errors wide on each side.
+    pub fn with_stderr(x: f64, y: f64, stderr: Option<f64>) -> Self {
+        Self { x, y, spread: stderr.map(|stderr| BAND_ERRORS * stderr) }
+    }
+}
+
+/// Line styles that tell curves apart without colour. The PNG backend cannot draw dashed curves.
 #[derive(Clone, Copy)]
 pub(crate) enum Stroke {
     Wide,
@@ -77,7 +88,7 @@ pub(crate) struct Panel {
 impl Panel {
     pub fn linear((left, right): (f64, f64), (low, high): (f64, f64), labels: [&str; 2]) -> Self {
         let narrow = right < NARROW * left;
-        // The margin follows the values, not their span, or one large value would get long ticks.
+        // The margin scales with the values, or a single large value would get long tick labels.
         let (left, right) = match 0.5 + 0.05 * right {
             margin if narrow => (left - margin, right + margin),
             _ => (left / 1.1, right * 1.1),
@@ -86,23 +97,16 @@ impl Panel {
         let layout =
             if right - left < 6.0 && narrow { layout.with_x_tick_step(1.0) } else { layout };
         let layout = match narrow {
-            true => layout.with_x_tick_format(TickFormat::Custom(Arc::new(linear_tick_label))),
-            false => {
-                layout.with_log_x().with_x_tick_format(TickFormat::Custom(Arc::new(log_tick_label)))
-            }
+            true => layout.with_x_tick_format(ticks(linear_tick_label)),
+            false => layout.with_log_x().with_x_tick_format(ticks(log_tick_label)),
         };
         Self::framed(layout, (left, right), (low, high), labels)
     }
 
     /// Both axes are linear, over just these ranges.
     pub fn plain(x: (f64, f64), y: (f64, f64), labels: [&str; 2]) -> Self {
-        let ticks = || TickFormat::Custom(Arc::new(linear_tick_label));
-        Self::framed(
-            Layout::new(x, y).with_x_tick_format(ticks()).with_y_tick_format(ticks()),
-            x,
-            y,
-            labels,
-        )
+        let layout = Layout::new(x, y).with_x_tick_format(ticks(linear_tick_label));
+        Self::framed(layout.with_y_tick_format(ticks(linear_tick_label)), x, y, labels)
     }
 
     /// The x axis has a name at 0, 1, 2 and so on, and the y axis holds these values.
@@ -110,34 +114,23 @@ impl Panel {
         let (least, most) = values.minmax().into_option().unwrap_or((0.0, 1.0));
         let (margin, crowded) =
             (if most > least { 0.08 * (most - least) } else { 1.0 }, names.len() > 4);
-        let mut panel = Self::plain(
-            (-0.6, names.len() as f64 - 0.4),
-            (least - margin, most + margin),
-            ["", label],
-        );
+        let x = (-0.6, names.len() as f64 - 0.4);
+        let mut panel = Self::plain(x, (least - margin, most + margin), ["", label]);
         let name = move |place: f64| names.get(place.round() as usize).cloned().unwrap_or_default();
-        panel.layout = panel
-            .layout
-            .with_x_tick_step(1.0)
-            .with_x_tick_format(TickFormat::Custom(Arc::new(name)))
-            .with_tick_size(13);
+        panel.layout =
+            panel.layout.with_x_tick_step(1.0).with_x_tick_format(ticks(name)).with_tick_size(13);
         if crowded {
             panel.layout = panel.layout.with_x_tick_rotate(-35.0);
         }
         panel
     }
 
-    fn framed(
-        layout: Layout,
-        (left, right): (f64, f64),
-        (low, high): (f64, f64),
-        labels: [&str; 2],
-    ) -> Self {
+    fn framed(layout: Layout, x: (f64, f64), y: (f64, f64), labels: [&str; 2]) -> Self {
         let layout = layout
-            .with_x_axis_min(left)
-            .with_x_axis_max(right)
-            .with_y_axis_min(low)
-            .with_y_axis_max(high)
+            .with_x_axis_min(x.0)
+            .with_x_axis_max(x.1)
+            .with_y_axis_min(y.0)
+            .with_y_axis_max(y.1)
             .with_x_label(labels[0])
             .with_y_label(labels[1])
             .with_box_axes()
@@ -159,24 +152,21 @@ impl Panel {
         let (least, most) =
             values.filter(|&y| y > 0.0).minmax().into_option().unwrap_or((1.0, 1.0));
         if most < NARROW * least {
-            return Self::linear(
-                x,
-                (0.0, if most <= 1.0 { 1.05f64.min(1.3 * most) } else { 1.3 * most }),
-                labels,
-            );
+            let top = if most <= 1.0 { 1.05f64.min(1.3 * most) } else { 1.3 * most };
+            return Self::linear(x, (0.0, top), labels);
         }
         let high = most.log10().ceil();
         let span = (high - least.log10()).ceil().max(1.0);
         let step = (span / 8.0).ceil();
         let (low, high) = (high - span - 0.04 * span, high + 0.04 * span);
         let mut panel = Self::linear(x, (low, high), labels);
-        let format = TickFormat::Custom(Arc::new(|exponent| power_of_ten(exponent.round() as i32)));
+        let format = ticks(|exponent| power_of_ten(exponent.round() as i32));
         panel.layout = panel.layout.with_y_tick_step(step).with_y_tick_format(format);
         panel.decades = Some((low, high));
         panel
     }
 
-    /// Where a value is drawn. What is off a log axis lies just under it, and is clipped.
+    /// The y coordinate of a value. One below a log axis is put under the panel, and is clipped.
     fn height(&self, y: f64) -> f64 {
         self.decades.map_or(y, |(low, high)| y.max(0.0).log10().max(2.0 * low - high))
     }
@@ -257,8 +247,12 @@ impl Panel {
     }
 }
 
+pub(super) fn ticks(label: impl Fn(f64) -> String + Send + Sync + 'static) -> TickFormat {
+    TickFormat::Custom(Arc::new(label))
+}
+
 fn linear_tick_label(value: f64) -> String {
-    // Steps add up to a hair off a round value, or off 0.
+    // Rounding removes the floating-point error that adding up tick steps leaves.
     let value = crate::support::number::round_to((value * 1e12).round() / 1e12, 7) + 0.0;
     if value.abs() < 1e4 { value.to_string() } else { format!("{value:e}") }
 }
@@ -291,7 +285,7 @@ mod tests {
     fn an_axis_with_one_large_value_has_short_ticks() {
         for x in [1e4, 3e5, 1e6, 1e9] {
             let mut panel = Panel::linear((x, x), (0.0, 2.0), ["x", "y"]);
-            panel.curve(&[Point { x, y: 1.0, spread: None }], BLACK, Stroke::Markers, None);
+            panel.curve(&[Point::new(x, 1.0)], BLACK, Stroke::Markers, None);
             let svg = Figure::new(String::new(), 1, vec![panel]).svg();
             let texts = svg.split("</text>").filter_map(|part| part.rsplit('>').next());
             let ticks = texts.filter(|text| text.parse().is_ok_and(|tick: f64| tick > x / 2.0));

@@ -1,7 +1,7 @@
 //! Table 2 of Tee et al.: the exponent that a capacity predicts.
 
 use super::datasets::*;
-use super::{Bench, Check, Exhibit, TEE};
+use super::{Check, Context, Exhibit, TEE};
 use crate::data::measure::percentile;
 use crate::model::builtin::constrained::capacity_exponent;
 use crate::{Distribution, Result, TailRange};
@@ -32,25 +32,20 @@ const ROWS: [(&str, [f64; 4]); 22] = [
     ("Co-authors, SPIRES", [173.0, 1100.0, 2.69, 1.2]),
 ];
 
-pub(super) fn exponents(_: &Bench) -> Result<Exhibit> {
+pub(super) fn table(_: &Context) -> Result<Exhibit> {
     let check = |&(name, [mean, capacity, calculated, measured]): &(&str, [f64; 4])| {
         let quantity =
             format!("{name} (⟨k⟩ = {mean}, c = {capacity}, measured γ = {measured}): γ calculated");
         Check::within(quantity, calculated, capacity_exponent(capacity, mean), 0.03)
     };
-    Ok(Exhibit {
-        paper: TEE,
-        name: "Table 2",
-        title: "Exponents predicted from a capacity",
-        method: "γ = 1 + 2(c − ⟨k⟩) / (c + δ), from the table's own ⟨k⟩ and c. The table does not give its δ, so ours is 0.27c, the \
-                 ratio that the text uses for IMDB. Its ⟨k⟩, c and measured γ are checked against the data under Figures 3 to 5."
-            .into(),
-        checks: ROWS.iter().map(check).collect(),
-        figure: None,
-    })
+    let title = "Exponents predicted from a capacity";
+    let method = "γ = 1 + 2(c − ⟨k⟩) / (c + δ), from the table's own ⟨k⟩ and c. The table does not give its δ, so ours is 0.27c, the \
+                 ratio that the text uses for IMDB. Its ⟨k⟩, c and measured γ are checked against the data under Figures 3 to 5.";
+    let checks = ROWS.iter().map(check).collect();
+    Ok(Exhibit::new(TEE, "Table 2", title, method, checks))
 }
 
-/// A row's values, against those of the network itself.
+/// Compares a network's row of the table with the values measured on its data.
 pub(super) fn against_data(dataset: &Dataset) -> Vec<Check> {
     let Some(&(name, [mean, capacity, calculated, measured])) =
         ROWS.iter().find(|row| row.0 == dataset.name)
@@ -59,25 +54,17 @@ pub(super) fn against_data(dataset: &Dataset) -> Vec<Check> {
     };
     let (our_mean, our_capacity) =
         (dataset.mean_degree(), percentile(&dataset.degrees, 990) as f64);
+    let our_exponent = capacity_exponent(our_capacity, our_mean);
     let mut checks = vec![
         Check::within_per_cent(format!("{name}: ⟨k⟩"), mean, our_mean, 5.0),
         Check::within_per_cent(format!("{name}: c"), capacity, our_capacity, 5.0),
-        Check::within(
-            format!("{name}: γ calculated"),
-            calculated,
-            capacity_exponent(our_capacity, our_mean),
-            0.03,
-        ),
+        Check::within(format!("{name}: γ calculated"), calculated, our_exponent, 0.03),
     ];
     let tail =
         TailRange::default().fit_shares(&Distribution::of_counts(&dataset.degrees), f64::INFINITY);
     checks.extend(tail.map(|tail| {
-        Check::within(
-            format!("{name}: γ measured (ours from k = {})", tail.xmin),
-            measured,
-            tail.alpha,
-            0.1,
-        )
+        let quantity = format!("{name}: γ measured (ours from k = {})", tail.xmin);
+        Check::within(quantity, measured, tail.alpha, 0.1)
     }));
     checks
 }

@@ -3,38 +3,41 @@
 use itertools::Itertools;
 use kuva::prelude::LegendPosition;
 
-use super::Figure;
 use super::axes::{BAND_ERRORS, BLACK, GREY, Panel, Point, SEQUENCE, Stroke, VERMILION};
 use super::figure::{
-    Points, ccdf_points, ccdfs, densities, density_points, look, positive_range, x_range,
+    Points, ccdf_points, ccdfs, densities, density_points, positive_range, style, x_range,
 };
-use super::series::{Description, Series, title};
-use crate::analysis::TOLERANCE;
+use super::{Drawable, Figure};
+use crate::analysis::validate::agreement::TOLERANCE;
+use crate::report::series::{Description, Series, title};
 use crate::support::number::significant;
 use crate::{Cohort, Distribution, Record, Trace, Validation};
 
-pub(super) fn draw(record: &Record<Validation>) -> Figure {
-    let (series, result) = (Series::of_validation(record), &record.result);
-    let mut top = vec![densities(&series), ccdfs(&series)];
-    if series.len() == 1 {
-        return Figure::new(title(&record.run), 2, top);
+impl Drawable for Record<Validation> {
+    fn figure(&self) -> Figure {
+        let (series, result) = (Series::of_validation(self), &self.result);
+        let mut top = vec![densities(&series), ccdfs(&series)];
+        if series.len() == 1 {
+            return Figure::new(title(&self.run), 2, top);
+        }
+        let cohorts = result.gap.as_ref().map_or(&[][..], |gap| &gap.trajectories);
+        let residuals =
+            [density_points, ccdf_points].map(|of| Residuals::new(&series, &result.exact, of));
+        let limit =
+            gap_limit(residuals.iter().flat_map(|one| &one.gaps).flat_map(|(_, gaps)| gaps));
+        let mut bottom = Vec::from(residuals.map(|one| one.panel(x_range(&series), limit)));
+        if let Some(oldest) = cohorts.first() {
+            top.push(trajectories(cohorts, time_range(&oldest.exact)));
+            bottom.push(match (&result.delta_trace, self.run.parameter("delta")) {
+                (Some(trace), Some(delta)) => delta_trace(trace, delta, time_range(&oldest.exact)),
+                _ => trajectory_residuals(cohorts, time_range(&oldest.exact)),
+            });
+        }
+        Figure::new(title(&self.run), top.len(), top.into_iter().chain(bottom).collect())
     }
-    let cohorts = result.gap.as_ref().map_or(&[][..], |gap| &gap.trajectories);
-    let residuals =
-        [density_points, ccdf_points].map(|of| Residuals::new(&series, &result.exact, of));
-    let limit = gap_limit(residuals.iter().flat_map(|one| &one.gaps).flat_map(|(_, gaps)| gaps));
-    let mut bottom = Vec::from(residuals.map(|one| one.panel(x_range(&series), limit)));
-    if let Some(oldest) = cohorts.first() {
-        top.push(trajectories(cohorts, time_range(&oldest.exact)));
-        bottom.push(match (&result.delta_trace, record.run.parameter("delta")) {
-            (Some(trace), Some(delta)) => delta_trace(trace, delta, time_range(&oldest.exact)),
-            _ => trajectory_residuals(cohorts, time_range(&oldest.exact)),
-        });
-    }
-    Figure::new(title(&record.run), top.len(), top.into_iter().chain(bottom).collect())
 }
 
-/// A range in per cent that holds most of the gaps.
+/// The limit of the residual axis, in per cent, chosen to hold most of the gaps.
 fn gap_limit<'a>(gaps: impl Iterator<Item = &'a Point>) -> f64 {
     let sizes: Vec<_> = gaps.map(|gap| gap.y.abs()).sorted_by(f64::total_cmp).collect();
     let large = sizes.get(sizes.len() * 9 / 10).copied().unwrap_or(0.0);
@@ -48,7 +51,7 @@ fn residual_panel(x: (f64, f64), limit: f64, x_label: &str) -> Panel {
     panel
 }
 
-/// Far off the scale is clipped anyway, and a huge coordinate upsets renderers.
+/// The relative gap in per cent. It is capped because a huge coordinate upsets renderers.
 fn per_cent(value: f64, exact: f64) -> f64 {
     (100.0 * (value / exact - 1.0)).min(1e3)
 }
@@ -68,7 +71,7 @@ impl Residuals {
             let points = points_of(one.distribution, range);
             let gap = |p: &Point| {
                 let value = points.iter().find(|point| point.x == p.x)?.y;
-                Some(Point { x: p.x, y: per_cent(value, p.y), spread: None })
+                Some(Point::new(p.x, per_cent(value, p.y)))
             };
             (one.description, truth.iter().filter_map(gap).collect())
         };
@@ -81,7 +84,7 @@ impl Residuals {
         let mut panel = residual_panel(x, limit, "degree k");
         panel.band(&self.noise, BLACK);
         for (description, gaps) in &self.gaps {
-            let (colour, stroke) = look(*description);
+            let (colour, stroke) = style(*description);
             panel.curve(gaps, colour, stroke, None);
         }
         panel
@@ -99,6 +102,10 @@ fn trace_points(trace: &Trace, values: &[f64], spread: Option<&[f64]>, widths: f
         spread: spread.map(|spread| widths * spread[index]),
     };
     std::iter::zip(&trace.time, values).enumerate().map(point).collect()
+}
+
+fn mean_with_stderr(trace: &Trace) -> Vec<Point> {
+    trace_points(trace, &trace.mean, trace.stderr.as_deref(), BAND_ERRORS)
 }
 
 fn trajectories(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
@@ -120,12 +127,7 @@ fn trajectories(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
 
 fn trajectory_residuals(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
     let gaps = |cohort: &Cohort| {
-        let exact = trace_points(
-            &cohort.exact,
-            &cohort.exact.mean,
-            cohort.exact.stderr.as_deref(),
-            BAND_ERRORS,
-        );
+        let exact = mean_with_stderr(&cohort.exact);
         let gap = |(p, &formula): (Point, &f64)| Point {
             x: p.x,
             y: per_cent(formula, p.y),
@@ -143,13 +145,13 @@ fn trajectory_residuals(cohorts: &[Cohort], times: (f64, f64)) -> Panel {
 }
 
 fn delta_trace(trace: &Trace, delta: f64, times: (f64, f64)) -> Panel {
-    let exact = trace_points(trace, &trace.mean, trace.stderr.as_deref(), BAND_ERRORS);
+    let exact = mean_with_stderr(trace);
     let top = trace.mean.iter().copied().fold(delta, f64::max).max(1e-3);
     let mut panel = Panel::linear(times, (0.0, 1.5 * top), ["time t", "variance / mean"]);
     panel.layout = panel.layout.with_ticks(4);
     panel.band(&exact, BLACK);
     panel.curve(&exact, BLACK, Stroke::Markers, Some("exact growth"));
-    let constant = [times.0, times.1].map(|x| Point { x, y: delta, spread: None });
+    let constant = [times.0, times.1].map(|x| Point::new(x, delta));
     let label = format!("δ = {}", significant(delta, 4));
     panel.curve(&constant, VERMILION, Stroke::Thin, Some(&label));
     panel.with_legend(LegendPosition::InsideTopRight)

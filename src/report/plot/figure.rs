@@ -8,11 +8,14 @@ use kuva::prelude::{LegendPosition, PngBackend, SvgBackend};
 use kuva::render::render::{Primitive, Scene};
 
 use super::axes::{BAND_ERRORS, BLACK, Panel, Point, SEQUENCE, SKY_BLUE, Stroke, VERMILION, pale};
-use super::series::{Description, Series, by_size, degree_range, framing, sample_degrees, title};
-use super::text::printable;
 use super::title::add_title;
+use crate::report::series::{
+    Description, Series, by_size, degree_range, range_setting, sample_degrees, title,
+};
+use crate::report::text::printable;
+use crate::report::{Drawable, stats};
 use crate::support::number::{short_whole, significant};
-use crate::{Distribution, LogBin, Record};
+use crate::{Distribution, LogBin, Record, Stats};
 
 const PANEL_SIZE: (f64, f64) = (410.0, 370.0);
 const RESIDUAL_HEIGHT: f64 = 260.0;
@@ -40,7 +43,7 @@ impl Figure {
         SvgBackend.render_scene(&self.0).replacen("<svg ", r#"<svg xml:space="preserve" "#, 1)
     }
 
-    /// For a page: it scales, and `name` keeps its ids apart from those of other figures.
+    /// As scalable SVG for an HTML page. `name` keeps its ids apart from those of other figures.
     pub(crate) fn inline_svg(&self, name: &str) -> String {
         let frame = format!(r#"<svg role="img" viewBox="0 0 {} {}" "#, self.0.width, self.0.height);
         self.svg().replacen("<svg ", &frame, 1).replace("kuva-clip-", &format!("{name}-clip-"))
@@ -51,7 +54,7 @@ impl Figure {
         PngBackend::new().with_scale(2.5).render_scene(&self.0).map_err(io::Error::other)
     }
 
-    /// A second row is lower, for residuals.
+    /// A figure of panels in rows. A second row is shorter, because it holds residuals.
     pub(crate) fn new(title: String, columns: usize, panels: Vec<Panel>) -> Self {
         let has_residuals = panels.len() > columns;
         let figure = arrange(columns, panels);
@@ -60,17 +63,22 @@ impl Figure {
         Self::of_scene(&title, figure.render())
     }
 
-    /// All panels are of one size.
-    pub(crate) fn grid(title: String, columns: usize, panels: Vec<Panel>) -> Self {
-        Self::of_scene(&title, arrange(columns, panels).render())
+    /// Two panels, with P(k) on the left and the CCDF on the right.
+    pub(super) fn of_series(title: String, series: &[Series]) -> Self {
+        Self::new(title, 2, vec![densities(series), ccdfs(series)])
     }
 
-    /// The same, with a legend beside them.
-    pub(super) fn with_key(
+    /// A grid of equal panels with no title.
+    pub(crate) fn grid(columns: usize, panels: Vec<Panel>) -> Self {
+        Self::of_scene("", arrange(columns, panels).render())
+    }
+
+    /// A grid of equal panels with a shared legend beside them.
+    pub(super) fn with_shared_legend(
         title: String,
         columns: usize,
         panels: Vec<Panel>,
-        Key(mut entries): Key,
+        Legend(mut entries): Legend,
     ) -> Self {
         // The library measures a shared legend in a smaller font than it draws it in.
         let longest = entries.iter().map(|entry| entry.label.chars().count()).max().unwrap_or(0);
@@ -82,23 +90,19 @@ impl Figure {
 
 /// A legend for a whole figure.
 #[derive(Default)]
-pub(super) struct Key(Vec<LegendEntry>);
+pub(super) struct Legend(Vec<LegendEntry>);
 
-impl Key {
-    /// With the symbol that curves of this description have.
+impl Legend {
+    /// Adds an entry with the symbol that curves of this description have.
     pub fn add(&mut self, label: &str, colour: &str, description: Description) {
-        let stroke = look(description).1;
+        let stroke = style(description).1;
         let shape = match stroke {
             Stroke::Markers => LegendShape::Circle,
             Stroke::Thin => LegendShape::Line,
             Stroke::Wide => LegendShape::Rect,
         };
-        self.0.push(LegendEntry {
-            label: label.into(),
-            color: tinted(colour, stroke),
-            shape,
-            dasharray: None,
-        });
+        let color = tinted(colour, stroke);
+        self.0.push(LegendEntry { label: label.into(), color, shape, dasharray: None });
     }
 
     pub fn add_band(&mut self) {
@@ -117,28 +121,36 @@ fn arrange(columns: usize, panels: Vec<Panel>) -> kuva::prelude::Figure {
     if count > 1 { figure.with_labels_lowercase() } else { figure }
 }
 
-pub(crate) fn distribution(record: &Record<Distribution>) -> Figure {
-    let mut series = vec![Series::of_record(record)];
-    if !record.result.snapshots.is_empty() {
-        // As many sizes as there are colours, the full one among them.
-        let sizes = by_size(record).collect_vec();
-        let shown = sizes.iter().rev().step_by(sizes.len().div_ceil(SEQUENCE.len()));
-        let one = |(&(nodes, distribution), colour)| Series {
-            snapshot: Some(nodes),
-            colour: Some(colour),
-            distribution,
-            ..series[0]
-        };
-        series = shown.zip(SEQUENCE).map(one).collect();
+impl Drawable for Record<Distribution> {
+    fn figure(&self) -> Figure {
+        let mut series = vec![Series::of_record(self)];
+        if !self.result.snapshots.is_empty() {
+            // At most one size is shown for each colour, and the full size is always among them.
+            let sizes = by_size(self).collect_vec();
+            let shown = sizes.iter().rev().step_by(sizes.len().div_ceil(SEQUENCE.len()));
+            let one = |(&(nodes, distribution), colour)| Series {
+                snapshot: Some(nodes),
+                colour: Some(colour),
+                distribution,
+                ..series[0]
+            };
+            series = shown.zip(SEQUENCE).map(one).collect();
+        }
+        Figure::of_series(title(&self.run), &series)
     }
-    Figure::new(title(&record.run), 2, vec![densities(&series), ccdfs(&series)])
 }
 
-pub(super) fn look(description: Description) -> (&'static str, Stroke) {
+impl Drawable for Record<Stats> {
+    fn figure(&self) -> Figure {
+        Figure::of_series(stats::subject(&self.run), &[Series::observed(&self.result.distribution)])
+    }
+}
+
+pub(super) fn style(description: Description) -> (&'static str, Stroke) {
     match description {
         Description::Continuum => (VERMILION, Stroke::Thin),
         Description::Exact | Description::Observed => (BLACK, Stroke::Markers),
-        Description::Claimed | Description::Fitted => (SEQUENCE[2], Stroke::Thin),
+        Description::UserFormula | Description::Fitted => (SEQUENCE[2], Stroke::Thin),
         Description::Rate => (SKY_BLUE, Stroke::Wide),
     }
 }
@@ -151,26 +163,20 @@ pub(super) fn positive_range(series: &[Series]) -> (u64, u64) {
 
 pub(super) fn x_range(series: &[Series]) -> (f64, f64) {
     let (least, largest) = positive_range(series);
-    let centres = framing(series).flat_map(|one| one.log_bins.last()).map(LogBin::centre);
+    let centres = range_setting(series).flat_map(|one| one.log_bins.last()).map(LogBin::centre);
     (least as f64, centres.fold(largest as f64, f64::max))
 }
 
 pub(super) fn density_points(distribution: &Distribution, _: (u64, u64)) -> Vec<Point> {
-    let point = |bin: &LogBin| Point {
-        x: bin.centre(),
-        y: bin.density,
-        spread: bin.stderr.map(|stderr| BAND_ERRORS * stderr),
-    };
+    let point = |bin: &LogBin| Point::with_stderr(bin.centre(), bin.density, bin.stderr);
     distribution.log_bins.iter().map(point).collect()
 }
 
 pub(super) fn ccdf_points(distribution: &Distribution, range: (u64, u64)) -> Vec<Point> {
     // The distribution's own last degree is included, so that its curve ends where it does.
     let own_end = distribution.last_degree().clamp(range.0, range.1);
-    let point = |degree: u64| Point {
-        x: degree as f64,
-        y: distribution.ccdf_at(degree),
-        spread: distribution.ccdf_stderr_at(degree).map(|stderr| BAND_ERRORS * stderr),
+    let point = |k: u64| {
+        Point::with_stderr(k as f64, distribution.ccdf_at(k), distribution.ccdf_stderr_at(k))
     };
     let degrees = sample_degrees(range, CURVE_POINTS).into_iter().merge([own_end]).dedup();
     degrees.map(point).filter(|point| point.y > 0.0).collect()
@@ -202,12 +208,12 @@ fn overlay(
     legend: fn(&Series) -> Option<String>,
 ) -> Panel {
     let range = positive_range(series);
-    let values = framing(series).flat_map(|one| points_of(one, range)).map(|point| point.y);
+    let values = range_setting(series).flat_map(|one| points_of(one, range)).map(|point| point.y);
     let mut panel = Panel::logarithmic(x_range(series), values, ["degree k", y_label]);
-    let is_wide = |one: &&Series| matches!(look(one.description).1, Stroke::Wide);
+    let is_wide = |one: &&Series| matches!(style(one.description).1, Stroke::Wide);
     for one in series.iter().rev().sorted_by_key(|one| !is_wide(one)) {
         let (points, (colour, stroke)) =
-            (points_of(one.distribution, range), look(one.description));
+            (points_of(one.distribution, range), style(one.description));
         let own = one.colour.unwrap_or(colour);
         if one.description != Description::Fitted {
             panel.band(&points, own);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::series::{Description, Series, degree_range, framing};
+use super::series::{Description, Series, degree_range, range_setting};
 use crate::support::number::significant;
 
 const WIDTH: usize = 64;
@@ -10,22 +10,22 @@ const HEIGHT: usize = 13;
 
 fn mark(description: Description) -> char {
     match description {
-        Description::Continuum => 'x',
+        Description::Continuum | Description::Fitted => 'x',
         Description::Exact | Description::Observed => 'o',
-        Description::Fitted => 'x',
         Description::Rate => '.',
-        Description::Claimed => '+',
+        Description::UserFormula => '+',
     }
 }
 
-/// Nothing, if there are fewer than two positive degrees to draw.
+/// Returns `None` if there are fewer than two positive degrees to draw.
 pub(super) fn ccdfs(series: &[Series]) -> Option<String> {
     let (least, largest) = degree_range(series);
     let least = least.max(1);
     if largest <= least {
         return None;
     }
-    let lowest = framing(series).filter_map(|one| one.ccdf.last().copied()).fold(1.0, f64::min);
+    let lowest =
+        range_setting(series).filter_map(|one| one.ccdf.last().copied()).fold(1.0, f64::min);
     // Whole rows to a decade, or whole decades to a row, so that the labels are powers of ten.
     let decades = (-lowest.log10()).ceil().max(1.0) as usize;
     let (rows_per_label, decades_per_label) = match (HEIGHT - 1) / decades {
@@ -43,7 +43,7 @@ pub(super) fn ccdfs(series: &[Series]) -> Option<String> {
     };
 
     let mut grid = vec![[' '; WIDTH]; rows];
-    // Drawn last to first, with what was counted on top.
+    // Series are drawn last to first, so that measured points end up on top.
     for one in series.iter().rev().sorted_by_key(|one| mark(one.description) == 'o') {
         for degree in (0..WIDTH).map(degree_at).dedup() {
             let depth = -one.distribution.ccdf_at(degree).log10() / decades_per_label as f64;

@@ -6,13 +6,14 @@ use kuva::prelude::*;
 use kuva::render::render::render_multiple;
 
 use super::Figure;
+use super::axes::ticks;
 use crate::support::number::significant;
 
 const MOST_LABELS: usize = 16;
 const LEAST: f64 = 1e-6;
 const MISSING: &str = "#dddddd";
 
-/// A name, and the labels along it.
+/// An axis's name and its tick labels.
 pub(crate) type Side = (String, Vec<String>);
 
 /// `rows` go from the bottom up. A value that is not a number is drawn grey.
@@ -24,11 +25,8 @@ pub(crate) fn heat_map(
 ) -> Figure {
     let thinned = |labels: Vec<String>| {
         let step = labels.len().div_ceil(MOST_LABELS);
-        labels
-            .into_iter()
-            .enumerate()
-            .map(|(place, label)| if place % step == 0 { label } else { String::new() })
-            .collect()
+        let thin = |(place, label)| if place % step == 0 { label } else { String::new() };
+        labels.into_iter().enumerate().map(thin).collect()
     };
     let colour =
         |share: f64| if share.is_nan() { MISSING.into() } else { ColorMap::Viridis.map(share) };
@@ -53,9 +51,7 @@ pub(crate) fn heat_map(
         .with_x_axis_max(columns + 0.5)
         .with_y_axis_min(0.5)
         .with_y_axis_max(lines + 0.5)
-        .with_colorbar_tick_format(TickFormat::Custom(Arc::new(|decades| {
-            significant(10f64.powf(decades), 3)
-        })))
+        .with_colorbar_tick_format(ticks(|decades| significant(10f64.powf(decades), 3)))
         .with_show_grid(false)
         .with_width(820.0)
         .with_height(height);

@@ -1,24 +1,23 @@
-//! The distributions in a result's JSON, and what they are of.
+//! Reads the distributions from a saved JSON result, with the properties that label them.
 
 use serde_json::{Map, Value};
 
-use super::series::Description;
-use super::text::printable;
-use crate::support::number::{short_real, short_whole, significant};
+use crate::report::series::Description;
+use crate::report::text::shown;
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
-/// Names with values.
-pub(super) type Facts = Vec<(String, String)>;
+/// Named values from a result's `run`, as they are shown in a legend.
+pub(super) type Properties = Vec<(String, String)>;
 
-pub(super) struct Saved {
-    /// What it was of.
-    pub facts: Facts,
-    /// How it was got, which tells it from a result with the same facts.
-    pub means: Facts,
+pub(super) struct SavedResult {
+    /// The model or input file, its parameters and its size.
+    pub subject: Properties,
+    /// The command, method, seed and so on, which tell apart results with the same subject.
+    pub settings: Properties,
     pub parts: Vec<(Description, Distribution)>,
 }
 
-impl Saved {
+impl SavedResult {
     pub fn of_json(file: &str, text: &str) -> Result<Self> {
         let fault = |line, cause: String| Error::Input { file: file.into(), line, cause };
         let json: Value = serde_json::from_str(text).map_err(|error| {
@@ -48,11 +47,11 @@ impl Saved {
         };
         let parts: Option<_> =
             parts.into_iter().map(|(kind, part)| Some((kind, distribution(part)?))).collect();
-        let means =
+        let settings =
             ["command", "method", "replicas", "seed", "sampler"].map(|name| (name, &run[name]));
         Ok(Self {
-            facts: facts(run),
-            means: known(means.into_iter().chain([("start", &run["start"]["file"])])),
+            subject: subject(run),
+            settings: known(settings.into_iter().chain([("start", &run["start"]["file"])])),
             parts: parts.ok_or_else(|| {
                 fault(None, "its degree, pk and ccdf are missing or do not match".into())
             })?,
@@ -75,30 +74,20 @@ fn distribution(json: &Value) -> Option<Distribution> {
     is_sound.then(|| if one.log_bins.is_empty() { one.with_log_bins() } else { one })
 }
 
-fn facts(run: &Value) -> Facts {
+fn subject(run: &Value) -> Properties {
     let is_auto =
         |name: &str| run["auto"].as_array().is_some_and(|auto| auto.iter().any(|one| one == name));
     let parameters =
         run["parameters"].as_object().into_iter().flatten().filter(|(name, _)| !is_auto(name));
     let subject = [&run["model"], &run["input"]["file"]].map(|value| ("", value));
-    // The large-N limit has a size only for the length of its list.
+    // The large-N limit does not depend on N, which only sets how many degrees are listed.
     let is_limit = run["command"] == "theory" && run["method"] == "rate";
     let parameters = parameters.map(|(name, value)| (name.as_str(), value));
     known(subject.into_iter().chain(parameters).chain((!is_limit).then_some(("N", &run["nodes"]))))
 }
 
-fn known<'a>(all: impl Iterator<Item = (&'a str, &'a Value)>) -> Facts {
+fn known<'a>(all: impl Iterator<Item = (&'a str, &'a Value)>) -> Properties {
     all.filter(|(_, value)| !value.is_null())
         .map(|(name, value)| (name.into(), shown(value)))
         .collect()
-}
-
-/// A value as a figure or a message shows it.
-pub(crate) fn shown(value: &Value) -> String {
-    match (value.as_str(), value.as_u64(), value.as_f64().map(short_real)) {
-        (Some(text), ..) => printable(text),
-        (_, Some(whole), _) => short_whole(whole),
-        (.., Some(exact)) if exact.len() <= 8 => exact,
-        _ => value.as_f64().map_or(value.to_string(), |real| significant(real, 6)),
-    }
 }

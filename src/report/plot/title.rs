@@ -2,7 +2,7 @@
 
 use kuva::render::render::{Primitive, Scene, TextAnchor};
 
-use super::text::printable;
+use crate::report::text::printable;
 
 const LARGEST_SIZE: f64 = 17.0;
 const SMALLEST_SIZE: f64 = 11.0;

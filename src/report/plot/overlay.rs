@@ -4,31 +4,37 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::axes::{GREY, palette};
-use super::figure::{self, Key};
-use super::saved::{Facts, Saved};
-use super::series::{Description, Series};
-use super::text::printable;
-use super::{Drawable, Figure, Format, Report, csv};
+use super::figure::{self, Legend};
+use super::saved::{Properties, SavedResult};
+use super::{Drawable, Figure};
+use crate::data::input;
 use crate::engine::record::absolute_input;
+use crate::report::series::{Description, Series};
+use crate::report::text::printable;
+use crate::report::{self, Format, Report, csv};
 use crate::{Distribution, Error, FORMAT_VERSION, Result};
 
 const MOST_BYTES: u64 = 1 << 30;
 
 /// Distributions with their names, to be drawn together.
+#[derive(Serialize, Deserialize)]
 pub struct Overlay {
     /// The figure's title.
     pub title: String,
-    /// The names of its colours, and of its rows of panels.
+    /// The legend's name for each colour. `rows` has the title of each row of panels.
     pub(crate) colours: Vec<String>,
     pub(crate) rows: Vec<String>,
     pub(crate) curves: Vec<Curve>,
     /// The files that it was read from, which saving it must not replace.
+    #[serde(skip)]
     pub(crate) input_files: Vec<PathBuf>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Curve {
     pub colour: usize,
     pub row: usize,
@@ -37,30 +43,30 @@ pub(crate) struct Curve {
 }
 
 impl Overlay {
-    /// From JSON files. With no `labels`, each is named by what it differs in from the others.
+    /// Reads JSON results. With no `labels`, each is named by how it differs from the others.
     pub fn read(paths: &[impl AsRef<Path>], labels: &[&str]) -> Result<Self> {
         let read = |path: &Path| match path.is_dir() {
             true => Err(Error::Parameter(format!(
                 "{path:?} is a folder; a study draws its own figures, and sweep --plot saves one"
             ))),
-            false => Saved::of_json(
-                &path.display().to_string(),
-                &crate::data::input::text(path, MOST_BYTES)?,
-            ),
+            false => {
+                SavedResult::of_json(&path.display().to_string(), &input::text(path, MOST_BYTES)?)
+            }
         };
         let overlay =
             Self::new(paths.iter().map(|path| read(path.as_ref())).try_collect()?, labels)?;
         Ok(Self { input_files: paths.iter().map(absolute_input).collect(), ..overlay })
     }
 
-    /// The same from the files' text.
+    /// Like [`Self::read`], from the text of the files.
     pub fn of_json(results: &[String], labels: &[&str]) -> Result<Self> {
-        let read =
-            |(text, number): (&String, usize)| Saved::of_json(&format!("result {number}"), text);
+        let read = |(text, number): (&String, usize)| {
+            SavedResult::of_json(&format!("result {number}"), text)
+        };
         Self::new(results.iter().zip(1..).map(read).try_collect()?, labels)
     }
 
-    fn new(results: Vec<Saved>, labels: &[&str]) -> Result<Self> {
+    fn new(results: Vec<SavedResult>, labels: &[&str]) -> Result<Self> {
         if results.is_empty() || !labels.is_empty() && labels.len() != results.len() {
             return Err(Error::Parameter(format!(
                 "plot has {} results and {} labels; give one --label for each, or none",
@@ -69,31 +75,26 @@ impl Overlay {
             )));
         }
         let groups = grouped(&results, labels);
-        let facts = groups
-            .iter()
-            .map(|group| {
-                group.iter().flat_map(|&one| results[one].facts.clone()).unique().collect()
-            })
-            .collect_vec();
-        let mut colours = facts.iter().map(|own| listed(own, &facts, false)).collect_vec();
-        for twins in
+        let subject_of = |group: &Vec<usize>| {
+            group.iter().flat_map(|&one| results[one].subject.clone()).unique().collect()
+        };
+        let subject = groups.iter().map(subject_of).collect_vec();
+        let mut colours = subject.iter().map(|own| listed(own, &subject, false)).collect_vec();
+        for same_name in
             (0..groups.len()).into_group_map_by(|&group| colours[group].clone()).into_values()
         {
-            let means =
-                twins.iter().map(|&group| results[groups[group][0]].means.clone()).collect_vec();
-            for (&group, own) in twins.iter().zip(&means) {
-                colours[group] = joined([&colours[group], &listed(own, &means, false)], ", ");
+            let settings = same_name
+                .iter()
+                .map(|&group| results[groups[group][0]].settings.clone())
+                .collect_vec();
+            for (&group, own) in same_name.iter().zip(&settings) {
+                colours[group] = joined([&colours[group], &listed(own, &settings, false)], ", ");
             }
         }
         if groups.len() > 1 {
-            for (name, group) in colours.iter_mut().zip(&groups).filter(|(name, _)| name.is_empty())
-            {
-                *name = listed(
-                    &results[group[0]].means,
-                    &Vec::from_iter(results.iter().map(|one| one.means.clone())),
-                    false,
-                );
-            }
+            let all = results.iter().map(|one| one.settings.clone()).collect_vec();
+            let unnamed = colours.iter_mut().zip(&groups).filter(|(name, _)| name.is_empty());
+            unnamed.for_each(|(name, group)| *name = listed(&all[group[0]], &all, false));
         }
         if !labels.is_empty() {
             colours = groups.iter().map(|group| labels[group[0]].into()).collect();
@@ -101,15 +102,16 @@ impl Overlay {
         let curves = results.into_iter().enumerate().flat_map(|(result, saved)| {
             let colour =
                 groups.iter().position(|group| group.contains(&result)).unwrap_or_default();
-            saved.parts.into_iter().map(move |(description, distribution)| Curve {
+            let curve = move |(description, distribution)| Curve {
                 colour,
                 row: 0,
                 description,
                 distribution,
-            })
+            };
+            saved.parts.into_iter().map(curve)
         });
         Ok(Self {
-            title: listed(&facts[0], &facts, true),
+            title: listed(&subject[0], &subject, true),
             colours,
             rows: vec![String::new()],
             curves: curves.collect(),
@@ -129,17 +131,15 @@ impl Overlay {
 }
 
 /// The results that share a colour: theory and growth of one model, or those with one label.
-fn grouped(results: &[Saved], labels: &[&str]) -> Vec<Vec<usize>> {
-    let covers = |a: &Saved, b: &Saved| b.facts.iter().all(|fact| a.facts.contains(fact));
+fn grouped(results: &[SavedResult], labels: &[&str]) -> Vec<Vec<usize>> {
+    let covers =
+        |a: &SavedResult, b: &SavedResult| b.subject.iter().all(|fact| a.subject.contains(fact));
     let agree = |a: usize, b: usize| {
         let (one, other) = (&results[a], &results[b]);
         let kinds = one.parts.iter().chain(&other.parts).map(|(kind, _)| kind);
+        let same_model = covers(one, other) || covers(other, one);
         kinds.into_iter().all_unique()
-            && if labels.is_empty() {
-                covers(one, other) || covers(other, one)
-            } else {
-                labels[a] == labels[b]
-            }
+            && if labels.is_empty() { same_model } else { labels[a] == labels[b] }
     };
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for result in 0..results.len() {
@@ -151,8 +151,8 @@ fn grouped(results: &[Saved], labels: &[&str]) -> Vec<Vec<usize>> {
     groups
 }
 
-/// Those of its facts that all have, or else those that not all have.
-fn listed(own: &Facts, all: &[Facts], shared: bool) -> String {
+/// Lists the properties in `own` that all results share, or if not `shared`, the other ones.
+fn listed(own: &Properties, all: &[Properties], shared: bool) -> String {
     let chosen = own.iter().filter(|fact| all.iter().all(|others| others.contains(fact)) == shared);
     chosen.map(|(name, value)| joined([name, value], " = ")).join(", ")
 }
@@ -161,7 +161,7 @@ fn joined(parts: [&str; 2], between: &str) -> String {
     parts.iter().filter(|part| !part.is_empty()).join(between)
 }
 
-/// The list of its curves, or as CSV their rows.
+/// The table and the JSON list the curves' labels. The CSV has their values too.
 impl Report for Overlay {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         const COLUMNS: [&str; 4] = ["pk", "pk_stderr", "ccdf", "ccdf_stderr"];
@@ -171,18 +171,15 @@ impl Report for Overlay {
                 let labels = labels.map(|label| printable(&label)).join("\n  ");
                 writeln!(out, "{}\n  {labels}", printable(&self.title))
             }
-            Format::Json => super::json(
+            Format::Json => report::json(
                 &json!({"format_version": FORMAT_VERSION, "title": self.title, "curves": labels.collect_vec()}),
                 out,
             ),
             Format::Csv => {
                 writeln!(out, "curve,degree,{}", COLUMNS.join(","))?;
                 self.curves.iter().try_for_each(|curve| {
-                    csv::labelled(
-                        &[self.label(curve).into()],
-                        &[(Some(&curve.distribution), &COLUMNS)],
-                        out,
-                    )
+                    let parts = [(Some(&curve.distribution), &COLUMNS[..])];
+                    csv::labelled(&[self.label(curve).into()], &parts, out)
                 })
             }
         }
@@ -192,11 +189,11 @@ impl Report for Overlay {
 impl Drawable for Overlay {
     fn figure(&self) -> Figure {
         let (colours, kinds) = (palette(self.colours.len()), self.kinds());
-        // Curves of one kind need no look to tell them apart, and so are all lines.
-        let look = |kind| if kinds.len() > 1 { kind } else { Description::Continuum };
+        // If all curves are of one kind, colour alone tells them apart, so all are lines.
+        let style = |kind| if kinds.len() > 1 { kind } else { Description::Continuum };
         let row = |(row, name): (usize, &String)| {
             let series = self.curves.iter().filter(|curve| curve.row == row).map(|curve| Series {
-                description: look(curve.description),
+                description: style(curve.description),
                 colour: Some(&colours[curve.colour]),
                 ..Series::observed(&curve.distribution)
             });
@@ -204,22 +201,22 @@ impl Drawable for Overlay {
             [figure::bare_densities(&series), figure::ccdfs(&series)]
                 .map(|panel| if name.is_empty() { panel } else { panel.titled(name) })
         };
-        let mut key = Key::default();
+        let mut legend = Legend::default();
         for (name, colour) in self.colours.iter().zip(&colours).filter(|(name, _)| !name.is_empty())
         {
-            key.add(name, colour, Description::Continuum);
+            legend.add(name, colour, Description::Continuum);
         }
         for &kind in &kinds {
-            key.add(kind.name(), if colours.len() > 1 { GREY } else { &colours[0] }, look(kind));
+            legend.add(
+                kind.name(),
+                if colours.len() > 1 { GREY } else { &colours[0] },
+                style(kind),
+            );
         }
         if self.curves.iter().any(|curve| curve.distribution.pk_stderr.is_some()) {
-            key.add_band();
+            legend.add_band();
         }
-        Figure::with_key(
-            self.title.clone(),
-            2,
-            self.rows.iter().enumerate().flat_map(row).collect(),
-            key,
-        )
+        let panels = self.rows.iter().enumerate().flat_map(row).collect();
+        Figure::with_shared_legend(self.title.clone(), 2, panels, legend)
     }
 }
