@@ -51,7 +51,7 @@ pub use analysis::{
 };
 #[cfg(feature = "cli")]
 pub use cli::command_line;
-pub use data::graph::{Graph, GraphFormat, Network, Origin};
+pub use data::graph::{Graph, GraphFormat, GraphSummary, Network, Origin};
 pub use data::histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use data::input::{Delimiter, InputFormat, ReadOptions, Sample, Values};
 pub use data::measure::Measure;
@@ -72,6 +72,7 @@ pub use model::{
 };
 /// The random numbers that a [`Mechanism`] is given.
 pub use rand;
+#[cfg(feature = "plot")]
 pub use report::reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, reproduce};
 pub use support::error::{Error, Result};
 pub use support::monitor::{Monitor, Silent};

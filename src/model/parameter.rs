@@ -102,16 +102,20 @@ pub enum Scope {
 }
 
 /// A parameter's value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 pub enum Value {
     /// The model works it out.
+    #[serde(rename = "auto")]
     Auto,
+    /// Left out, where that is allowed.
+    #[serde(skip)]
+    Unset,
     /// A fixed number.
+    #[serde(untagged)]
     Number(f64),
     /// A formula, a range or a path.
+    #[serde(untagged)]
     Text(Cow<'static, str>),
-    /// Left out, where that is allowed.
-    Unset,
 }
 
 /// The links that each newcomer brings, which most models share.

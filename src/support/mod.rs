@@ -6,3 +6,4 @@ pub(crate) mod memory;
 pub(crate) mod monitor;
 pub(crate) mod number;
 pub(crate) mod numeric;
+pub(crate) mod pairs;

@@ -141,7 +141,7 @@ fn samplers_agree_with_the_reference_where_there_is_no_theory() {
         ("msp2 --beta 0.6 --alpha 3 --b 0.02", 5000),
     ] {
         let race = netgrow::samplers(&model(text), &[nodes], 64, Some(1), &Silent).unwrap().result;
-        let names: Vec<_> = race.samplers.iter().map(|entry| entry.name).collect();
+        let names: Vec<_> = race.samplers.iter().map(|entry| entry.name.as_str()).collect();
         assert_eq!(
             names,
             samplers_of(text).into_iter().map(SamplerChoice::name).collect::<Vec<_>>()

@@ -6,7 +6,7 @@ use netgrow::{Error, GrowthOptions, Mechanisms, Model, SamplerChoice, Silent};
 
 use crate::support::{file_of, growth, model};
 
-fn auto_pick(model: &Model, nodes: u64) -> &'static str {
+fn auto_pick(model: &Model, nodes: u64) -> String {
     netgrow::ensemble(model, &growth(nodes, 1), &Silent).unwrap().run.sampler.unwrap()
 }
 
@@ -58,7 +58,5 @@ fn the_classes_give_up_when_they_stall() {
     let ended = netgrow::ensemble(&model, &by_classes, &Silent);
     assert_matches!(ended, Err(Error::SamplerStalls));
     let timed = netgrow::samplers(&model, &[3000], 1, Some(1), &Silent).unwrap().result;
-    assert!(
-        timed.unserved.iter().any(|one| one.name == "classes" && one.reason.contains("stalls"))
-    );
+    assert!(timed.skipped.iter().any(|one| one.name == "classes" && one.reason.contains("stalls")));
 }

@@ -203,7 +203,7 @@ impl ReadOptions {
         let valued = valued.into_iter().filter_map(|(name, value)| Some([name, value?])).flatten();
         let flags = flags.into_iter().filter_map(|(name, set)| set.then_some(name));
         let options = valued.chain(flags).map(String::from).collect();
-        Origin { file: path.display().to_string(), format: format.name(), options }
+        Origin { file: path.display().to_string(), format: format.name().into(), options }
     }
 
     /// Fails unless every option is left to its default, for a job that reads no graph.

@@ -15,7 +15,8 @@ pub(crate) use survey::Survey;
 use crate::{Error, Result};
 
 /// A number that describes a graph. `docs/networks.md` defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(try_from = "String")]
 #[allow(missing_docs)]
 pub enum Measure {
     Nodes,
@@ -94,6 +95,15 @@ impl Measure {
         measures.sort_unstable();
         measures.dedup();
         Ok(measures)
+    }
+}
+
+impl TryFrom<String> for Measure {
+    type Error = String;
+
+    fn try_from(key: String) -> std::result::Result<Self, String> {
+        let found = KEYS.iter().find(|(_, known)| *known == key);
+        found.map(|&(measure, _)| measure).ok_or_else(|| format!("there is no measure {key:?}"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use fearless_simd::Level;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::cpu;
 use super::gpu::{Batcher, shader_source};
@@ -22,17 +22,17 @@ const WARM_UP_BATCHES: usize = 8;
 const TRIAL_NODES: u64 = 1 << 24;
 
 /// What this machine offers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Devices {
     /// The CPU's instruction set.
-    pub simd: &'static str,
+    pub simd: String,
     /// The threads that jobs may use.
     pub threads: usize,
     /// The adapters, best first.
     pub adapters: Vec<Adapter>,
     /// `cpu` or `gpu`: what [`Backend::Auto`] picks for a large continuum.
-    pub auto: &'static str,
+    pub auto: String,
     /// The size from which it opens the GPU, if there is a hardware one.
     pub auto_gpu_from_nodes: Option<u64>,
 }
@@ -42,10 +42,10 @@ pub fn devices() -> Devices {
     let adapters = adapters();
     let hardware = adapters.first().is_some_and(|adapter| adapter.hardware);
     Devices {
-        simd: cpu::simd_name(),
+        simd: cpu::simd_name().into(),
         threads: rayon::current_num_threads(),
         adapters,
-        auto: if hardware { "gpu" } else { "cpu" },
+        auto: if hardware { "gpu" } else { "cpu" }.into(),
         auto_gpu_from_nodes: hardware.then(gpu_threshold),
     }
 }

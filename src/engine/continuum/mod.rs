@@ -157,7 +157,7 @@ fn describe(
 ) -> Distribution {
     run.resolve(continuum.resolved);
     run.normaliser = continuum.normaliser;
-    run.backend = if adapter.is_some() { "gpu" } else { "cpu" };
+    run.backend = if adapter.is_some() { "gpu" } else { "cpu" }.into();
     run.device =
         Some(adapter.map_or_else(|| format!("CPU ({})", cpu::simd_name()), Adapter::to_string));
     Distribution { mean_real_degree: Some(continuum.mean_real_degree()), ..distribution }

@@ -32,17 +32,17 @@ pub enum Backend {
 }
 
 /// A GPU, or a program that imitates one.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Adapter {
     /// Its name, as the driver gives it.
     pub name: String,
     /// `discrete`, `integrated`, `virtual`, `other` or `software`.
-    pub kind: &'static str,
+    pub kind: String,
     /// Whether it is a real GPU.
     pub hardware: bool,
     /// `vulkan`, `metal` or `dx12`.
-    pub api: &'static str,
+    pub api: String,
     /// The driver and its version.
     pub driver: String,
 }
@@ -83,9 +83,9 @@ fn rank_and_kind(device_type: DeviceType) -> (u8, &'static str) {
 
 fn describe(info: wgpu::AdapterInfo) -> Adapter {
     Adapter {
-        kind: rank_and_kind(info.device_type).1,
+        kind: rank_and_kind(info.device_type).1.into(),
         hardware: info.device_type != DeviceType::Cpu,
-        api: info.backend.to_str(),
+        api: info.backend.to_str().into(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
         name: info.name,
     }

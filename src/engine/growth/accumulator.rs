@@ -78,7 +78,7 @@ impl EnsembleAccumulator {
     pub fn describe(&self, run: &mut Run, monitor: &dyn Monitor) -> Option<u64> {
         let (adapter, replicas) = (self.adapter.clone()?, self.replicas());
         if run.command == "ensemble" {
-            (run.backend, run.device) = ("gpu", Some(adapter.clone()));
+            (run.backend, run.device) = ("gpu".into(), Some(adapter.clone()));
         }
         run.exact_device = Some(adapter);
         if 10 * self.continued > replicas {

@@ -240,7 +240,7 @@ impl Ensemble {
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
-        run.sampler = Some(self.factory.sampler.name());
+        run.sampler = Some(self.factory.sampler.name().into());
     }
 
     /// Keeps the groups of the jackknife.

@@ -38,6 +38,6 @@ pub fn grow(
     let graph = replica.graph.expect("the graph was kept");
 
     let mut run = Run::new("grow", model, Scope::Process, nodes);
-    (run.seed, run.sampler) = (Some(seed), Some(factory.sampler.name()));
+    (run.seed, run.sampler) = (Some(seed), Some(factory.sampler.name().into()));
     Ok(Record::new(run, graph, Timing::of_growth(start)))
 }

@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::summary::{Finished, Found};
 use crate::report::heat_map::{Side, heat_map};
 use crate::report::overlay::Curve;
-use crate::report::saved::shown;
 use crate::report::series::Description;
+use crate::report::text::shown;
 use crate::report::{Figure, Overlay};
 
 #[derive(Default)]

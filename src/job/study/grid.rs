@@ -12,7 +12,7 @@ use super::points::Starts;
 use crate::data::input;
 use crate::engine::record::absolute_input;
 use crate::job::options::{Options, is_input_file};
-use crate::report::saved::shown;
+use crate::report::text::shown;
 use crate::support::number::{out_of_range, parse_real};
 use crate::{Error, Monitor, Result};
 

@@ -11,7 +11,7 @@ use super::figures::Figures;
 use super::plan::Plan;
 use super::{Shard, some_of};
 use crate::report::columns::align;
-use crate::report::saved::shown;
+use crate::report::text::shown;
 use crate::report::{Drawable, Figure, Format, Report, csv};
 use crate::support::number::significant;
 use crate::{Error, FORMAT_VERSION, Timing};
