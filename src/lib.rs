@@ -53,7 +53,7 @@ pub use analysis::{
 };
 #[cfg(feature = "cli")]
 pub use cli::command_line;
-pub use data::graph::{Graph, GraphFormat, Network, Origin};
+pub use data::graph::{Graph, GraphFormat, GraphSummary, Network, Origin};
 pub use data::histogram::{Distance, Distribution, LogBin, MeasureSpread, Snapshot, Spread};
 pub use data::input::{Delimiter, InputFormat, ReadOptions, Sample, Values};
 pub use data::measure::Measure;
@@ -77,3 +77,4 @@ pub use report::reproduce::{Check, Download, Exhibit, PageFolder, Reproduction, 
 pub use support::error::{Error, Result};
 pub use support::monitor::{Monitor, Silent};
 pub(crate) use support::number::Count;
+pub use support::spelling::Spelling;

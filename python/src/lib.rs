@@ -6,7 +6,7 @@ mod watching;
 use std::ffi::OsString;
 use std::sync::Mutex;
 
-use netgrow::{Copies, Data, Error, Job, Monitor, Request, Runner, Threads, Values};
+use netgrow::{Copies, Data, Error, Job, Monitor, Request, Runner, Spelling, Threads, Values};
 use outcome::Outcome;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -14,7 +14,7 @@ use pyo3::pybacked::PyBackedBytes;
 use watching::{locked, watched};
 
 fn raised(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = Spelling::Python.apply(&error);
     match error {
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Write { .. } => PyOSError::new_err(message),
@@ -56,7 +56,7 @@ fn saved(
     monitor: &dyn Monitor,
 ) -> netgrow::Result<Outcome> {
     let unsaved = runner.save(&outcome, monitor).err();
-    Ok(Outcome { inner: outcome, unsaved: unsaved.map(|error| error.to_string()) })
+    Ok(Outcome { inner: outcome, unsaved: unsaved.map(|error| Spelling::Python.apply(error)) })
 }
 
 #[pyfunction]

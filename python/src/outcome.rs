@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use netgrow::report::Format;
-use netgrow::{Distribution, Outcome as Inner, Silent};
+use netgrow::{Distribution, Outcome as Inner, Silent, Spelling};
 use numpy::ndarray::ArrayView1;
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
@@ -79,7 +79,7 @@ impl Outcome {
     }
 
     fn failure(&self) -> Option<String> {
-        self.inner.failure().map(|error| error.to_string())
+        self.inner.failure().map(|error| Spelling::Python.apply(error))
     }
 
     fn array<'py>(owner: &Bound<'py, Self>, part: &str, key: &str) -> Option<Bound<'py, PyAny>> {

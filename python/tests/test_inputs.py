@@ -138,7 +138,7 @@ def test_only_fit_takes_values() -> None:
             netgrow.stats(data)
         with pytest.raises(ValueError, match="needs a graph"):
             netgrow.grow("ba", m=1, nodes=99, start=data)
-    with pytest.raises(ValueError, match="no option --start"):
+    with pytest.raises(ValueError, match="no option start"):
         netgrow.stats(GRAPH, start=nx.path_graph(3))
 
 

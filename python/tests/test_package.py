@@ -66,19 +66,19 @@ def test_arrays_are_views_that_outlive_their_result():
     assert count.sum() == 4000
 
 
-def test_bad_input_raises_the_command_s_message():
+def test_bad_input_raises_the_command_s_message_with_keywords():
     with pytest.raises(ValueError) as refusal:
         netgrow.ensemble("constrained", m=3, capacity=6)
     assert (
         command("ensemble", "constrained", "--m=3", "--capacity=6").stderr
-        == f"error: {refusal.value}\n"
+        == f"error: --{refusal.value}\n"
     )
     for call, message in [
-        (lambda: netgrow.ensemble("ba", m=3, replica=2), "has no option --replica"),
+        (lambda: netgrow.ensemble("ba", m=3, replica=2), "has no option replica"),
         (lambda: netgrow.ensemble("ba", m=3, capacity=9), "not a parameter of ba"),
         (lambda: netgrow.ensemble("ba", m=[2, 3]), "given twice"),
         (lambda: netgrow.ensemble("ba", m=3, nodes=10.5), "whole number"),
-        (lambda: netgrow.continuum("ba", m=3, start=nx.path_graph(4)), "no option --start"),
+        (lambda: netgrow.continuum("ba", m=3, start=nx.path_graph(4)), "no option start"),
         (lambda: netgrow.stats("no such file"), "no such file"),
         (lambda: netgrow.stats(np.eye(3)), "shape"),
         (lambda: netgrow.stats([[1.0, np.nan]]), "lacks one of its nodes"),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::Monitor;
+use crate::{Monitor, Spelling};
 
 /// What a shell reports for a process that Ctrl-C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
@@ -58,6 +58,7 @@ impl Terminal {
     }
 
     pub fn say(&self, kind: &str, message: &str) {
+        let message = Spelling::CommandLine.apply(message);
         // If standard error is closed, there is nobody to tell.
         let _ = self.0.bar.suspend(|| writeln!(std::io::stderr(), "{kind}: {message}"));
     }

@@ -50,7 +50,7 @@ impl SplitJob {
         let start = Instant::now();
         if let Job::Sweep(job) = &runner.job {
             if job.dry_run || job.slurm || job.shards.is_some() {
-                let why = "an executor goes with neither --dry-run nor --slurm";
+                let why = "an executor goes with neither ‹dry-run› nor ‹slurm›";
                 return Err(Error::Parameter(why.into()));
             }
             let (study, folder) =

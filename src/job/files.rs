@@ -70,7 +70,7 @@ impl<'a> Resources<'a> {
             Job::Reproduce(_) => return Err(no_plot_feature()),
             Job::Sweep(job) => {
                 if (job.shard.is_some() || job.dry_run || job.slurm) && !job.plot.is_empty() {
-                    let why = "--plot needs a whole study; give it to merge, or to a plain sweep";
+                    let why = "‹plot› needs a whole study; give it to merge, or to a plain sweep";
                     return Err(Error::Parameter(why.into()));
                 }
                 // With Slurm, the threads are those of the array's tasks and not of this process.

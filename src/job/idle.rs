@@ -12,7 +12,7 @@ pub(super) struct Idle {
 /// Fails if there is any such option.
 pub(super) fn refuse(options: impl IntoIterator<Item = Idle>) -> Result<()> {
     let Some(Idle { name, reason }) = options.into_iter().next() else { return Ok(()) };
-    Err(Error::Parameter(format!("--{name} would change nothing, so leave it out: {reason}")))
+    Err(Error::Parameter(format!("‹{name}› would change nothing, so leave it out: {reason}")))
 }
 
 impl Job {
@@ -32,10 +32,10 @@ impl Job {
             Self::Fit(FitJob { bootstrap: Some(_), models: Some(models), .. })
                 if !wants_power_law(models) =>
             {
-                ("bootstrap", "it is for powerlaw, which --models leaves out")
+                ("bootstrap", "it is for powerlaw, which ‹models› leaves out")
             }
             Self::Sweep(SweepJob { dry_run: true, slurm: false, output: Some(_), .. }) => {
-                ("output", "--dry-run reads and writes no folder")
+                ("output", "‹dry-run› reads and writes no folder")
             }
             _ => return None,
         };

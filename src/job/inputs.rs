@@ -67,7 +67,7 @@ impl ModelJob {
             return self.reading.check_unused().map(|()| self);
         }
         if matches!(self.work, Work::Continuum(_)) {
-            return Err(Error::Parameter("continuum has no option --start".into()));
+            return Err(Error::Parameter("continuum has no option ‹start›".into()));
         }
         let start = network(self.start.as_ref(), data, &self.reading, monitor)?;
         let mut job = self;

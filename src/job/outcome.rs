@@ -8,7 +8,10 @@ use crate::{
     StudyOutcome, Validation,
 };
 
-/// The result of a [`Job`](super::Job).
+/// The result of a [`Job`](super::Job). It serialises with its graphs, whereas [`Self::report`] gives the
+/// documented JSON.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
     /// Of `continuum`, `ensemble` and `theory`.

@@ -42,7 +42,7 @@ impl Threads {
             .stack_size(8 << 20)
             .build();
         pool.map(|pool| Self(Arc::new(pool))).map_err(|error| {
-            Error::Parameter(format!("cannot start the threads ({error}); lower --threads"))
+            Error::Parameter(format!("cannot start the threads ({error}); lower ‹threads›"))
         })
     }
 

@@ -224,7 +224,7 @@ impl Runner {
         let refuse = |why: &str| Err(Error::Parameter(why.into()));
         match (dry_run, slurm, file.first()) {
             (_, false, _) if shards.is_some() => {
-                refuse("--shards is for --slurm; one share is --shard I/N")
+                refuse("‹shards› is for ‹slurm›; one share is ‹shard› I/N")
             }
             (false, false, _) => {
                 Sweep::open(study, folder?, shard, monitor)?.run(monitor).map(Outcome::Study)
@@ -236,14 +236,14 @@ impl Runner {
                 scripts.write(&study, monitor).map(Outcome::Forecast)
             }
             _ => refuse(
-                "--slurm needs the study in a file, and goes with neither --shard nor --dry-run",
+                "‹slurm› needs the study in a file, and goes with neither ‹shard› nor ‹dry-run›",
             ),
         }
     }
 }
 
 pub(super) fn study_folder<'a>(output: &'a Option<String>, command: &str) -> Result<&'a Path> {
-    let missing = || Error::Parameter(format!("{command} needs -o DIR, the study's folder"));
+    let missing = || Error::Parameter(format!("{command} needs ‹output› DIR, the study's folder"));
     output.as_ref().map(Path::new).ok_or_else(missing)
 }
 

@@ -32,7 +32,7 @@ impl Continuum {
         if max_degree > MOST_DEGREE {
             return Err(Error::Parameter(format!(
                 "degrees would reach {max_degree:.1e}, and the limit is {MOST_DEGREE:e}; \
-                 use fewer --nodes"
+                 use fewer ‹nodes›"
             )));
         }
         let bins = samples.array_windows().map(|[a, b]| (b.0 - a.0).min((b.1 - a.1).abs()));

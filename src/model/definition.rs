@@ -37,7 +37,7 @@ pub(crate) trait Definition: Debug + Send + Sync + 'static {
     /// the continuum has already found.
     fn steady_state(&self, _known_delta: Option<f64>, _: &dyn Monitor) -> Result<SteadyState> {
         Err(Error::Undefined(
-            "this weight changes with time, so it has no large-N rate equation; use --method finite"
+            "this weight changes with time, so it has no large-N rate equation; use ‹method finite›"
                 .into(),
         ))
     }

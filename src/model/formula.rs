@@ -56,7 +56,7 @@ impl Formula {
         let formula = Self::parse(text, &names)?;
         match names.constants.iter().find(|(name, _)| !names.used.borrow().contains(name)) {
             Some((name, _)) => {
-                Err(Error::Parameter(format!("--set gives {name}, which the formula does not use")))
+                Err(Error::Parameter(format!("‹set› gives {name}, which the formula does not use")))
             }
             None => Ok(formula),
         }
@@ -121,7 +121,7 @@ fn read_constants(list: &str) -> Result<Vec<(&str, f64)>> {
             ));
         };
         if constants.iter().any(|&(earlier, _)| earlier == name) {
-            return Err(Error::Parameter(format!("--set gives {} twice", name.escape_debug())));
+            return Err(Error::Parameter(format!("‹set› gives {} twice", name.escape_debug())));
         }
         constants.push((name, value));
     }
@@ -226,7 +226,7 @@ impl<'a> Names<'a> {
         } else if !self.known.is_empty() {
             format!("{name} has no value; the degree is k, and this job has {}", self.known)
         } else {
-            format!("{name} has no value; the degree is k, and --set {name}=X gives a constant")
+            format!("{name} has no value; the degree is k, and ‹set› {name}=X gives a constant")
         };
         *rest = start;
         let mut error = ContextError::new();
@@ -265,7 +265,7 @@ mod tests {
             ("2k", 2, "an operator"),
             ("k (c - k)", 3, "an operator"),
             ("(k + 1", 7, "or )"),
-            ("k / (1 + b*k)", 10, "--set b=X"),
+            ("k / (1 + b*k)", 10, "‹set› b=X"),
             ("1 + sin(k)", 5, "no function sin"),
             ("min(k)", 1, "min(x, y)"),
             ("k; }", 2, "an operator"),

@@ -125,11 +125,11 @@ impl Model {
             return Ok(());
         };
         let jobs = match ignored.scope {
-            Scope::ContinuumAlone => "continuum and theory --method continuum",
-            _ => "continuum, validate and theory --method continuum",
+            Scope::ContinuumAlone => "continuum and theory ‹method continuum›",
+            _ => "continuum, validate and theory ‹method continuum›",
         };
         Err(Error::Parameter(format!(
-            "--{} has no meaning for {job}; it is for {jobs}",
+            "‹{}› has no meaning for {job}; it is for {jobs}",
             ignored.name
         )))
     }
@@ -142,7 +142,7 @@ impl Model {
     pub(crate) fn check_default_start(&self, job: &str) -> Result<()> {
         let Start::Given(_) = self.start else { return Ok(()) };
         Err(Error::Parameter(format!(
-            "--start has no meaning for {job}; it is for exact growth and theory --method finite"
+            "‹start› has no meaning for {job}; it is for exact growth and theory ‹method finite›"
         )))
     }
 }

@@ -36,10 +36,10 @@ impl Spec {
         self.options().find(|option| option.name == key).ok_or_else(|| {
             let (key, known) = (
                 key.escape_debug(),
-                self.options().map(|option| format!("--{}", option.name)).join(", "),
+                self.options().map(|option| format!("‹{}›", option.name)).join(", "),
             );
             Error::Parameter(format!(
-                "--{key} is not a parameter of {}, which takes {known}",
+                "‹{key}› is not a parameter of {}, which takes {known}",
                 self.name
             ))
         })
@@ -85,12 +85,12 @@ impl Spec {
             values.push(match (outcome, find(name)) {
                 (Some((asked, _)), Some(_)) => {
                     return Err(Error::Parameter(format!(
-                        "--{asked} sets --{name}, so give only one of them"
+                        "‹{asked}› sets ‹{name}›, so give only one of them"
                     )));
                 }
                 (Some((_, value)), None) | (None, Some(value)) => value,
                 (None, None) => default.clone().ok_or_else(|| {
-                    Error::Parameter(format!("{} needs --{name}, {domain}", self.name))
+                    Error::Parameter(format!("{} needs ‹{name}›, {domain}", self.name))
                 })?,
             });
         }
@@ -104,7 +104,7 @@ impl Spec {
             let unreachable = |_| {
                 out_of_range(
                     "gamma",
-                    &format!("one for which --{solved} is {}", parameter.domain),
+                    &format!("one for which ‹{solved}› is {}", parameter.domain),
                     &gamma.to_string(),
                 )
             };

@@ -41,7 +41,7 @@ impl Start {
         let least = self.nodes();
         (nodes >= least).ok_or_else(|| {
             Error::Parameter(format!(
-                "--nodes must be at least {least}, the size of the start graph, not '{nodes}'"
+                "‹nodes› must be at least {least}, the size of the start graph, not '{nodes}'"
             ))
         })
     }

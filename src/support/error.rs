@@ -5,7 +5,8 @@ use bytesize::ByteSize;
 /// The result of a netgrow call.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// A failure, worded as one line for the person who asked for the job.
+/// A failure, worded as one line for the person who asked for the job. [`Spelling`](crate::Spelling) turns
+/// the parameters that it names into options or keywords.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -43,7 +44,7 @@ pub enum Error {
     },
     /// Nearly all proposals of the `classes` sampler fail, so that it would take very long.
     #[error(
-        "the classes sampler stalls on this weight, which changes too sharply among the hubs' degrees; use --sampler fenwick, on the CPU"
+        "the classes sampler stalls on this weight, which changes too sharply among the hubs' degrees; use ‹sampler fenwick›, on the CPU"
     )]
     SamplerStalls,
     /// There is no GPU adapter, or it failed.

@@ -13,7 +13,8 @@ pub trait Monitor: Sync {
     /// `units` more units of the current stage are done.
     fn advance(&self, _units: u64) {}
 
-    /// Something happened that the user should know of.
+    /// Something happened that the user should know of. See [`Spelling`](crate::Spelling) for the parameters
+    /// that it may name.
     fn note(&self, _message: &str) {}
 
     /// Whether to end the job with [`Error::Interrupted`].

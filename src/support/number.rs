@@ -71,7 +71,7 @@ impl Count {
 
 /// The error for an option whose value lies outside its domain.
 pub(crate) fn out_of_range(name: &str, domain: &str, given: &str) -> Error {
-    Error::Parameter(format!("--{name} must be {domain}, not '{}'", given.escape_debug()))
+    Error::Parameter(format!("‹{name}› must be {domain}, not '{}'", given.escape_debug()))
 }
 
 /// A whole number that reads back exactly, as `2.5e6` where that is shorter.
@@ -117,7 +117,7 @@ pub(crate) fn with_error(value: f64, error: Option<f64>) -> String {
 
 pub(crate) fn given_twice(name: &str) -> Error {
     Error::Parameter(format!(
-        "--{name} is given twice, and takes one value; sweep runs a grid of them"
+        "‹{name}› is given twice, and takes one value; sweep runs a grid of them"
     ))
 }
 

@@ -6,7 +6,7 @@ use rand::RngExt;
 use crate::statistics::{
     Claim, assert_matches_literal, check_means, literal_degrees, share_claims,
 };
-use crate::support::{assert_close, ensemble, file_of, model, theory, validate};
+use crate::support::{AsTyped, assert_close, ensemble, file_of, model, theory, validate};
 
 const NODES: usize = 400;
 
@@ -138,7 +138,7 @@ fn a_file_of_values_reads_as_people_save_it_or_names_its_fault() {
     }
     for (broken, message) in [("1\n-2\n3\n", "line 2"), ("1\n2\nNaN\n", "line 3"), ("", "is empty")]
     {
-        let error = digest(broken).unwrap_err().to_string();
+        let error = digest(broken).unwrap_err().as_typed();
         assert!(error.contains(message), "{error}");
     }
 }

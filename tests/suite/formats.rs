@@ -6,7 +6,7 @@ use itertools::Itertools;
 use netgrow::{Error, Measure, Network, ReadOptions, Sample, Silent};
 use serde_json::{Map, Value};
 
-use crate::support::{grown, read, stats};
+use crate::support::{AsTyped, grown, read, stats};
 
 /// Two triangles that share a node, with a path between them.
 const EDGES: [[u32; 2]; 8] = [[1, 2], [2, 3], [1, 3], [3, 4], [4, 5], [3, 5], [5, 6], [2, 6]];
@@ -70,7 +70,7 @@ fn sample(reading: &ReadOptions, text: &str) -> netgrow::Result<Sample> {
 fn refusal(text: &str) -> String {
     assert!(sample(&ReadOptions::default(), text).is_err(), "{text}");
     match read("-", text) {
-        Err(Error::Input { cause, .. }) => cause,
+        Err(Error::Input { cause, .. }) => cause.as_typed(),
         other => panic!("{:?}\n{text}", other.map(|network| size(&network))),
     }
 }
@@ -228,7 +228,7 @@ fn following_the_advice_gives_the_right_graph() {
         (&table("6 6 8\n", "{a} {b} 1"), "", "--header yes", GRAPH),
         (&table("", "{i} {a} {b}"), "--columns", "--columns 2,3", GRAPH),
     ] {
-        let cause = read("-", text).map(|network| size(&network)).expect_err(text).to_string();
+        let cause = read("-", text).map(|network| size(&network)).expect_err(text).as_typed();
         let advice = if advice.is_empty() { options } else { advice };
         assert!(cause.contains(advice) && cause.contains("line"), "{cause}");
         let network = reading(options).network_from(text.as_bytes(), "-", &Silent);
@@ -258,7 +258,7 @@ fn totals_and_titles_are_no_nodes() {
         (table("", "{a},{b}") + "１,6\n", "other digits"),
         ("Who met whom\na,b,c\nb,c\nc\n".into(), "title"),
     ] {
-        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).to_string();
+        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).as_typed();
         assert!(cause.contains(part), "{cause}");
     }
 }
@@ -443,7 +443,7 @@ fn fit_reads_the_degrees_of_a_table_of_nodes() {
         let text = degree_table(header, row);
         let found = values(sample(&ReadOptions::default(), &text));
         assert!(found.into_iter().eq(DEGREES.into_iter().sorted()), "{text}");
-        assert!(read("-", &text).unwrap_err().to_string().contains("table of nodes"), "{text}");
+        assert!(read("-", &text).unwrap_err().as_typed().contains("table of nodes"), "{text}");
     }
 }
 
@@ -461,7 +461,7 @@ fn following_the_advice_gives_the_right_values() {
             "--input-format histogram --columns 1,2",
         ),
     ] {
-        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).to_string();
+        let cause = sample(&ReadOptions::default(), &text).expect_err(&text).as_typed();
         assert!(cause.contains(options), "{cause}");
         let options = if options == "--columns" { "--columns indegree" } else { options };
         let found = values(sample(&reading(options), &text));

@@ -141,7 +141,7 @@ fn samplers_agree_with_the_reference_where_there_is_no_theory() {
         ("msp2 --beta 0.6 --alpha 3 --b 0.02", 5000),
     ] {
         let race = netgrow::samplers(&model(text), &[nodes], 64, Some(1), &Silent).unwrap().result;
-        let names: Vec<_> = race.samplers.iter().map(|entry| entry.name).collect();
+        let names: Vec<_> = race.samplers.iter().map(|entry| entry.name.as_str()).collect();
         assert_eq!(
             names,
             samplers_of(text).into_iter().map(SamplerChoice::name).collect::<Vec<_>>()
@@ -228,7 +228,7 @@ fn the_smallest_sizes_work_and_smaller_ones_are_refused() {
     assert_eq!((start.degree, start.count), (vec![4], Some(vec![15])));
     for nodes in [0, 3, 4] {
         let refused = netgrow::ensemble(&model("ba --m 4"), &growth(nodes, 1), &Silent);
-        assert_matches!(refused, Err(Error::Parameter(message)) if message.contains("--nodes"));
+        assert_matches!(refused, Err(Error::Parameter(message)) if message.contains("‹nodes›"));
     }
     assert!("ba --m 0".parse::<netgrow::Model>().is_err());
 }

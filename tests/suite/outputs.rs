@@ -264,12 +264,12 @@ fn the_results_of_a_sweep_survive_serialisation() {
 #[test]
 fn a_deserialised_job_is_checked_too() {
     for (json, message) in [
-        (r#"{"command": "devices", "threads": 0}"#, "--threads must be"),
+        (r#"{"command": "devices", "threads": 0}"#, "‹threads› must be"),
         (
             r#"{"command": "sweep", "file": ["s"], "shard": {"index": 0, "count": 0}}"#,
-            "--shard must be",
+            "‹shard› must be",
         ),
-        (r#"{"command": "sweep", "file": ["s"], "slurm": true, "shards": 0}"#, "--shards must be"),
+        (r#"{"command": "sweep", "file": ["s"], "slurm": true, "shards": 0}"#, "‹shards› must be"),
     ] {
         let runner = Runner::new(serde_json::from_str(json).unwrap(), None);
         let error = runner.and_then(|runner| runner.run(&Silent)).err().unwrap().to_string();
@@ -362,4 +362,41 @@ fn an_undefined_value_is_put_in_words() {
     }
     let summary = &desk.json(&format!("validate {sparse} --birth-degree exact"))["summary"];
     assert!(!summary.as_str().unwrap().contains("% of the gap"), "{summary}");
+}
+
+#[test]
+fn an_outcome_reads_back_and_reports_the_same() {
+    let desk = Desk::new(
+        "command = 'validate'\nmodel = 'nonlinear'\nnodes = 60\nm = 2\n[grid]\npower = [0.5, 2]",
+    );
+    desk.write("g.txt", "a b\nb c\nc a\nc d\n");
+    let [study, graph, out] =
+        ["s.toml", "g.txt", "out"].map(|name| desk.path(name).display().to_string());
+    for (command, subject, options) in [
+        ("ensemble", "ba", "m=2 nodes=60 measures=triangles"),
+        ("validate", "constrained", "m=2 capacity=9 nodes=60"),
+        ("grow", "ba", "m=2 nodes=60"),
+        ("samplers", "ba", "m=2 nodes=60 replicas=2"),
+        ("stats", &graph, ""),
+        ("fit", &graph, "models=ba"),
+        ("sweep", &study, &format!("output={out}")),
+        ("sweep", &study, "dry-run=true"),
+    ] {
+        let options = options.split_whitespace().filter_map(|pair| pair.split_once('='));
+        let request = netgrow::Request {
+            command: command.into(),
+            subjects: vec![subject.into()],
+            options: options.map(|(name, value)| (name.into(), value.into())).collect(),
+        };
+        let runner = netgrow::Runner::new(netgrow::Job::parse(request).unwrap(), None).unwrap();
+        let outcome = runner.run(&netgrow::Silent).unwrap();
+        let copy: netgrow::Outcome =
+            serde_json::from_str(&serde_json::to_string(&outcome).unwrap()).unwrap();
+        let shown = |outcome: &netgrow::Outcome| {
+            let mut json = Vec::new();
+            outcome.report().write(netgrow::report::Format::Json, &mut json).unwrap();
+            (String::from_utf8(json).unwrap(), outcome.drawable().map(|one| one.figure().svg()))
+        };
+        assert_eq!(shown(&copy), shown(&outcome), "{command}");
+    }
 }

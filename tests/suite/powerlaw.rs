@@ -6,7 +6,7 @@ use rand::distr::weighted::WeightedIndex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::support::{assert_close, growth, model};
+use crate::support::{AsTyped, assert_close, growth, model};
 
 pub fn fit(sample: &Sample, range: TailRange, bootstrap: u64) -> netgrow::Result<PowerLaw> {
     let fitting = FitOptions {
@@ -48,7 +48,7 @@ fn data_with_no_exponent_are_an_error_that_says_so() {
         (range(9, None), "no value from 9"),
         (range(4, Some(4)), "--xmax"),
     ] {
-        let error = fit(&counted([(0, 3), (5, 9)]), range, 10).unwrap_err().to_string();
+        let error = fit(&counted([(0, 3), (5, 9)]), range, 10).unwrap_err().as_typed();
         assert!(error.contains(part), "{error}");
     }
 }

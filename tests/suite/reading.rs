@@ -7,7 +7,7 @@ use itertools::Itertools;
 use netgrow::{Delimiter, Error, InputFormat, Network, ReadOptions, Sample, Silent};
 use proptest::prelude::*;
 
-use crate::support::{read, seeded};
+use crate::support::{AsTyped, read, seeded};
 
 type Labelled = BTreeSet<BTreeSet<String>>;
 
@@ -333,7 +333,7 @@ fn values_and_histograms_are_told_from_edges() {
         (Some(InputFormat::Values), "3 4\n5 6\n", "--columns"),
         (Some(InputFormat::Histogram), "3 4\n3 6\n", "line 2: the value 3 has a second row"),
     ] {
-        let error = counts(format, text).unwrap_err().to_string();
+        let error = counts(format, text).unwrap_err().as_typed();
         assert!(error.contains(part), "{text:?}: {error}");
     }
 }

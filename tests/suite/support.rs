@@ -9,6 +9,15 @@ use netgrow::{
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
+/// A message with its parameters spelled as the command's options.
+pub trait AsTyped: std::fmt::Display {
+    fn as_typed(&self) -> String {
+        netgrow::Spelling::CommandLine.apply(self)
+    }
+}
+
+impl<T: std::fmt::Display> AsTyped for T {}
+
 pub fn model(text: &str) -> Model {
     text.parse().unwrap()
 }

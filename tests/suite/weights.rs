@@ -8,8 +8,8 @@ use crate::statistics::{
     Claim, assert_matches_literal, check_means, literal_degrees, share_claims,
 };
 use crate::support::{
-    Notes, assert_close, continuum, ensemble_by, expected, growth, model, read, samplers_of,
-    theory, validate,
+    AsTyped, Notes, assert_close, continuum, ensemble_by, expected, growth, model, read,
+    samplers_of, theory, validate,
 };
 
 #[test]
@@ -50,7 +50,7 @@ fn a_weight_that_is_no_number_names_its_degree() {
         for sampler in [SamplerChoice::Fenwick, SamplerChoice::Classes] {
             let error =
                 netgrow::ensemble(&model, &GrowthOptions { sampler, ..growth(500, 2) }, &Silent);
-            let error = error.unwrap_err().to_string();
+            let error = error.unwrap_err().as_typed();
             assert!(error.contains(message), "{error}");
         }
     }
@@ -195,7 +195,7 @@ fn an_outcome_is_solved_for_or_its_range_is_stated() {
         ("ba --m 2 --gamma 3", "--gamma is not a parameter of ba"),
         ("ba --mean-degree 1", "--mean-degree must be a number from 2"),
     ] {
-        let error = text.parse::<Model>().unwrap_err().to_string();
+        let error = text.parse::<Model>().unwrap_err().as_typed();
         assert!(error.contains(message), "{error}");
     }
 }

@@ -7,54 +7,35 @@ use super::lines::Lines;
 use super::{source, unsupported};
 use crate::{ReadOptions, Result};
 
-/// A format that can be read. Each may be gzipped.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum InputFormat {
-    /// A table with an edge in each row
-    Edges,
-    /// A node and its neighbours in each row
-    Adjlist,
-    /// An adjacency matrix
-    Matrix,
-    /// Cytoscape's SIF
-    Sif,
-    /// Matrix Market
-    Mtx,
-    /// GML
-    Gml,
-    /// GraphML
-    Graphml,
-    /// GEXF
-    Gexf,
-    /// Pajek
-    Pajek,
-    /// METIS
-    Metis,
-    /// A NumPy array of whole numbers, of shape (E, 2)
-    Npy,
-    /// For fit: a whole number in each row
-    Values,
-    /// For fit: a whole number and its count in each row
-    Histogram,
-}
-
-impl InputFormat {
-    /// The name that `--input-format` takes.
-    pub fn name(self) -> &'static str {
-        self.into()
+crate::support::choice::choice_enum! {
+    /// A format that can be read. Each may be gzipped.
+    pub enum InputFormat {
+        /// A table with an edge in each row
+        Edges,
+        /// A node and its neighbours in each row
+        Adjlist,
+        /// An adjacency matrix
+        Matrix,
+        /// Cytoscape's SIF
+        Sif,
+        /// Matrix Market
+        Mtx,
+        /// GML
+        Gml,
+        /// GraphML
+        Graphml,
+        /// GEXF
+        Gexf,
+        /// Pajek
+        Pajek,
+        /// METIS
+        Metis,
+        /// A NumPy array of whole numbers, of shape (E, 2)
+        Npy,
+        /// For fit: a whole number in each row
+        Values,
+        /// For fit: a whole number and its count in each row
+        Histogram,
     }
 }
 

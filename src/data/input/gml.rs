@@ -139,7 +139,7 @@ pub(super) fn read(mut lines: Lines) -> Result<Network> {
         std::mem::swap(text, &mut tokens.text);
     }
     if graphs == 0 {
-        let cause = "there is no 'graph [', so this is not GML; see --input-format";
+        let cause = "there is no 'graph [', so this is not GML; see ‹input-format›";
         return tokens.lines.fail_at(None, cause);
     }
     builder.finish().map_err(|(line, cause)| tokens.lines.error_at(Some(line), cause))

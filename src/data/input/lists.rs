@@ -88,7 +88,7 @@ pub(super) fn recognise(
     let Some(row) = rows.iter().find(|row| row.filled == longest && longest > 2) else {
         return Ok(None);
     };
-    let cause = "this row could be a node and its neighbours, or an edge and its weight; pass --input-format adjlist or edges";
+    let cause = "this row could be a node and its neighbours, or an edge and its weight; pass ‹input-format adjlist› or edges";
     lines.fail_at(row.line, cause)
 }
 
@@ -231,7 +231,7 @@ pub(super) fn read(
         list.heads.push(node);
         match format {
             Sif if list.rows.filled() == 2 => {
-                return list.rows.lines.fail("a row of SIF has a node, a relation and its targets, or a node alone; if this is an edge list, pass --input-format edges",);
+                return list.rows.lines.fail("a row of SIF has a node, a relation and its targets, or a node alone; if this is an edge list, pass ‹input-format edges›",);
             }
             Sif => list.add_neighbours(node, 2, false)?,
             _ if multiline => list.add_following_rows(node)?,
@@ -239,7 +239,7 @@ pub(super) fn read(
         }
     }
     if list.edges.is_empty() {
-        return list.rows.lines.fail_at(None, "no row has a neighbour; see --delimiter");
+        return list.rows.lines.fail_at(None, "no row has a neighbour; see ‹delimiter›");
     }
     Ok(assemble(list.interner, list.edges, &list.heads, None))
 }
@@ -285,7 +285,7 @@ fn check_delimiter(lines: &Lines, rows: &[Row], delimiter: Delimiter) -> Result<
     };
     let cause = match is_cut(row.cell(0)) {
         true => "a bracket opens in the first label and does not close there; put quotes around each label".into(),
-        false => format!("the labels could be separated by a {} or a space; say which with --delimiter", delimiter.name()),
+        false => format!("the labels could be separated by a {} or a space; say which with ‹delimiter›", delimiter.name()),
     };
     lines.fail_at(row.line, cause)
 }

@@ -6,7 +6,7 @@ use super::declared::{node_count, node_from_one, numbered_from_one};
 use super::lines::{LONG_LINE, Lines, shown, whole};
 use crate::{Network, Result};
 
-const AS_EDGES: &str = "if this is an edge list, pass --input-format edges";
+const AS_EDGES: &str = "if this is an edge list, pass ‹input-format edges›";
 
 struct Header {
     line: u64,

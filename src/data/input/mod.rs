@@ -118,13 +118,13 @@ impl ReadOptions {
                 if self.describes_table() =>
             {
                 return Err(Error::Parameter(format!(
-                    "--columns, --delimiter, --header and --no-comments are for tables, and {name} is {}",
+                    "‹columns›, ‹delimiter›, ‹header› and ‹no-comments› are for tables, and {name} is {}",
                     format.name()
                 )));
             }
             Some(format @ (Adjlist | Matrix | Sif)) if self.columns.is_some() => {
                 let format = format.name();
-                return Err(Error::Parameter(format!("--columns has no meaning for {format}")));
+                return Err(Error::Parameter(format!("‹columns› has no meaning for {format}")));
             }
             Some(format @ (Adjlist | Sif)) => lists::read(lines, format, self)?,
             Some(Mtx) => mtx::read(lines)?,
@@ -162,7 +162,7 @@ impl ReadOptions {
     fn values(&self, table: Table, kind: InputFormat, path: &Path) -> Result<Sample> {
         if self.largest_component {
             let why =
-                format!("--largest-component needs a graph, and {} holds values", name_of(path));
+                format!("‹largest-component› needs a graph, and {} holds values", name_of(path));
             return Err(Error::Parameter(why));
         }
         let histogram = values::read(table, kind)?;
@@ -203,7 +203,7 @@ impl ReadOptions {
         let valued = valued.into_iter().filter_map(|(name, value)| Some([name, value?])).flatten();
         let flags = flags.into_iter().filter_map(|(name, set)| set.then_some(name));
         let options = valued.chain(flags).map(String::from).collect();
-        Origin { file: path.display().to_string(), format: format.name(), options }
+        Origin { file: path.display().to_string(), format: format.name().into(), options }
     }
 
     /// Fails unless every option is left to its default, for a job that reads no graph.
@@ -211,7 +211,7 @@ impl ReadOptions {
         if !self.describes_table() && self.input_format.is_none() && !self.largest_component {
             return Ok(());
         }
-        let why = "the options for reading a file need --start FILE, or another file to read";
+        let why = "the options for reading a file need ‹start› FILE, or another file to read";
         Err(Error::Parameter(why.into()))
     }
 

@@ -4,7 +4,7 @@ use super::declared::{node_count, node_from_one, numbered_from_one};
 use super::lines::{Lines, shown, whole};
 use crate::{Network, Result};
 
-const AS_EDGES: &str = "if the size line is missing, pass --input-format edges";
+const AS_EDGES: &str = "if the size line is missing, pass ‹input-format edges›";
 
 /// Many downloads are edge lists under a banner. A size line has three numbers, so two are an edge.
 pub(super) fn lacks_size_line(lines: &mut Lines) -> Result<bool> {

@@ -77,7 +77,7 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
     }
     let ambiguity = if names_degrees(table) {
         let Some(column) = degree_column(table) else {
-            let cause = "no column is named just degree; say which holds the values with --columns";
+            let cause = "no column is named just degree; say which holds the values with ‹columns›";
             return Err(table.rows.lines.error_at(layout.names().map(|row| row.line), cause));
         };
         // Two nodes of a network always have the same degree, and no two rows of a histogram do.
@@ -89,7 +89,7 @@ pub(super) fn kind_of(table: &Table) -> Result<InputFormat> {
                     && layout.body.iter().all(|row| whole(row.cell(other)).is_some());
                 let [column, other] = [column + 1, other + 1];
                 is_count.then(|| format!(
-                    "no degree repeats, so this could be a histogram or a list of nodes; pass --input-format histogram --columns {column},{other}, or for a list --columns {column}"
+                    "no degree repeats, so this could be a histogram or a list of nodes; pass ‹input-format histogram› ‹columns› {column},{other}, or for a list ‹columns› {column}"
                 ))
             }
             _ => return Ok(Values),
@@ -110,7 +110,7 @@ fn ambiguity_of_pairs(rows: &[Row], first: usize) -> Option<String> {
     let Some(firsts) = numbers(first) else {
         let is_named = column(first).all_unique() && !column(first).any(is_number);
         return is_named.then(|| format!(
-            "no label of the first column repeats, so this could be a list of values or of edges; pass --columns {b}, or for edges --input-format edges"
+            "no label of the first column repeats, so this could be a list of values or of edges; pass ‹columns› {b}, or for edges ‹input-format edges›"
         ));
     };
     // Counts and degrees repeat, and the ends of edges in a large network need not.
@@ -122,13 +122,13 @@ fn ambiguity_of_pairs(rows: &[Row], first: usize) -> Option<String> {
     };
     if is_keyed(&firsts, &seconds) {
         return Some(format!(
-            "no value of the first column repeats, so this could be a histogram or an edge list; pass --input-format histogram or edges, or --columns {b} if each row is a node and its degree"
+            "no value of the first column repeats, so this could be a histogram or an edge list; pass ‹input-format histogram› or edges, or ‹columns› {b} if each row is a node and its degree"
         ));
     }
     // `uniq -c` writes each count before its value, and the least value is among the commonest.
     let (value, count) = std::iter::zip(&seconds, &firsts).min()?;
     (is_keyed(&seconds, &firsts) && count > value && !firsts.contains(&0) && !firsts.is_sorted()).then(|| format!(
-        "no value of the second column repeats, so this could be counts and their values, or an edge list; pass --input-format histogram --columns {b},{a}, or --input-format edges"
+        "no value of the second column repeats, so this could be counts and their values, or an edge list; pass ‹input-format histogram› ‹columns› {b},{a}, or ‹input-format edges›"
     ))
 }
 
@@ -142,7 +142,7 @@ fn is_tree(nodes: &[u64], parents: &[u64]) -> bool {
 /// The error for a line that starts like a comment and has the cells of a row.
 pub(super) fn comment_or_row(table: &Table, comment: &Row) -> Error {
     table.rows.lines.error_at(Some(comment.line), format!(
-        "{} could start a comment or a row; pass --no-comments if it is a row, or else remove the line",
+        "{} could start a comment or a row; pass ‹no-comments› if it is a row, or else remove the line",
         shown(comment.cell(0))
     ))
 }
@@ -161,7 +161,7 @@ pub(super) fn read(mut table: Table, kind: InputFormat) -> Result<Histogram> {
     } else if let Some(column) = picked {
         [column; 2]
     } else if let Some(row) = table.layout.body.iter().find(|row| row.filled > first + 1) {
-        let cause = "there is more than one column; say which holds the values with --columns";
+        let cause = "there is more than one column; say which holds the values with ‹columns›";
         return table.rows.lines.fail_at(row.line, cause);
     } else {
         [first; 2]

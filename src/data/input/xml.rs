@@ -56,7 +56,7 @@ fn parse(lines: &mut Lines) -> Parsed<Network> {
             }
             Event::Eof if document.graphs == 0 => {
                 let cause =
-                    "there is no <graph>, so this is not GraphML or GEXF; see --input-format";
+                    "there is no <graph>, so this is not GraphML or GEXF; see ‹input-format›";
                 return Err((line, cause.into()));
             }
             Event::Eof => return document.builder.finish(),

@@ -19,7 +19,18 @@ use crate::{Error, Result};
 
 /// A number that describes a graph. `docs/networks.md` defines each.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr, VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    serde::Deserialize,
+    strum::EnumString,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -74,7 +85,7 @@ impl Measure {
                     let known = Self::all().into_iter().map(Self::key).join(", ");
                     let name = name.escape_debug();
                     return Err(Error::Parameter(format!(
-                        "--measures has no '{name}'; it takes all, or any of {known}"
+                        "‹measures› has no '{name}'; it takes all, or any of {known}"
                     )));
                 }
             }

@@ -23,7 +23,7 @@ pub(crate) fn resolve(
     let mean_edges = |nodes: u64| expected_edges(model, nodes) / nodes as f64;
     if size < nodes && mean_edges(nodes) > 1.01 * mean_edges(size) {
         return Err(Error::Parameter(format!(
-            "these birth degrees still rise past {} nodes, so --birth-degree exact takes no more than that",
+            "these birth degrees still rise past {} nodes, so ‹birth-degree exact› takes no more than that",
             short_whole(size)
         )));
     }

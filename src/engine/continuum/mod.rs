@@ -82,7 +82,7 @@ pub(crate) fn check(
         run.replicas = Some(Count { most, ..Count::REPLICAS }.check(replicas.unwrap_or(1))?);
     } else if replicas.is_some() {
         return Err(Error::Parameter(
-            "--replicas has no meaning here, as no node of this continuum draws anything".into(),
+            "‹replicas› has no meaning here, as no node of this continuum draws anything".into(),
         ));
     } else if seed.is_some() {
         monitor.note("nothing is random in this job, so every seed gives this result");
@@ -141,7 +141,7 @@ fn describe(
 ) -> Distribution {
     run.resolve(continuum.resolved);
     run.normaliser = continuum.normaliser;
-    run.backend = if adapter.is_some() { "gpu" } else { "cpu" };
+    run.backend = if adapter.is_some() { "gpu" } else { "cpu" }.into();
     run.device =
         Some(adapter.map_or_else(|| format!("CPU ({})", cpu::simd_name()), Adapter::to_string));
     Distribution { mean_real_degree: Some(continuum.mean_real_degree()), ..distribution }

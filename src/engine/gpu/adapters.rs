@@ -33,9 +33,9 @@ fn rank_and_kind(device_type: DeviceType) -> (u8, &'static str) {
 
 fn describe(info: wgpu::AdapterInfo) -> Adapter {
     Adapter {
-        kind: rank_and_kind(info.device_type).1,
+        kind: rank_and_kind(info.device_type).1.into(),
         hardware: info.device_type != DeviceType::Cpu,
-        api: info.backend.to_str(),
+        api: info.backend.to_str().into(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
         name: info.name,
     }

@@ -4,44 +4,32 @@ use std::fmt;
 
 use serde::Serialize;
 
-/// Where a job runs. A continuum has the same counts everywhere.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Backend {
-    /// A hardware GPU when that is faster, else the CPU
-    #[default]
-    Auto,
-    /// SIMD on all threads
-    Cpu,
-    /// The best adapter, even a software one
-    Gpu,
+crate::support::choice::choice_enum! {
+    /// Where a job runs. A continuum has the same counts everywhere.
+    #[derive(Default)]
+    pub enum Backend {
+        /// A hardware GPU when that is faster, else the CPU
+        #[default]
+        Auto,
+        /// SIMD on all threads
+        Cpu,
+        /// The best adapter, even a software one
+        Gpu,
+    }
 }
 
 /// A GPU, or a program that imitates one.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Adapter {
     /// Its name, as the driver gives it.
     pub name: String,
     /// `discrete`, `integrated`, `virtual`, `other` or `software`.
-    pub kind: &'static str,
+    pub kind: String,
     /// Whether it is a real GPU.
     pub hardware: bool,
     /// `vulkan`, `metal` or `dx12`.
-    pub api: &'static str,
+    pub api: String,
     /// The driver and its version.
     pub driver: String,
 }

@@ -49,7 +49,7 @@ impl Gpu {
     /// Opens the best adapter.
     pub fn open() -> Result<Self> {
         let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
-            Error::Gpu("no GPU adapter was found; install a driver, or use --backend cpu".into())
+            Error::Gpu("no GPU adapter was found; install a driver, or use ‹backend cpu›".into())
         })?;
         fork::record_opening();
         let descriptor = wgpu::DeviceDescriptor {

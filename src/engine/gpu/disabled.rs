@@ -20,5 +20,5 @@ pub(crate) fn adapters() -> Vec<Adapter> {
 }
 
 pub(crate) fn missing_feature<T>() -> Result<T> {
-    Err(Error::Gpu("this build lacks the `gpu` feature; enable it, or use --backend cpu".into()))
+    Err(Error::Gpu("this build lacks the `gpu` feature; enable it, or use ‹backend cpu›".into()))
 }

@@ -192,7 +192,7 @@ impl Ensemble {
         let sizes: Vec<_> = sizes.map(|&size| allowed.check(size)).try_collect()?;
         if sizes.len() > MOST_SNAPSHOTS + 1 {
             let most = short_whole(MOST_SNAPSHOTS as u64);
-            return Err(Error::Parameter(format!("--snapshots takes at most {most} sizes")));
+            return Err(Error::Parameter(format!("‹snapshots› takes at most {most} sizes")));
         }
         let seed = seed_or_fresh(growth.seed);
         Ok(Self {
@@ -235,7 +235,7 @@ impl Ensemble {
         run.snapshots = self.sizes[..self.sizes.len() - 1].to_vec();
         run.add_list("measures", self.measures.iter().map(|measure| measure.key()));
         run.seed = Some(self.seed);
-        run.sampler = Some(self.factory.sampler.name());
+        run.sampler = Some(self.factory.sampler.name().into());
     }
 
     /// Keeps the groups of the jackknife.

@@ -35,7 +35,7 @@ impl SimulationFactory {
         model.start.check_fits(Count::NODES.check(nodes)?)?;
         if graph && model.process.epsilon().is_some() {
             let why =
-                "with a fixed --epsilon, entropic defines degrees but no graph; use --epsilon auto";
+                "with a fixed ‹epsilon›, entropic defines degrees but no graph; use ‹epsilon auto›";
             return Err(Error::Parameter(why.into()));
         }
         let setup = Setup { nodes, graph };

@@ -39,7 +39,7 @@ impl Neighbours {
     /// Makes room at the arena's end for a list of this length, and returns its start in units.
     #[inline(always)]
     fn allocate(&mut self, len: usize) -> Result<u32> {
-        const FULL: &str = "the neighbour lists passed their limit of 128 GiB; use fewer --nodes";
+        const FULL: &str = "the neighbour lists passed their limit of 128 GiB; use fewer ‹nodes›";
         let start =
             u32::try_from(self.arena.len() / UNIT).map_err(|_| Error::Parameter(FULL.into()))?;
         self.arena.grow(len.next_power_of_two().max(UNIT));

@@ -73,14 +73,14 @@ impl<'a> RateEquation<'a> {
     fn finite(&self, monitor: &dyn Monitor) -> Result<Solution> {
         self.model.start.check_fits(self.nodes)?;
         let updates = self.finite_updates().ok_or_else(|| {
-            let why = "nodes that differ have a rate equation only at large N; use --method rate";
+            let why = "nodes that differ have a rate equation only at large N; use ‹method rate›";
             Error::Undefined(why.into())
         })?;
         if updates > Self::MOST_UPDATES {
             let other = if self.has_limit() { "rate" } else { "continuum" };
             return Err(Error::Parameter(format!(
-                "--nodes is too large for the finite-N equation: it would take {updates:.0e} bin \
-                 updates, and the limit is {:e}; use --method {other}",
+                "‹nodes› is too large for the finite-N equation: it would take {updates:.0e} bin \
+                 updates, and the limit is {:e}; use ‹method {other}›",
                 Self::MOST_UPDATES
             )));
         }

@@ -16,34 +16,15 @@ pub(crate) use listing::{Reach, list};
 use crate::model::Scope;
 use crate::{Count, Distribution, Model, Result};
 
-/// How [`theory`](crate::theory()) gets its distribution.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Method {
-    /// The continuum's trajectory, inverted
-    Continuum,
-    /// The rate equation at large N
-    Rate,
-    /// The rate equation, stepped from the start graph to N nodes
-    Finite,
-}
-
-impl Method {
-    /// The name that `--method` takes.
-    pub fn name(self) -> &'static str {
-        self.into()
+crate::support::choice::choice_enum! {
+    /// How [`theory`](crate::theory()) gets its distribution.
+    pub enum Method {
+        /// The continuum's trajectory, inverted
+        Continuum,
+        /// The rate equation at large N
+        Rate,
+        /// The rate equation, stepped from the start graph to N nodes
+        Finite,
     }
 }
 
@@ -63,7 +44,7 @@ pub(crate) fn check(model: &Model, nodes: u64, method: Method) -> Result<Scope> 
     let scope = if method == Method::Continuum { Scope::ContinuumAlone } else { Scope::Process };
     model.check_scope(scope, "a rate equation")?;
     if method != Method::Finite {
-        model.check_default_start(&format!("theory --method {}", method.name()))?;
+        model.check_default_start(&format!("theory ‹method {}›", method.name()))?;
     }
     Ok(scope)
 }

@@ -34,7 +34,7 @@ impl Command {
             close if close.is_empty() => format!("it takes {}", known.join(", ")),
             close => format!("did you mean {close}?"),
         };
-        Error::Parameter(format!("{} has no option --{}; {advice}", self.name, name.escape_debug()))
+        Error::Parameter(format!("{} has no option ‹{}›; {advice}", self.name, name.escape_debug()))
     }
 }
 

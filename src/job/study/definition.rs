@@ -15,7 +15,7 @@ use crate::engine::record::absolute_input;
 use crate::job::inputs::{self, Copies, use_copies};
 use crate::job::model_job::ModelJob;
 use crate::job::options::{Arguments, CommandName, is_input_file};
-use crate::report::saved::shown;
+use crate::report::text::shown;
 use crate::support::number::parse_real;
 use crate::{Error, Monitor, Result};
 
@@ -83,11 +83,11 @@ impl Study {
     /// Gives the study the seed of `sweep --seed`, with a note if the study has a seed of its own.
     pub(crate) fn replace_seed(&mut self, seed: u64, monitor: &dyn Monitor) {
         if self.grid.has_axis("seed") {
-            return monitor.note("the grid gives each point its seed, so --seed changes nothing");
+            return monitor.note("the grid gives each point its seed, so ‹seed› changes nothing");
         }
         for (_, own) in self.fixed.extract_if(.., |(name, _)| name == "seed") {
             if crate::support::number::parse_whole(&own) != Some(seed) {
-                monitor.note(&format!("--seed {seed} replaces the study's seed, {own}"));
+                monitor.note(&format!("‹seed› {seed} replaces the study's seed, {own}"));
             }
         }
         self.fixed.push(("seed".into(), seed.to_string()));

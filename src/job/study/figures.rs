@@ -1,6 +1,7 @@
 //! A study's figures: some points' curves, and for `validate` the gap over the whole grid.
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::definition::StudyCommand;
@@ -11,20 +12,22 @@ use super::summary::{Finished, PointResult};
 use crate::report::axes::Panel;
 use crate::report::heat_map::{Side, heat_map};
 use crate::report::overlay::Curve;
-use crate::report::saved::shown;
 use crate::report::series::Description;
+use crate::report::text::shown;
 use crate::report::{Drawable, Figure, Overlay};
 use crate::{Monitor, Result};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Figures {
     pub curves: Option<Overlay>,
     heat_map: Option<GapMap>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct GapMap {
     title: String,
-    rows: Vec<Vec<f64>>,
+    /// A point with no continuum has no distance.
+    rows: Vec<Vec<Option<f64>>>,
     sides: [Side; 2],
 }
 
@@ -166,7 +169,7 @@ impl GapMap {
     fn new(plan: &Plan, columns: &[String], summary: &[Vec<Value>]) -> Option<Self> {
         let (axes, ks) = (&plan.grid.0, columns.iter().rposition(|name| name == "ks")?);
         let Layout { across, down, rows: points } = Layout::new(&plan.grid);
-        let gap = |&point: &usize| summary[point][ks].as_f64().unwrap_or(f64::NAN);
+        let gap = |&point: &usize| summary[point][ks].as_f64();
         let rows = points.iter().map(|row| row.iter().map(gap).collect_vec()).collect_vec();
         let sides = [
             (axes[across?].name.clone(), axes[across?].values.iter().map(shown).collect()),
@@ -176,13 +179,16 @@ impl GapMap {
             ),
         ];
         let title = plan.title.clone();
-        rows.iter().flatten().any(|ks| !ks.is_nan()).then_some(Self { title, rows, sides })
+        rows.iter().flatten().any(Option::is_some).then_some(Self { title, rows, sides })
     }
 
     pub fn figure(&self) -> Figure {
         heat_map(
             self.title.clone(),
-            self.rows.clone(),
+            self.rows
+                .iter()
+                .map(|row| row.iter().map(|ks| ks.unwrap_or(f64::NAN)).collect())
+                .collect(),
             self.sides.clone(),
             "KS distance from the continuum to exact growth",
         )

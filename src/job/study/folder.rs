@@ -71,7 +71,7 @@ impl Folder {
         let foreign = OUTPUTS.into_iter().chain([PARTS]).find(|name| path.join(name).exists());
         if let (Some(name), false) = (foreign, path.join(PLAN).exists()) {
             return Err(Error::Parameter(format!(
-                "{path:?} has a {name} and no {PLAN}, so it is not this study's; give -o another folder"
+                "{path:?} has a {name} and no {PLAN}, so it is not this study's; give ‹output› another folder"
             )));
         }
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
@@ -127,7 +127,7 @@ impl Folder {
                 return Err(damaged(&self.path.join(PLAN), "it has been edited; undo that"));
             }
             return Err(Error::Parameter(format!(
-                "{:?} holds {other}; give -o another folder",
+                "{:?} holds {other}; give ‹output› another folder",
                 self.path
             )));
         }

@@ -81,7 +81,16 @@ impl Study {
             }
             let (size, failure) =
                 preview(&self.point(index, quiet)?.job, &plan.points[index], quiet);
-            Ok((size, failure.map(|error| format!("{}: {error}", plan.grid.name(index)))))
+            Ok((
+                size,
+                failure.map(|error| {
+                    format!(
+                        "{}: {}",
+                        plan.grid.name(index),
+                        crate::Spelling::CommandLine.apply(error)
+                    )
+                }),
+            ))
         };
         let (sizes, failures): (Vec<_>, Vec<_>) =
             (0..plan.points.len()).into_par_iter().map(preview).collect::<Result<_>>()?;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::report::saved::shown;
+use crate::report::text::shown;
 use crate::support::number::out_of_range;
 use crate::{Error, Result};
 

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use super::plan::Plan;
 use super::{Shard, abbreviated_list};
 use crate::report::columns::align;
-use crate::report::saved::shown;
+use crate::report::text::shown;
 use crate::report::{Format, Report, csv};
 use crate::support::number::significant;
 use crate::{Error, FORMAT_VERSION};
@@ -28,7 +28,6 @@ pub struct StudyOutcome {
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Vec<Value>>,
     #[cfg(feature = "plot")]
-    #[serde(skip)]
     pub(crate) figures: super::figures::Figures,
     failures: Vec<String>,
     pub(super) timing: StudyTiming,

@@ -53,9 +53,10 @@ impl Study {
                 monitor.tick(0).map(|()| point.planned())
             }
             Err(error @ (Error::Interrupted | Error::Input { .. })) => Err(error),
-            Err(error) => {
-                Ok(PlannedPoint { invalid: Some(error.to_string()), ..Default::default() })
-            }
+            Err(error) => Ok(PlannedPoint {
+                invalid: Some(crate::Spelling::CommandLine.apply(error)),
+                ..Default::default()
+            }),
         };
         let points = (0..self.grid.len()).into_par_iter().map(plan_point).collect::<Result<_>>()?;
         let [seed_is_drawn, draws, gpu] = [seed_is_drawn, draws, gpu].map(AtomicBool::into_inner);

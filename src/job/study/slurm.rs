@@ -45,7 +45,7 @@ impl Slurm<'_> {
         let shards = self.shards.or(begun).unwrap_or(wanted);
         if let Some(begun) = begun.filter(|&begun| begun != shards) {
             return Err(Error::Parameter(format!(
-                "{:?} has begun with {begun} shards, so --shards must stay that",
+                "{:?} has begun with {begun} shards, so ‹shards› must stay that",
                 self.folder
             )));
         }

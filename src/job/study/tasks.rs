@@ -88,7 +88,7 @@ impl Study {
 fn or_failure(content: Result<Content>) -> Result<Content> {
     match content {
         Err(error) if !matches!(error, Error::Interrupted | Error::Gpu(_)) => {
-            Ok(Content::Failure(error.to_string()))
+            Ok(Content::Failure(crate::Spelling::CommandLine.apply(error)))
         }
         other => other,
     }

@@ -70,7 +70,7 @@ fn build(values: &[Value]) -> Built {
         (None, _) if delta.unwrap_or(0.0) == 0.0 => Some(0.0),
         (None, _) => {
             return Err(Error::Parameter(
-                "a capacity drawn for each node is a hard cap, so --delta must be 0".into(),
+                "a capacity drawn for each node is a hard cap, so ‹delta› must be 0".into(),
             ));
         }
     };
@@ -102,7 +102,7 @@ fn capacity_for(gamma: f64, values: &[Value]) -> Result<f64> {
     let (m, delta) = (values[0].number(), values[2].fixed());
     if values[3] != Value::Unset {
         return Err(Error::Parameter(
-            "with --fitness, constrained predicts no exponent for --gamma to set".into(),
+            "with ‹fitness›, constrained predicts no exponent for ‹gamma› to set".into(),
         ));
     }
     let shortfall = |room: f64| {

@@ -86,8 +86,8 @@ impl Entropic {
         let shortfall = |epsilon| target - mean_real_degree(&self.trajectory(epsilon, nodes));
         root_of_falling(shortfall, 1.0 / 16.0, MAX_EPSILON).ok_or_else(|| {
             Error::Parameter(format!(
-                "no epsilon gives {nodes} nodes the mean degree 2m = {target}; use more --nodes, or \
-                 give --epsilon a number"
+                "no epsilon gives {nodes} nodes the mean degree 2m = {target}; use more ‹nodes›, or \
+                 give ‹epsilon› a number"
             ))
         })
     }

@@ -93,7 +93,7 @@ impl Draw {
             MOST_VALUES,
         )?;
         if values.is_empty() {
-            return Err(Error::Parameter(format!("--{name} names a file with no values")));
+            return Err(Error::Parameter(format!("‹{name}› names a file with no values")));
         }
         Ok(Self::Listed(values.into_iter().sorted_by(f64::total_cmp).collect()))
     }

@@ -48,7 +48,7 @@ impl Numbering {
             _ => return Ok(()),
         };
         let wide = if table.layout.width > 2 {
-            format!(". If column {} holds no nodes, pass --columns", column + 1)
+            format!(". If column {} holds no nodes, pass ‹columns›", column + 1)
         } else {
             String::new()
         };
@@ -96,7 +96,7 @@ pub(super) fn check_table(table: &Table) -> Result<()> {
     } else if body.len() == 1 && first.filled > 2 && names::paired_columns(first).is_some() {
         "there is a header, and no edge"
     } else if is_size && first.filled > 1 && body[1].filled > 1 {
-        "this row could be an edge, or the size of the network; pass --header yes or no"
+        "this row could be an edge, or the size of the network; pass ‹header› yes or no"
     } else {
         return Ok(());
     };
@@ -141,8 +141,8 @@ pub(super) fn check_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
     let (body, lines) = (&table.layout.body, &table.rows.lines);
     if table.options.input_format.is_none() && lists::has_lists_in_cells(body, columns) {
         let advice = match table.layout.width {
-            2 => "pass --input-format adjlist, or edges if each is one label",
-            _ => "put one edge in each row, or pass --input-format edges if each is one label",
+            2 => "pass ‹input-format adjlist›, or edges if each is one label",
+            _ => "put one edge in each row, or pass ‹input-format edges› if each is one label",
         };
         let cause = format!(
             "the cells of column {} look like lists of neighbours; {advice}",
@@ -246,7 +246,7 @@ pub(super) fn check_all_rows(
             let Some(name) = names.into_iter().find(|name| is_node(name)).map(shown) else {
                 return Ok(());
             };
-            lines.fail_at(header.line, format!("{name} names a column here and a node further down; remove a repeated header, or pass --header yes or no"))
+            lines.fail_at(header.line, format!("{name} names a column here and a node further down; remove a repeated header, or pass ‹header› yes or no"))
         }
         (None, Some(first)) if edges.len() >= MANY_ROWS => {
             let cells = columns.map(|column| first.cell(column));
@@ -257,7 +257,7 @@ pub(super) fn check_all_rows(
             } else {
                 return Ok(());
             };
-            lines.fail_at(first.line, format!("{cause}; pass --header yes or no"))
+            lines.fail_at(first.line, format!("{cause}; pass ‹header› yes or no"))
         }
         _ => Ok(()),
     }

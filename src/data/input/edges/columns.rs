@@ -25,7 +25,7 @@ pub(super) fn choose(table: &mut Table) -> Result<[usize; 2]> {
     let (first, width) = (layout.first_column, usual_width(&layout.body));
     let Some(line) = layout.body.first().map(|row| row.line) else { return Ok([first, first + 1]) };
     if layout.body.iter().all(|row| row.filled == first + 1) {
-        let cause = "there is one column, and an edge list has two; see --delimiter, or use fit for a list of values";
+        let cause = "there is one column, and an edge list has two; see ‹delimiter›, or use fit for a list of values";
         return table.rows.lines.fail_at(line, cause);
     }
     if width <= first + 2 || layout.body.iter().all(|row| row.filled <= first + 2) {
@@ -44,7 +44,7 @@ pub(super) fn choose(table: &mut Table) -> Result<[usize; 2]> {
     };
     let [a, b] = pair.map(|index| index + 1);
     lines.note(&format!(
-        "edges are read from columns {a} and {b} of {width}; --columns picks others"
+        "edges are read from columns {a} and {b} of {width}; ‹columns› picks others"
     ));
     Ok(pair)
 }
@@ -234,13 +234,13 @@ fn refusal(columns: &[Column], spaced: bool) -> String {
     let is_sif = matches!(columns, [source, relation, targets @ ..]
         if relation.kind == Kind::Text && !is_paired(relation) && is_paired(source) && targets.iter().all(is_paired));
     let advice = if is_sif {
-        "if each row is a node, a relation and its targets, pass --input-format sif; otherwise say which with --columns"
+        "if each row is a node, a relation and its targets, pass ‹input-format sif›; otherwise say which with ‹columns›"
     } else if is_list {
-        "if each row is a node and its neighbours, pass --input-format adjlist; otherwise say which with --columns"
+        "if each row is a node and its neighbours, pass ‹input-format adjlist›; otherwise say which with ‹columns›"
     } else if spaced && texts > 3 {
-        "put quotes around labels with spaces, or if there are none, say which with --columns"
+        "put quotes around labels with spaces, or if there are none, say which with ‹columns›"
     } else {
-        "say which with --columns"
+        "say which with ‹columns›"
     };
     let start = columns
         .iter()

@@ -73,7 +73,7 @@ impl Layout {
             return Ok(true);
         }
         lines.fail_at(header.line, format!(
-            "the header has {} names and the rows have one more cell, so the first may be an index; say which to read with --columns 1,2 or 2,3",
+            "the header has {} names and the rows have one more cell, so the first may be an index; say which to read with ‹columns› 1,2 or 2,3",
             header.width
         ))
     }

@@ -41,7 +41,7 @@ impl<'a> Table<'a> {
         if let Some(header) = &layout.header
             && names::edge_columns(header).is_none()
         {
-            let advice = "if it is data, pass --header no";
+            let advice = "if it is data, pass ‹header› no";
             lines.note(&format!("line {} is taken as the header; {advice}", header.line));
         }
         let (first, mut preamble) = (layout.body.first().map_or(u64::MAX, |row| row.line), vec![]);
@@ -84,12 +84,12 @@ impl<'a> Table<'a> {
                 Some(number) => (0..width).find(|&column| column as u64 + 1 == number),
                 None => by_name().or_else(|| layout.column_named(&[&names::plain(name)])),
             };
-            let unknown = format!("--columns asks for {}, and {known}", shown(name));
+            let unknown = format!("‹columns› asks for {}, and {known}", shown(name));
             found.ok_or(Error::Parameter(unknown))
         };
         let columns: Vec<_> = asked.map(column).try_collect()?;
         let distinct = columns.iter().all_unique();
-        let wrong = format!("--columns must be {what}, not {}", shown(list.as_bytes()));
+        let wrong = format!("‹columns› must be {what}, not {}", shown(list.as_bytes()));
         columns.try_into().ok().filter(|_| distinct).map(Some).ok_or(Error::Parameter(wrong))
     }
 
@@ -149,13 +149,13 @@ impl<'a> Table<'a> {
             return Ok(());
         }
         let advice = match columns {
-            [0, 2] if self.layout.header.is_none() => "if this is SIF, pass --input-format sif",
+            [0, 2] if self.layout.header.is_none() => "if this is SIF, pass ‹input-format sif›",
             _ if filled < needed => "a row needs both its columns",
             _ if is_numbered => {
-                "for lists of neighbours pass --input-format adjlist, or else see --columns"
+                "for lists of neighbours pass ‹input-format adjlist›, or else see ‹columns›"
             }
             _ => {
-                "a label with the delimiter in it needs quotes; lists of neighbours need --input-format adjlist"
+                "a label with the delimiter in it needs quotes; lists of neighbours need ‹input-format adjlist›"
             }
         };
         let others = usual.map_or("others have".into(), |row| format!("line {} has", row.line));

@@ -30,7 +30,7 @@ impl Preview {
         let comments = !options.no_comments;
         let rows = Rows::peek(lines, delimiter, comments, MOST_ROWS)?;
         if rows.is_empty() {
-            return lines.fail_at(None, "the file starts with only comments and blank lines; if labels start with # or %, pass --no-comments");
+            return lines.fail_at(None, "the file starts with only comments and blank lines; if labels start with # or %, pass ‹no-comments›");
         }
         let is_whole_file = lines.is_exhausted() && rows.len() < MOST_ROWS;
         Ok(Self { delimiter, comments, rows, is_whole_file })
@@ -136,6 +136,6 @@ fn among_punctuation(
     }
     let candidates = candidates.iter().map(|one| one.name()).join(" or a ");
     let cause =
-        format!("the columns could be separated by a {candidates}; say which with --delimiter");
+        format!("the columns could be separated by a {candidates}; say which with ‹delimiter›");
     Err(lines.error_at(fitting[0].1.first().map(|row| row.line), cause))
 }

@@ -12,40 +12,23 @@ use crate::data::input::lines::{Lines, shown};
 /// A kept row counts the cells past these, but does not store them.
 const MOST_CELLS: usize = 256;
 
-/// What separates the columns of a table.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumMessage,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Delimiter {
-    /// One tab
-    Tab,
-    /// A semicolon
-    Semicolon,
-    /// A comma
-    Comma,
-    /// A vertical bar
-    Pipe,
-    /// Any run of spaces and tabs
-    Space,
+crate::support::choice::choice_enum! {
+    /// What separates the columns of a table.
+    pub enum Delimiter {
+        /// One tab
+        Tab,
+        /// A semicolon
+        Semicolon,
+        /// A comma
+        Comma,
+        /// A vertical bar
+        Pipe,
+        /// Any run of spaces and tabs
+        Space,
+    }
 }
 
 impl Delimiter {
-    /// The name that `--delimiter` takes.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
     #[inline(always)]
     pub(crate) fn byte(self) -> u8 {
         b"\t;,| "[self as usize]

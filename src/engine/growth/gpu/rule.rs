@@ -55,18 +55,18 @@ pub(in crate::engine::growth) fn check(model: &Model, growth: &GrowthOptions) ->
     let (m, nodes) = (model.process.m().unwrap_or_default(), growth.nodes);
     let edges = model.start.grown(m.ceil(), nodes.max(model.start.nodes())).degrees as f64 / 2.0;
     let limits = [
-        ("--m", m, MOST_LINKS),
-        ("--nodes", nodes as f64, MOST_NODES as f64),
+        ("‹m›", m, MOST_LINKS),
+        ("‹nodes›", nodes as f64, MOST_NODES as f64),
         ("a network's edges", edges, MOST_EDGES),
-        ("--nodes times --replicas", nodes as f64 * growth.replicas as f64, MOST_NODES_IN_ALL),
-        ("--epsilon times --m", epsilon * m, MOST_EPSILON_TIMES_M),
+        ("‹nodes› times ‹replicas›", nodes as f64 * growth.replicas as f64, MOST_NODES_IN_ALL),
+        ("‹epsilon› times ‹m›", epsilon * m, MOST_EPSILON_TIMES_M),
     ];
     if let Some((what, _, most)) = limits.into_iter().find(|(_, value, most)| value > most) {
         return Err(refusal(format!("its limit on {what} is {}", short_whole(most as u64))));
     }
     match growth.sampler {
-        _ if !growth.measures.is_empty() => Err(refusal("it keeps no graph to take --measures of")),
+        _ if !growth.measures.is_empty() => Err(refusal("it keeps no graph to take ‹measures› of")),
         SamplerChoice::Auto | SamplerChoice::Classes => Ok(()),
-        other => Err(refusal(format!("it has no --sampler {}", other.name()))),
+        other => Err(refusal(format!("it has no ‹sampler {}›", other.name()))),
     }
 }

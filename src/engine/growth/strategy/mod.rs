@@ -26,27 +26,21 @@ struct Strategy {
 }
 
 macro_rules! samplers {
-    ($($(#[$help:meta])* $variant:ident => $strategy:expr;)*) => {
-        /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        #[derive(strum::EnumMessage, strum::IntoStaticStr, strum::VariantArray)]
-        #[serde(rename_all = "kebab-case")]
-        #[strum(serialize_all = "kebab-case")]
-        pub enum SamplerChoice {
-            /// The fastest that serves the job
-            #[default]
-            Auto,
-            $($(#[$help])* $variant,)*
+    ($($(#[doc = $help:literal])* $variant:ident => $strategy:expr;)*) => {
+        crate::support::choice::choice_enum! {
+            /// The sampler of exact growth. All draw from the same law, each with its own use of a seed.
+            #[derive(Default)]
+            pub enum SamplerChoice {
+                /// The fastest that serves the job
+                #[default]
+                Auto,
+                $($(#[doc = $help])* $variant,)*
+            }
         }
 
         impl SamplerChoice {
             /// Every sampler, the reference first.
             pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// The name that `--sampler` takes.
-            pub fn name(self) -> &'static str {
-                self.into()
-            }
 
             fn strategy(self) -> Option<Strategy> {
                 match self {
@@ -129,7 +123,7 @@ impl SamplerChoice {
         if let Some(obstacle) = (strategy.obstacle)(&model.process) {
             let (name, model) = (self.name(), model.name());
             return Err(Error::Parameter(format!(
-                "--sampler {name} cannot grow {model} here: {obstacle}"
+                "‹sampler {name}› cannot grow {model} here: {obstacle}"
             )));
         }
         Ok((self, (strategy.constructor)(model, setup)))

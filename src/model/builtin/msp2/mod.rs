@@ -134,7 +134,7 @@ impl Definition for Msp2 {
     fn continuum(&self, nodes: u64, _: &dyn Monitor) -> Result<Continuum> {
         if self.drawn_births {
             let why =
-                "--birth-degree exact needs exact growth, so it is for continuum and validate";
+                "‹birth-degree exact› needs exact growth, so it is for continuum and validate";
             return Err(Error::Parameter(why.into()));
         }
         let (youngest, births) = match self.birth_degree {
