@@ -141,7 +141,7 @@ pub fn samplers(
 
 impl SamplerBenchmark {
     fn skip(&mut self, sampler: SamplerChoice, nodes: Option<u64>, reason: impl ToString) {
-        let (name, reason) = (sampler.name().into(), reason.to_string());
+        let (name, reason) = (sampler.name().into(), crate::Spelling::CommandLine.apply(reason));
         self.skipped.push(SkippedSampler { name, nodes, reason });
     }
 }

@@ -1,4 +1,4 @@
-//! Splits work into tasks. Threads, executors and shards all get their work as these units.
+//! Splits work into tasks. Executors, shards and the threads of a study all get their work as these units.
 
 use std::cmp::Reverse;
 use std::ops::Range;
