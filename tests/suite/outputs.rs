@@ -395,7 +395,13 @@ fn an_outcome_reads_back_and_reports_the_same() {
         let shown = |outcome: &netgrow::Outcome| {
             let mut json = Vec::new();
             outcome.report().write(netgrow::report::Format::Json, &mut json).unwrap();
-            (String::from_utf8(json).unwrap(), outcome.drawable().map(|one| one.figure().svg()))
+            // The plotting library numbers its clip paths by a counter that all figures share.
+            let without_ids = |svg: String| {
+                let parts = svg.split("kuva-clip-");
+                parts.map(|part| part.trim_start_matches(char::is_numeric)).collect::<String>()
+            };
+            let figure = outcome.drawable().map(|one| without_ids(one.figure().svg()));
+            (String::from_utf8(json).unwrap(), figure)
         };
         assert_eq!(shown(&copy), shown(&outcome), "{command}");
     }

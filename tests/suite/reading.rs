@@ -35,7 +35,10 @@ fn assert_refused(name: &str, text: impl AsRef<[u8]>, at: Option<u64>, part: &st
     let shown = String::from_utf8_lossy(&text.as_ref()[..text.as_ref().len().min(200)]);
     match read(name, &text) {
         Err(Error::Input { line, cause, .. }) => {
-            assert!(line == at && cause.contains(part), "{shown:?}: line {line:?}, {cause}")
+            assert!(
+                line == at && cause.as_typed().contains(part),
+                "{shown:?}: line {line:?}, {cause}"
+            )
         }
         other => panic!("{shown:?}: {:?}", other.map(|network| labelled(&network))),
     }
