@@ -55,6 +55,8 @@ DRAWN = [
 AGING = ["aging --m 1 --decay 0.4", "aging --m 100 --decay -2", "aging --m 4 --decay 3"]
 MIXED = [*MSP2, "mspn --mechanisms mechanisms.toml"]
 HUB_HEAVY = [*CONDENSING, "attractive --m 4 --offset -3.5", NO_GRAPH[1]]
+# `theory` refuses the finite-N equation for these, as it is too far from exact growth.
+NO_FINITE = CONDENSING[1:]
 MODELS = [*BY_DEGREE, *CONDENSING, *NO_GRAPH, *DRAWN, *AGING, *MIXED]
 
 GRAPH_FILES = ["txt", "csv", "mtx", "graphml", "npy", "txt.gz", "graphml.gz"]
@@ -108,7 +110,7 @@ def on_models() -> Iterator[Case]:
             yield Case("theory", "row", f"theory {model} --nodes {{}}", 1e7)
         if model in BY_DEGREE + DRAWN and "entropic" not in model:
             yield Case("theory", "row", f"theory {model} --method rate --nodes {{}}", 1e7)
-        if way == "degree alone":
+        if way == "degree alone" and model not in NO_FINITE:
             line = f"theory {model} --method finite --nodes {{}}"
             yield Case("theory, finite", "node", line, 5e4 if model in HUB_HEAVY else 1e6)
     for model in ["ba --m 1", "constrained --m 100 --capacity 201", MSP2[1], AGING[0]]:
