@@ -56,7 +56,11 @@ AGING = ["aging --m 1 --decay 0.4", "aging --m 100 --decay -2", "aging --m 4 --d
 MIXED = [*MSP2, "mspn --mechanisms mechanisms.toml"]
 HUB_HEAVY = [*CONDENSING, "attractive --m 4 --offset -3.5", NO_GRAPH[1]]
 # `theory` refuses the finite-N equation for these, as it is too far from exact growth.
-NO_FINITE = CONDENSING[1:]
+NO_FINITE = [
+    "nonlinear --m 1 --power 2.5",
+    "nonlinear --m 100 --power 1.3",
+    "custom --m 4 --weight k*ln(1+k)",
+]
 MODELS = [*BY_DEGREE, *CONDENSING, *NO_GRAPH, *DRAWN, *AGING, *MIXED]
 
 GRAPH_FILES = ["txt", "csv", "mtx", "graphml", "npy", "txt.gz", "graphml.gz"]
