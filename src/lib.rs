@@ -21,8 +21,6 @@
 
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
-// Models and histograms offer a few things that only the GPU code uses.
-#![cfg_attr(not(feature = "gpu"), allow(dead_code))]
 
 // The layers, from the lowest. Each uses only those before it.
 mod support;

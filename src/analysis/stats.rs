@@ -38,8 +38,8 @@ pub struct Stats {
     /// The degrees. Its arrays are at the top level of the JSON.
     #[serde(flatten, serialize_with = "write_arrays", deserialize_with = "read_arrays")]
     pub distribution: Distribution,
-    /// Each node's values, if they were asked for. The JSON leaves them out.
-    #[serde(skip)]
+    /// Each node's values, if they were asked for. The command's JSON leaves them out.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub per_node: Option<NodeValues>,
 }
 

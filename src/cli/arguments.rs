@@ -13,10 +13,9 @@ use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::printing::GrowFormat;
 use crate::job::options::{CommandName, Form, Setting, Subject, choices};
 use crate::report::Format;
-use crate::{Error, MODELS, Parameter, Request, Result, Value};
+use crate::{Error, GraphFormat, MODELS, Parameter, Request, Result, Value};
 
 const EXAMPLES: &str = "Examples:
   netgrow validate constrained --m 3 --capacity 41 --nodes 1e6 --replicas 32 --plot gap.svg
@@ -79,10 +78,14 @@ fn subcommand(name: CommandName) -> clap::Command {
         }
     };
     let format = Arg::new("format").long("format").value_name("FORMAT").help_heading("Output");
+    let summaries = vec![
+        ("table", "With -o, a summary for reading, which is then the default"),
+        ("json", "With -o, a summary with the run's description"),
+    ];
     let format = match name == CommandName::Grow {
         true => format
-            .value_parser(value_parser!(GrowFormat))
-            .help("The form of standard output, which is the graph, or with -o a summary of it"),
+            .value_parser(possible([choices::<GraphFormat>(), summaries].concat()))
+            .help("The form of standard output: the graph [default: edges], or with -o a summary"),
         false => format
             .value_parser(possible(choices::<Format>()))
             .default_value("table")
@@ -98,7 +101,7 @@ fn subcommand(name: CommandName) -> clap::Command {
         .arg(format)
 }
 
-fn option(&Setting { name, form, help, heading }: &Setting, command: CommandName) -> Arg {
+fn option(&Setting { name, form, help, heading, .. }: &Setting, command: CommandName) -> Arg {
     let option = Arg::new(name)
         .long(name)
         .help(help)

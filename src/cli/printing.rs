@@ -2,28 +2,10 @@
 
 use std::io::{self, BufWriter, Write};
 
-use clap::{ArgMatches, ValueEnum};
+use clap::ArgMatches;
 
 use crate::report::Format;
 use crate::{Error, GraphFormat, Job, Monitor, Outcome, Record, Result};
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum GrowFormat {
-    /// An edge on each line, which is the default
-    Edges,
-    /// Edges under the header source,target, or with -o a summary
-    Csv,
-    /// Matrix Market
-    Mtx,
-    /// GraphML
-    Graphml,
-    /// A NumPy array of shape (E, 2)
-    Npy,
-    /// With -o, a summary for reading, which is then the default
-    Table,
-    /// With -o, a summary with the run's description
-    Json,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Printed {
@@ -33,29 +15,18 @@ pub enum Printed {
 
 impl Printed {
     pub fn new(job: &Job, matches: &ArgMatches) -> Result<Self> {
-        let Job::Grow(job) = job else {
-            let name = matches.get_one::<String>("format").and_then(|name| name.parse().ok());
-            return Ok(Self::Report(name.unwrap_or_default()));
+        let name = matches.get_one::<String>("format");
+        let (printed, why) = match job {
+            Job::Grow(job) if job.output.is_empty() => (
+                name.map_or(Ok(GraphFormat::Edges), |name| name.parse()).map(Self::Graph),
+                "--format table or json is a summary, so the graph needs -o FILE",
+            ),
+            _ => (
+                name.map_or(Ok(Format::Table), |name| name.parse()).map(Self::Report),
+                "with -o the extension sets the graph's format, and --format must be table, json or csv",
+            ),
         };
-        Ok(match (matches.get_one("format"), !job.output.is_empty()) {
-            (None | Some(GrowFormat::Table), true) => Self::Report(Format::Table),
-            (Some(GrowFormat::Json), true) => Self::Report(Format::Json),
-            (Some(GrowFormat::Csv), true) => Self::Report(Format::Csv),
-            (Some(_), true) => {
-                let why = "with -o the extension sets the graph's format, and --format must be table, json or csv";
-                return Err(Error::Parameter(why.into()));
-            }
-            (None | Some(GrowFormat::Edges), false) => Self::Graph(GraphFormat::Edges),
-            (Some(GrowFormat::Csv), false) => Self::Graph(GraphFormat::Csv),
-            (Some(GrowFormat::Mtx), false) => Self::Graph(GraphFormat::Mtx),
-            (Some(GrowFormat::Graphml), false) => Self::Graph(GraphFormat::Graphml),
-            (Some(GrowFormat::Npy), false) => Self::Graph(GraphFormat::Npy),
-            (Some(GrowFormat::Table | GrowFormat::Json), false) => {
-                return Err(Error::Parameter(
-                    "--format table or json is a summary, so the graph needs -o FILE".into(),
-                ));
-            }
-        })
+        printed.map_err(|_| Error::Parameter(why.into()))
     }
 
     pub fn print(self, outcome: &Outcome, monitor: &dyn Monitor) -> Result<()> {

@@ -18,7 +18,8 @@ use crate::{Method, SamplerChoice};
 /// The version of the JSON layout.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// What a job returns. It serialises to the JSON of `docs/commands.md`.
+/// What a job returns. It serialises whole, and [`Report`](crate::report::Report) writes it as the JSON
+/// of `docs/commands.md`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record<T> {
     /// See [`FORMAT_VERSION`].
@@ -35,6 +36,12 @@ pub struct Record<T> {
 impl<T> Record<T> {
     pub(crate) fn new(run: Run, result: T, timing: Timing) -> Self {
         Self { format_version: FORMAT_VERSION, run, result, timing }
+    }
+
+    /// The documented part of the record, with this in place of its result.
+    pub(crate) fn documented<U>(&self, result: U) -> Record<U> {
+        let run = Run { input_files: Vec::new(), sampler_is_unused: false, ..self.run.clone() };
+        Record::new(run, result, self.timing.clone())
     }
 }
 
@@ -90,11 +97,11 @@ pub struct Run {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact_device: Option<String>,
     /// The files that the job read, which saving its result must not replace.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) input_files: Vec<PathBuf>,
-    /// Whether the model offers a choice of sampler. The JSON does not store this.
-    #[serde(skip)]
-    sampler_matters: bool,
+    /// Whether the model offers no choice of sampler.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    sampler_is_unused: bool,
 }
 
 impl Run {
@@ -110,7 +117,7 @@ impl Run {
         let files = named_files.chain(start.iter().map(|origin| origin.file.clone()));
         Self {
             input_files: files.map(absolute_input).collect(),
-            sampler_matters: SamplerChoice::Auto.why_unused(model).is_none(),
+            sampler_is_unused: SamplerChoice::Auto.why_unused(model).is_some(),
             model: Some(model.name().into()),
             auto: auto.map(|(name, _)| name.clone()).collect(),
             parameters,
@@ -184,7 +191,7 @@ impl Run {
         let has_one_size = self.model.is_some() && self.command != "samplers";
         let backend = if self.command == "validate" { "exact-backend" } else { "backend" };
         // Where there is no choice of sampler, naming one is an error.
-        let names_sampler = self.sampler_matters && self.exact_device.is_none();
+        let names_sampler = !self.sampler_is_unused && self.exact_device.is_none();
         let options = [
             ("start", self.start.as_ref().map(typed)),
             ("nodes", has_one_size.then(|| short_whole(self.nodes))),

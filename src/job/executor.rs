@@ -12,11 +12,11 @@ use super::model_job::ModelJob;
 use super::options::commands::{EnsembleJob, Growth, Job};
 use super::pieces::{Content, Piece, Pieces, merge};
 use super::runner::{Runner, study_folder};
-use super::split::{Unit, split};
 use super::study::{Study, Sweep};
 use crate::engine::growth::{Ensemble, StreamKey};
 use crate::model::Start;
 use crate::support::monitor::Quiet;
+use crate::support::split::{Unit, split};
 use crate::{Error, Monitor, Result, Timing};
 
 /// A task of an ensemble is long enough to be worth sending, and there are at most this many.
@@ -65,7 +65,7 @@ impl SplitJob {
         let (ensemble, key) = keyed_ensemble(&runner.model_job(monitor)?)?;
         let mut job = Box::new(job.clone());
         job.growth.seed = Some(ensemble.seed);
-        let whole = Unit { point: 0, key, is_theory: false, replicas: ensemble.numbers.clone() };
+        let whole = Unit::of_ensemble(key, ensemble.numbers.clone());
         let (ensemble, pieces) = (ensemble.into(), Pieces::default());
         Ok(Self(Collector::Ensemble { job, ensemble, whole, pieces, start }))
     }
@@ -83,8 +83,7 @@ impl SplitJob {
                 let paths: Vec<_> = paths.cloned().collect();
                 let source = Source::<&Study>::Ensemble(job.clone());
                 let task = |units| (to_text(&(&source, units)), paths.clone());
-                let replicas = |unit: &Unit| unit.replicas.end - unit.replicas.start;
-                Ok(split(vec![whole.clone()], replicas, size).into_iter().map(task).collect())
+                Ok(split(vec![whole.clone()], Unit::replica_count, size).map(task).collect())
             }
             Collector::Sweep(sweep) => {
                 let task = |units: Vec<Unit>| {

@@ -10,7 +10,6 @@ mod outcome;
 mod pieces;
 mod pool;
 mod runner;
-mod split;
 pub(crate) mod study;
 
 pub use executor::SplitJob;

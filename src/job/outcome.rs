@@ -8,7 +8,7 @@ use crate::{
     StudyOutcome, Validation,
 };
 
-/// The result of a [`Job`](super::Job). It serialises with its graphs, whereas [`Self::report`] gives the
+/// The result of a [`Job`](super::Job). It serialises whole, whereas [`Self::report`] gives the
 /// documented JSON.
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -7,9 +7,9 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::split::Unit;
 use crate::analysis::Theories;
 use crate::engine::growth::EnsembleAccumulator;
+use crate::support::split::Unit;
 
 /// A batch of points ends once it has this many rows of theory, or this many points.
 pub(super) const BATCH_ROWS: usize = 1 << 18;

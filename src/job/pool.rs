@@ -1,9 +1,10 @@
 //! The threads that jobs run on.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::ThreadPool;
 
+use crate::support::locked;
 use crate::{Count, Error, Result};
 
 /// A pool of threads. Unlike rayon's global one, it works after a fork.
@@ -19,8 +20,7 @@ impl Threads {
         type Key = (u32, Option<u64>);
         static LAST: Mutex<Option<(Key, Threads)>> = Mutex::new(None);
         threads.map(|count| Self::COUNT.check(count)).transpose()?;
-        let (key, mut last) =
-            ((std::process::id(), threads), LAST.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, mut last) = ((std::process::id(), threads), locked(&LAST));
         match last.take() {
             Some((known, pool)) if known == key => return Ok(last.insert((key, pool)).1.clone()),
             // A fork has none of its parent's threads, so it must not wake them.

@@ -85,7 +85,19 @@ enum Column<'a> {
     Empty,
 }
 
-impl Column<'_> {
+impl<'a> Column<'a> {
+    fn of(distribution: &'a Distribution, name: &str) -> Self {
+        let column = match name {
+            "count" => distribution.count.as_deref().map(Self::Count),
+            "pk" => Some(Self::AtDegree(&distribution.pk)),
+            "pk_stderr" => distribution.pk_stderr.as_deref().map(Self::AtDegree),
+            "ccdf" => Some(Self::Tail(&distribution.ccdf)),
+            "ccdf_stderr" => distribution.ccdf_stderr.as_deref().map(Self::Tail),
+            _ => None,
+        };
+        column.filter(|_| !distribution.degree.is_empty()).unwrap_or(Self::Empty)
+    }
+
     /// `next` indexes the first listed degree at or above the row's. `occurs` is true if they
     /// match.
     fn write(&self, next: usize, occurs: bool, line: &mut Line) {
@@ -98,84 +110,56 @@ impl Column<'_> {
     }
 }
 
-fn columns(distribution: &Distribution) -> Vec<(&'static str, Column<'_>)> {
-    let Distribution { count, pk, pk_stderr, ccdf, ccdf_stderr, .. } = distribution;
-    let all = [
-        ("count", count.as_deref().map(Column::Count)),
-        ("pk", Some(Column::AtDegree(pk))),
-        ("pk_stderr", pk_stderr.as_deref().map(Column::AtDegree)),
-        ("ccdf", Some(Column::Tail(ccdf))),
-        ("ccdf_stderr", ccdf_stderr.as_deref().map(Column::Tail)),
-    ];
-    all.into_iter().filter_map(|(name, column)| Some((name, column?))).collect()
+/// The columns that a distribution can have.
+pub(crate) const COLUMNS: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
+
+/// Those that this one has.
+fn columns(distribution: &Distribution) -> Vec<&'static str> {
+    let has = |name: &&str| !matches!(Column::of(distribution, name), Column::Empty);
+    COLUMNS.iter().copied().filter(has).collect()
 }
+
+/// A distribution with the names of its columns. One that it lacks stays empty.
+pub(crate) type Part<'a> = (&'a Distribution, &'a [&'a str]);
 
 /// Several distributions share the rows, and their keys prefix the columns.
 pub(crate) fn side_by_side(series: &[Series], out: &mut dyn Write) -> io::Result<()> {
-    let names = |one: &Series| {
-        let key = one.key();
-        columns(one.distribution).into_iter().map(|(name, _)| format!("{key}_{name}")).collect_vec()
-    };
-    header(["degree".into()].into_iter().chain(series.iter().flat_map(names)), out)?;
-    rows(&series.iter().map(|one| whole(one.distribution)).collect_vec(), &Default::default(), out)
+    let names = series.iter().map(|one| columns(one.distribution)).collect_vec();
+    let prefixed = std::iter::zip(series, &names)
+        .flat_map(|(one, names)| names.iter().map(|name| format!("{}_{name}", one.key())));
+    writeln!(out, "degree,{}", prefixed.format(","))?;
+    let parts = std::iter::zip(series, &names).map(|(one, names)| (one.distribution, &names[..]));
+    by_degree(&[], &parts.collect_vec(), &[], out)
 }
 
-/// Values of the whole distribution, by name. Each is a column that repeats it in every row.
-type Constants = Vec<(String, Option<f64>)>;
-
-/// With snapshots, one size after another, and the size in the first column.
-pub(crate) fn by_degree(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
-    let of_measure =
-        |one: &MeasureSpread| std::iter::zip(MeasureSpread::columns(one.key), one.values());
-    let sized = !record.result.snapshots.is_empty();
-    let blocks = by_size(record).map(|(nodes, one)| {
-        (sized.then_some(nodes), one, one.measures.iter().flat_map(of_measure).collect())
-    });
-    stacked(blocks.collect(), out)
+/// With snapshots, one size after another, and the size in the first column. Each measure is a
+/// column that repeats its value in every row.
+pub(crate) fn distribution(record: &Record<Distribution>, out: &mut dyn Write) -> io::Result<()> {
+    let (names, is_sized) = (columns(&record.result), !record.result.snapshots.is_empty());
+    let measures = record.result.measures.iter().flat_map(|one| MeasureSpread::columns(one.key));
+    let all = names.iter().map(ToString::to_string).chain(measures).join(",");
+    writeln!(out, "{}degree,{all}", if is_sized { "nodes," } else { "" })?;
+    by_size(record).try_for_each(|(nodes, one)| {
+        let values = one.measures.iter().flat_map(MeasureSpread::values).collect_vec();
+        by_degree(is_sized.then_some(nodes.into()).as_slice(), &[(one, &names)], &values, out)
+    })
 }
 
-pub(crate) fn with_constants(
-    distribution: &Distribution,
-    constants: Constants,
+/// A row for each degree: the labels, the degree, the columns of each part, and the constants.
+pub(crate) fn by_degree(
+    labels: &[serde_json::Value],
+    parts: &[Part],
+    constants: &[Option<f64>],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    stacked(vec![(None, distribution, constants)], out)
-}
-
-fn stacked(
-    blocks: Vec<(Option<u64>, &Distribution, Constants)>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let (nodes, first, constants) = &blocks[0];
-    let leading = nodes.map(|_| "nodes").into_iter().chain(["degree"]);
-    let names = leading.chain(columns(first).into_iter().map(|(name, _)| name));
-    header(names.map(String::from).chain(constants.iter().map(|(name, _)| name.clone())), out)?;
-    for (nodes, distribution, constants) in &blocks {
-        let [mut before, mut after] = <[Line; 2]>::default();
-        nodes.iter().for_each(|&nodes| before.whole(nodes));
-        constants.iter().for_each(|&(_, value)| after.constant(value));
-        rows(&[whole(distribution)], &[before, after], out)?;
-    }
-    Ok(())
-}
-
-fn header(names: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
-    table([&names.map(Into::into).collect_vec()], out)
-}
-
-/// A distribution, and the columns to write of it. One that it lacks stays empty.
-type Part<'a> = (&'a Distribution, Vec<Column<'a>>);
-
-fn whole(distribution: &Distribution) -> Part<'_> {
-    (distribution, columns(distribution).into_iter().map(|(_, column)| column).collect())
-}
-
-fn rows(parts: &[Part], [before, after]: &[Line; 2], out: &mut dyn Write) -> io::Result<()> {
-    let (mut next, mut line) = (vec![0; parts.len()], Line::default());
+    let (before, mut after, mut line) = (Line::of(labels), Line::default(), Line::default());
+    constants.iter().for_each(|&value| after.constant(value));
+    let columns = parts.iter().map(|(one, names)| names.iter().map(|name| Column::of(one, name)));
+    let (columns, mut next) = (columns.map(Vec::from_iter).collect_vec(), vec![0; parts.len()]);
     for &degree in parts.iter().map(|(one, _)| &one.degree).kmerge().dedup() {
         line.0.extend_from_slice(&before.0);
         line.whole(degree);
-        for ((one, columns), next) in parts.iter().zip(&mut next) {
+        for ((one, _), columns, next) in itertools::izip!(parts, &columns, &mut next) {
             let occurs = one.degree.get(*next) == Some(&degree);
             columns.iter().for_each(|column| column.write(*next, occurs, &mut line));
             *next += usize::from(occurs);
@@ -193,29 +177,16 @@ pub(crate) fn table<'a>(
     rows.into_iter().try_for_each(|values| Line::of(values).end(out))
 }
 
-/// A row for each degree: the labels, the degree, and these columns of each distribution.
-pub(crate) fn labelled(
-    labels: &[serde_json::Value],
-    parts: &[(Option<&Distribution>, &[&str])],
+/// One row for each record, under its fields' names.
+pub(crate) fn records(
+    records: impl IntoIterator<Item: Serialize>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let none = Distribution::default();
-    let parts = parts.iter().map(|&(distribution, names)| {
-        let mut all = distribution.map_or_default(columns);
-        let take = |name| match all.iter().position(|(own, _)| own == name) {
-            Some(index) => all.swap_remove(index).1,
-            None => Column::Empty,
-        };
-        (distribution.unwrap_or(&none), names.iter().map(take).collect())
-    });
-    rows(&parts.collect_vec(), &[Line::of(labels), Line::default()], out)
-}
-
-/// One row for each record, under its fields' names.
-pub(crate) fn records(records: &[impl Serialize], out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    records.iter().try_for_each(|record| writer.serialize(record)).map_err(unwrap_io)?;
-    writer.flush()
+    // The `csv` crate would hide the kind of a write's error, which is needed to detect a closed pipe.
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    records.into_iter().try_for_each(|record| writer.serialize(record))?;
+    writer.flush()?;
+    out.write_all(writer.get_ref())
 }
 
 pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
@@ -223,13 +194,5 @@ pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> 
     let rows = [["name", "kind", "api", "driver"], ["CPU", "cpu", &devices.simd, &threads]];
     let adapters =
         devices.adapters.iter().map(|one| [&*one.name, &one.kind, &one.api, &one.driver]);
-    records(&rows.into_iter().chain(adapters).collect_vec(), out)
-}
-
-/// The `csv` crate's conversion hides the error's kind, which is needed to detect a closed pipe.
-fn unwrap_io(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    }
+    records(rows.into_iter().chain(adapters), out)
 }

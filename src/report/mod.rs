@@ -65,8 +65,8 @@ impl Report for Record<Distribution> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table::distribution(self, out),
-            Format::Json => json(self, out),
-            Format::Csv => csv::by_degree(self, out),
+            Format::Json => json(&self.documented(&self.result), out),
+            Format::Csv => csv::distribution(self, out),
         }
     }
 }
@@ -75,7 +75,7 @@ impl Report for Record<Validation> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table::validation(self, out),
-            Format::Json => json(self, out),
+            Format::Json => json(&self.documented(&self.result), out),
             Format::Csv => csv::side_by_side(&Series::of_validation(self), out),
         }
     }
@@ -86,11 +86,8 @@ impl Report for Record<Graph> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table::graph(self, out),
-            Format::Json => json(
-                &Record::new(self.run.clone(), self.result.summary(), self.timing.clone()),
-                out,
-            ),
-            Format::Csv => csv::records(&[self.result.summary()], out),
+            Format::Json => json(&self.documented(self.result.summary()), out),
+            Format::Csv => csv::records([self.result.summary()], out),
         }
     }
 }

@@ -17,7 +17,7 @@ impl Report for Record<SamplerBenchmark> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table(self, out),
-            Format::Json => super::json(self, out),
+            Format::Json => super::json(&self.documented(&self.result), out),
             Format::Csv => super::csv::records(&self.result.samplers, out),
         }
     }

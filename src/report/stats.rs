@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 use super::columns::{align, row};
 use super::series::Series;
 use super::text::printable;
@@ -13,18 +15,17 @@ impl Report for Record<Stats> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => readable(self, out),
-            Format::Json => super::json(self, out),
+            Format::Json => {
+                super::json(&self.documented(Stats { per_node: None, ..self.result.clone() }), out)
+            }
             Format::Csv => {
-                let stats = &self.result;
-                let measures =
-                    stats.measures.0.iter().map(|&(measure, value)| (measure.key().into(), value));
-                let counts = [
-                    ("self_loops_dropped", stats.self_loops_dropped),
-                    ("duplicates_merged", stats.duplicates_merged),
-                ];
-                let constants =
-                    measures.chain(counts.map(|(key, count)| (key.into(), Some(count as f64))));
-                csv::with_constants(&stats.distribution, constants.collect(), out)
+                let Stats { measures, distribution, .. } = &self.result;
+                let keys = measures.0.iter().map(|(measure, _)| measure.key()).format(",");
+                writeln!(out, "degree,count,pk,ccdf,{keys},self_loops_dropped,duplicates_merged")?;
+                let counts = [self.result.self_loops_dropped, self.result.duplicates_merged];
+                let values = measures.0.iter().map(|&(_, value)| value);
+                let values = values.chain(counts.map(|count| Some(count as f64))).collect_vec();
+                csv::by_degree(&[], &[(distribution, &["count", "pk", "ccdf"])], &values, out)
             }
         }
     }

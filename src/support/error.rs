@@ -81,6 +81,7 @@ pub enum Error {
 
 impl Error {
     /// Whether the call itself is at fault, as against its input or the machine.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_wrong_call(&self) -> bool {
         matches!(
             self,

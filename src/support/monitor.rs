@@ -1,8 +1,9 @@
 //! How a running job reports progress and learns that it should stop.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use crate::support::locked;
 use crate::{Error, Result};
 
 /// Watches a job. Worker threads call it, so every method should return quickly.
@@ -43,7 +44,7 @@ impl<'a> Quiet<'a> {
 
 impl Monitor for Quiet<'_> {
     fn note(&self, message: &str) {
-        if self.noted.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+        if locked(&self.noted).insert(message.into()) {
             self.monitor.note(message);
         }
     }

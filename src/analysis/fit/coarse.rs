@@ -63,8 +63,9 @@ fn estimate(space: &Space, point: &Point, number: u64) -> Result<Option<Vec<f64>
     let theory = if method == Method::Finite {
         equation.solve(method, &Mute(space.monitor))
     } else {
-        let reach = Reach { nodes: 0, rows: space.target.scale.max_degree as usize + 2 };
-        equation.limit(reach, space.monitor)
+        // This only steers the search, and exact growth judges where that ends.
+        let rows = space.target.scale.max_degree as usize + 2;
+        equation.limit(Reach { nodes: 0, rows, checks_tail: false }, space.monitor)
     };
     space.monitor.tick(1)?;
     Ok(unless_stalled(theory)?.map(|solved| space.target.at_knots(&solved.distribution)))

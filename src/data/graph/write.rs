@@ -8,19 +8,20 @@ use super::Graph;
 /// Bytes gathered before each write.
 const CHUNK: usize = 1 << 18;
 
-/// A graph file's format. Edges are in order of arrival, each with its newer node first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GraphFormat {
-    /// An edge on each line, its nodes apart by a space
-    Edges,
-    /// The same with a comma, under the header source,target
-    Csv,
-    /// Matrix Market, which counts nodes from 1
-    Mtx,
-    /// GraphML
-    Graphml,
-    /// A NumPy array of int32, of shape (E, 2)
-    Npy,
+crate::support::choice::choice_enum! {
+    /// A graph file's format. Edges are in order of arrival, each with its newer node first.
+    pub enum GraphFormat {
+        /// An edge on each line, its nodes apart by a space
+        Edges,
+        /// The same with a comma, under the header source,target
+        Csv,
+        /// Matrix Market, which counts nodes from 1
+        Mtx,
+        /// GraphML
+        Graphml,
+        /// A NumPy array of int32, of shape (E, 2)
+        Npy,
+    }
 }
 
 impl GraphFormat {

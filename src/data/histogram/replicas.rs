@@ -62,6 +62,7 @@ impl ReplicaHistograms {
     }
 
     /// Adds replicas by their moments, which for `nodes` are in the order of [`Self::ranges`].
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a GPU needs it"))]
     pub fn add_sums(
         &mut self,
         replicas: u64,

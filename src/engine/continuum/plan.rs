@@ -53,6 +53,7 @@ impl Kernel {
     }
 
     /// An estimate of the most nodes that a backend will find ambiguous.
+    #[cfg(feature = "gpu")]
     pub fn likely_ambiguous(&self) -> usize {
         let near_edges = 4.0 * F32_ERROR * f64::from(self.nodes) + 1.0;
         (near_edges * f64::from(self.span)).min(self.nodes.into()) as usize

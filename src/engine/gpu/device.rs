@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use std::time::Duration;
 
 use bytemuck::Pod;
@@ -12,6 +12,7 @@ use wgpu::BufferUsages as Usage;
 
 use super::adapters::ranked;
 use super::{Adapter, fork};
+use crate::support::locked;
 use crate::{Error, Result};
 
 /// Long enough to hide the round trip, and far under the watchdog of a display driver.
@@ -39,7 +40,7 @@ impl Gpu {
     pub fn shared() -> Result<Arc<Self>> {
         static SHARED: Mutex<Option<Arc<Gpu>>> = Mutex::new(None);
         fork::check()?;
-        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shared = locked(&SHARED);
         match &*shared {
             Some(gpu) if gpu.check().is_ok() => Ok(gpu.clone()),
             _ => Ok(shared.insert(Arc::new(Self::open()?)).clone()),
@@ -83,7 +84,7 @@ impl Gpu {
     /// The pipeline of a WGSL module with one entry point, compiled once. Its workgroup memory is not
     /// cleared.
     pub fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
-        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pipelines = locked(&self.pipelines);
         let pipeline = pipelines.entry(source).or_insert_with_key(|source| {
             let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,

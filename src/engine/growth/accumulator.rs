@@ -48,12 +48,18 @@ impl EnsembleAccumulator {
         self.by_size.last().map_or(0, |full| full.histograms.replicas)
     }
 
+    /// How many measures were taken of each replica.
+    pub fn measure_count(&self) -> usize {
+        self.by_size.last().map_or(0, |full| full.measured.width())
+    }
+
     /// Adds counts to the group of this replica.
     pub(super) fn pool(&mut self, replica: u64, counts: &Histogram) {
         self.groups.entry(replica % GROUPS).or_default().merge(counts);
     }
 
     /// Adds a replica at the last sizes, which it reached on the host.
+    #[cfg(feature = "gpu")]
     pub(super) fn add_continued(&mut self, histograms: &[Histogram]) {
         let sizes = self.by_size.iter_mut().rev().zip(histograms.iter().rev());
         sizes.for_each(|(size, histogram)| size.histograms.add(histogram));

@@ -28,6 +28,10 @@ impl Measured {
         Ok(())
     }
 
+    pub fn width(&self) -> usize {
+        self.0.values().next().map_or(0, Vec::len)
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.0.extend(other.0);
     }

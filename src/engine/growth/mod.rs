@@ -4,10 +4,12 @@
 //! operations of f64 and the `libm` crate.
 
 mod accumulator;
+mod cpu;
 mod ensemble;
 mod factory;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
+mod gpu_rule;
 mod grow;
 mod measured;
 mod mixed;
@@ -16,15 +18,17 @@ mod nodes_by_degree;
 mod observer;
 mod process;
 mod replica;
+mod run;
 mod strategy;
 mod stream;
 
 pub(crate) use accumulator::EnsembleAccumulator;
 pub(crate) use ensemble::Ensemble;
-pub use ensemble::{GrowthOptions, ensemble, ensembles};
+pub use ensemble::GrowthOptions;
 pub(crate) use factory::expected_edges;
 pub(crate) use gpu::grow_together;
 pub use grow::grow;
 pub(crate) use observer::Observer;
+pub use run::{ensemble, ensembles};
 pub use strategy::SamplerChoice;
 pub(crate) use stream::{StreamKey, seed_or_fresh};

@@ -1,12 +1,8 @@
 //! Stands in for `gpu/` in a build without the `gpu` feature.
 
-use super::{Ensemble, EnsembleAccumulator, GrowthOptions};
+use super::{Ensemble, EnsembleAccumulator};
 use crate::engine::gpu::missing_feature;
-use crate::{Model, Monitor, Result};
-
-pub(super) fn check(_: &Model, _: &GrowthOptions) -> Result<()> {
-    missing_feature()
-}
+use crate::{Monitor, Result};
 
 pub(crate) fn grow_together(
     ensembles: &[&Ensemble],

@@ -58,6 +58,7 @@ impl<'a> Replica<'a> {
     }
 
     /// Resumes a replica from `state`. Its process must need no graph and no second stream.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a GPU needs it"))]
     pub fn resume(factory: &'a SimulationFactory, state: &Start, rng: Stream) -> Result<Self> {
         let process = factory.begin(state, rng.clone())?;
         Ok(Self { factory, process, graph: None, rng, nodes: state.nodes(), checked_at: 0 })

@@ -11,7 +11,9 @@ pub(super) type Stream = Pcg64Dxsm;
 
 /// These bits set two kinds of stream apart from the replicas' own: that of the pilot network which
 /// sizes a GPU job, and those with which the CPU finishes a GPU's replicas.
+#[cfg(feature = "gpu")]
 pub(super) const PILOT: u64 = 1 << 61;
+#[cfg(feature = "gpu")]
 pub(super) const CONTINUED: u64 = 1 << 60;
 
 /// A hash of the seed and of the parameters that define the process.
@@ -60,6 +62,7 @@ impl StreamKey {
     }
 
     /// The Threefry key from which a GPU's replicas draw.
+    #[cfg(feature = "gpu")]
     pub fn device_key(self) -> [u32; 2] {
         self.node_key(PILOT)
     }

@@ -12,11 +12,13 @@ const LEAST_SHARE: f64 = 1e-30;
 pub(crate) struct Reach {
     pub nodes: u64,
     pub rows: usize,
+    /// Whether to check the links in the unlisted tail too, which takes far longer than a few rows.
+    pub checks_tail: bool,
 }
 
 impl Reach {
     pub fn usual(nodes: u64) -> Self {
-        Self { nodes, rows: 100_000 }
+        Self { nodes, rows: 100_000, checks_tail: true }
     }
 }
 

@@ -11,7 +11,7 @@ const NAME: &str = "large-N rate equation";
 const CHECKED_TERMS: usize = 200;
 const TAIL_ACCURACY: f64 = 0.01;
 
-/// Fails unless the mean degree is 2m.
+/// If the reach checks the tail, fails unless the mean degree is 2m.
 pub(super) fn distribution(
     SteadyState { classes, .. }: &SteadyState,
     m: f64,
@@ -38,13 +38,15 @@ pub(super) fn distribution(
     let mut distribution =
         listing::list_theory(NAME, m as u64, std::iter::repeat_with(next_row), reach, monitor)?;
 
-    let mut unlisted = 0.0;
-    for ((share, weight, mu), rows) in open {
-        let shares = rows.map(|(_, at_least)| share * at_least);
-        unlisted += sum_of_ccdf(shares, next_degree, CHECKED_TERMS, |k| mu / weight.at(k));
-        monitor.tick(0)?;
+    if reach.checks_tail {
+        let mut unlisted = 0.0;
+        for ((share, weight, mu), rows) in open {
+            let shares = rows.map(|(_, at_least)| share * at_least);
+            unlisted += sum_of_ccdf(shares, next_degree, CHECKED_TERMS, |k| mu / weight.at(k));
+            monitor.tick(0)?;
+        }
+        check_links(NAME, mean + unlisted, 2.0 * m, TAIL_ACCURACY * unlisted)?;
     }
-    check_links(NAME, mean + unlisted, 2.0 * m, TAIL_ACCURACY * unlisted)?;
     if distribution.unlisted.is_some() {
         // The listed bins alone would fall short of the mean that mu was chosen for.
         distribution.mean_degree = 2.0 * m;

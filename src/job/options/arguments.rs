@@ -8,6 +8,7 @@ use crate::{Error, MODELS, Parameter, Result};
 
 /// What help says of a command.
 #[derive(Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help reads all of it"))]
 pub(crate) struct Command {
     pub name: &'static str,
     pub about: &'static str,
@@ -47,7 +48,7 @@ pub(crate) trait Options: Sized {
 pub(crate) struct Arguments {
     /// The model's name, or the paths of the input.
     pub subjects: Vec<String>,
-    options: Vec<(&'static str, String)>,
+    pub options: Vec<(Setting, String)>,
     /// The options that belong to a model.
     pub parameters: Vec<(String, String)>,
 }
@@ -59,7 +60,7 @@ impl Arguments {
         subjects: Vec<String>,
         pairs: Vec<(String, String)>,
     ) -> Result<Self> {
-        let (mut options, mut parameters) = (Vec::<(&str, String)>::new(), Vec::new());
+        let (mut options, mut parameters) = (Vec::<(Setting, String)>::new(), Vec::new());
         for (name, value) in pairs {
             let name = name.replace('_', "-");
             let Some(setting) = command.settings.iter().find(|setting| setting.name == name) else {
@@ -69,8 +70,8 @@ impl Arguments {
                 parameters.push((name, value));
                 continue;
             };
-            match (options.iter_mut().find(|(earlier, _)| *earlier == name), setting.form) {
-                (None, _) | (_, Form::Many(_)) => options.push((setting.name, value)),
+            match (options.iter_mut().find(|(earlier, _)| earlier.name == name), setting.form) {
+                (None, _) | (_, Form::Many(_)) => options.push((*setting, value)),
                 (Some((_, list)), Form::List | Form::ListOrAll) => {
                     *list = format!("{list},{value}")
                 }
@@ -89,13 +90,8 @@ impl Arguments {
 
     /// Parses the option that belongs to the field of this name.
     pub(super) fn field<T, F: FromValues<T>>(&self, field: &str, syntax: Syntax<T>) -> Result<F> {
-        let own = self.options.iter().filter(|(name, _)| name.split('-').eq(field.split('_')));
-        own.map(|(name, text)| (syntax.parse)(name, text)).try_collect().map(F::from_values)
-    }
-
-    /// An option's text. A study file is checked with this, since some of its points may not parse.
-    pub fn unparsed(&self, name: &str) -> Option<&str> {
-        self.options.iter().find(|(given, _)| *given == name).map(|(_, text)| &**text)
+        let own = self.options.iter().filter(|(one, _)| one.name.split('-').eq(field.split('_')));
+        own.map(|(one, text)| (syntax.parse)(one.name, text)).try_collect().map(F::from_values)
     }
 }
 

@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::arguments::{Arguments, Command, Options};
 use super::syntax::Form::{Flag, List, ListOrAll, Many, One};
+use super::syntax::InStudy::{self, AboveGrid, Nowhere};
 use super::syntax::{Subject, Syntax, choice, options, text, yes_or_no};
 use crate::{
     Backend, Count, Delimiter, Error, InputFormat, Measure, Method, ReadOptions, Result,
@@ -102,7 +103,9 @@ impl Job {
 
 const NODES: Syntax<u64> = Syntax::new(One("N"), |_, text| Count::NODES.parse(text))
     .help("Nodes in a network, written as 1000000, 1_000_000 or 1e6 [default: 1e5]");
-const SNAPSHOTS: Count = Count { name: "snapshots", ..Count::NODES };
+const SNAPSHOTS: Syntax<Vec<u64>> =
+    Syntax::new(List, |_, text| Count { name: "snapshots", ..Count::NODES }.parse_list(text))
+        .in_study(Nowhere("is no key of a study; put nodes in its [grid]"));
 const REPLICAS: Syntax<u64> = Syntax::new(One("N"), |_, text| Count::REPLICAS.parse(text))
     .help("Networks to grow [default: 32]");
 /// Every command accepts a seed, so that a script can pass one to all of them.
@@ -111,10 +114,13 @@ const SEED: Syntax<u64> =
     UNUSED_SEED.help("Seed of all that is random [default: drawn and reported]");
 const SAMPLER: Syntax<SamplerChoice> =
     choice().help("How exact growth draws its targets [default: auto]");
+const OF_SWEEP: InStudy = Nowhere("is an option of sweep, and no key of a study");
 const THREADS: Syntax<u64> = Syntax::new(One("N"), |_, text| Threads::COUNT.parse(text))
-    .help("Threads to use [default: all]");
+    .help("Threads to use [default: all]")
+    .in_study(OF_SWEEP);
 const MEASURES: Syntax<MeasureList> =
-    Syntax::new(ListOrAll, |_, text| Measure::parse_list(text).map(MeasureList));
+    Syntax::new(ListOrAll, |_, text| Measure::parse_list(text).map(MeasureList))
+        .in_study(AboveGrid);
 const NAMES: Syntax<Vec<String>> =
     Syntax::new(List, |_, list| Ok(list.split(',').map(|name| name.trim().into()).collect()));
 /// A command that runs only on the CPU has this option so that its refusal can say why.
@@ -122,8 +128,10 @@ const CPU_ONLY: Syntax<Backend> = choice();
 const START: Syntax<String> = text(One("FILE"))
     .under("Input")
     .help("Grow from the graph in this file, whose nodes count towards --nodes");
-const OUTPUT_FILES: Syntax<String> = text(Many("FILE")).under("Output");
+const OUTPUT_FILES: Syntax<String> = text(Many("FILE")).under("Output").in_study(OF_SWEEP);
 const PLOT: Syntax<String> = OUTPUT_FILES.help("Save a figure, as .svg or .png");
+const CCDF: Syntax<String> =
+    text(One("FORMULA")).in_study(Nowhere("is for validate by itself, and no key of a study"));
 const STUDY_FOLDER: Syntax<String> = text(One("DIR")).under("Output").help("The study's folder");
 
 options! {
@@ -148,9 +156,9 @@ options! {
     /// The range of a power-law fit.
     struct Tail {
         /// The least value of the power-law fit [default: the one that fits best]
-        xmin: Option<u64> = Syntax::new(One("K"), |_, text| Count::XMIN.parse(text)),
+        xmin: Option<u64> = Syntax::new(One("K"), |_, text| Count::XMIN.parse(text)).in_study(AboveGrid),
         /// The greatest value of the power-law fit [default: none]
-        xmax: Option<u64> = Syntax::new(One("K"), |_, text| Count::XMAX.parse(text)),
+        xmax: Option<u64> = Syntax::new(One("K"), |_, text| Count::XMAX.parse(text)).in_study(AboveGrid),
     }
 
     /// How to read an input file.
@@ -175,7 +183,7 @@ options! {
         /// Where the continuum is evaluated [default: auto]
         backend: Option<Backend> = choice::<Backend>(),
         /// Your own P(K >= k) to check too, in k, N, mu and the model's parameters, as in '(m/k)^2'
-        ccdf: Option<String> = text(One("FORMULA")),
+        ccdf: Option<String> = CCDF,
         /// Where exact growth runs; auto is the CPU
         exact_backend: Option<Backend> = choice::<Backend>(),
         tail: Tail,
@@ -199,7 +207,7 @@ options! {
     struct EnsembleJob {
         growth: Growth,
         /// Smaller sizes at which to count the same networks too, as in 1e3,1e4
-        snapshots: Option<Vec<u64>> = Syntax::new(List, |_, text| SNAPSHOTS.parse_list(text)),
+        snapshots: Option<Vec<u64>> = SNAPSHOTS,
         /// Measures of stats to take of each network, as in triangles,modularity
         measures: Option<MeasureList> = MEASURES,
         /// Where to grow them; auto is the CPU, and a GPU takes weights of degree alone
@@ -365,16 +373,22 @@ impl Options for NamedModel {
     }
 }
 
-/// Measures in their usual order, with none twice.
+/// Measures in their usual order, with none twice. They serialise as they are typed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<String>")]
+#[serde(try_from = "Option<String>", into = "Option<String>")]
 pub(crate) struct MeasureList(pub Vec<Measure>);
 
-impl TryFrom<Vec<String>> for MeasureList {
+impl TryFrom<Option<String>> for MeasureList {
     type Error = Error;
 
-    fn try_from(keys: Vec<String>) -> Result<Self> {
-        Measure::parse_list(&keys.join(",")).map(Self)
+    fn try_from(keys: Option<String>) -> Result<Self> {
+        keys.as_deref().map_or(Ok(Vec::new()), Measure::parse_list).map(Self)
+    }
+}
+
+impl From<MeasureList> for Option<String> {
+    fn from(MeasureList(all): MeasureList) -> Self {
+        (!all.is_empty()).then(|| itertools::join(all.into_iter().map(Measure::key), ","))
     }
 }
 

@@ -6,10 +6,11 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use arguments::{Arguments, Options, wrong_input_count};
+pub(crate) use arguments::{Arguments, wrong_input_count};
 pub(crate) use commands::CommandName;
+pub(crate) use syntax::{Form, InStudy};
 #[cfg(feature = "cli")]
-pub(crate) use syntax::{Form, Setting, Subject, choices};
+pub(crate) use syntax::{Setting, Subject, choices};
 
 /// Whether this value of an option is the path of a file to read.
 pub(crate) fn is_input_file(option: &str, value: &str) -> bool {

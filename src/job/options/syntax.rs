@@ -19,6 +19,7 @@ pub(crate) enum Subject {
 
 /// An option as help shows it.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help reads all of it"))]
 pub(crate) struct Setting {
     /// The field's name, with `-` for `_`.
     pub name: &'static str,
@@ -26,10 +27,21 @@ pub(crate) struct Setting {
     /// Empty for an option that the command has no use for, which help then leaves out.
     pub help: &'static str,
     pub heading: Option<&'static str>,
+    pub in_study: InStudy,
+}
+
+/// Where a study file may have an option.
+#[derive(Clone, Copy)]
+pub(crate) enum InStudy {
+    Anywhere,
+    AboveGrid,
+    /// With the reason, which follows the option's name in a sentence.
+    Nowhere(&'static str),
 }
 
 /// How an option is written.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help reads all of it"))]
 pub(crate) enum Form {
     Flag,
     /// One value, with the placeholder that help shows for it.
@@ -52,7 +64,8 @@ pub(super) struct Syntax<T> {
 
 impl<T> Syntax<T> {
     pub const fn new(form: Form, parse: fn(&str, &str) -> Result<T>) -> Self {
-        Self { setting: Setting { name: "", form, help: "", heading: None }, parse }
+        let in_study = InStudy::Anywhere;
+        Self { setting: Setting { name: "", form, help: "", heading: None, in_study }, parse }
     }
 
     /// Sets the help of an option that several commands share.
@@ -62,6 +75,10 @@ impl<T> Syntax<T> {
 
     pub const fn under(self, heading: &'static str) -> Self {
         Self { setting: Setting { heading: Some(heading), ..self.setting }, ..self }
+    }
+
+    pub const fn in_study(self, in_study: InStudy) -> Self {
+        Self { setting: Setting { in_study, ..self.setting }, ..self }
     }
 
     /// Describes the option of a field. The field's doc comment, if it has one, is the help.

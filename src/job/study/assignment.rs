@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::definition::StudyCommand;
 use super::plan::Plan;
 use super::points::PlannedPoint;
-use crate::job::split::{Unit, split};
+use crate::support::split::{Unit, split};
 
 /// A block of replicas costs at most this, in nanoseconds, or a small share of the replicas before it.
 const BLOCK_COST: u64 = 100_000_000;
@@ -23,7 +23,7 @@ impl Plan {
         if unit.is_theory {
             point.theory_cost
         } else {
-            point.replica_cost.saturating_mul(unit.replicas.end - unit.replicas.start)
+            point.replica_cost.saturating_mul(unit.replica_count())
         }
     }
 
@@ -73,7 +73,7 @@ impl Plan {
         let most =
             if self.gpu { GPU_COST } else { (total / (16 * workers)).clamp(LEAST_COST, MOST_COST) }
                 .max(total >> 20);
-        split(units, |unit| self.cost(unit), most)
+        split(units, |unit| self.cost(unit), most).collect()
     }
 
     /// The time that one thread takes for a task.

@@ -14,10 +14,10 @@ use crate::data::input;
 use crate::engine::record::absolute_input;
 use crate::job::inputs::{self, Copies, use_copies};
 use crate::job::model_job::ModelJob;
-use crate::job::options::{Arguments, CommandName, is_input_file};
+use crate::job::options::{Arguments, CommandName, Form, InStudy, is_input_file};
 use crate::report::text::shown;
 use crate::support::number::parse_real;
-use crate::{Error, Monitor, Result};
+use crate::{Error, Monitor, Result, SamplerChoice};
 
 const MOST_POINTS: usize = 1_000_000;
 
@@ -58,7 +58,7 @@ pub struct Study {
     /// The seed of the points that need one and are given none.
     pub(super) drawn_seed: u64,
     /// The samplers that points were begun with, for those where `auto` would now pick another.
-    pub(super) kept_samplers: BTreeMap<usize, String>,
+    pub(super) kept_samplers: BTreeMap<usize, SamplerChoice>,
     /// The folder that its paths are relative to.
     base: PathBuf,
     /// The file that it was read from.
@@ -106,7 +106,7 @@ impl Study {
             _ => Err(Error::Parameter(format!("a study needs {key} = \"NAME\", above its [grid]"))),
         };
         let (command, model) = (word("command")?, word("model")?);
-        let command = command.parse().map_err(|_| {
+        let command: StudyCommand = command.parse().map_err(|_| {
             let (known, given) = (StudyCommand::VARIANTS.iter().join(", "), command.escape_debug());
             Error::Parameter(format!("command must be one of {known}, not '{given}'"))
         })?;
@@ -121,7 +121,7 @@ impl Study {
         let title = table.shift_remove("title").as_ref().map(shown);
         let base = std::path::absolute(base.join(".")).unwrap_or(base.into());
         let (fixed, grid, drawn_seed) =
-            (fixed(table)?, axes(grid)?, crate::engine::growth::seed_or_fresh(None));
+            (fixed(command, table)?, axes(grid)?, crate::engine::growth::seed_or_fresh(None));
         let study = Self {
             command,
             model,
@@ -143,22 +143,16 @@ impl Study {
     fn check_keys(&self) -> Result<()> {
         let given = self.arguments(0)?;
         let refuse = |why| Err(Error::Parameter(why));
-        let of_sweep = "is an option of sweep, and no key of a study";
-        for (key, why) in [
-            ("output", format!("output {of_sweep}")),
-            ("plot", format!("plot {of_sweep}")),
-            ("threads", format!("threads {of_sweep}")),
-            ("ccdf", "ccdf is for validate by itself, and no key of a study".into()),
-            ("snapshots", "a study takes no snapshots; put nodes in its [grid]".into()),
-        ] {
-            if given.unparsed(key).is_some() {
-                return refuse(why);
+        for (option, _) in &given.options {
+            let key = option.name;
+            match option.in_study {
+                InStudy::Nowhere(why) => return refuse(format!("{key} {why}")),
+                InStudy::AboveGrid if self.grid.has_axis(key) => {
+                    let why = "is the same for a whole study, so it goes above the [grid]";
+                    return refuse(format!("{key} {why}"));
+                }
+                InStudy::AboveGrid | InStudy::Anywhere => {}
             }
-        }
-        if let Some(key) = ["measures", "xmin", "xmax"].iter().find(|key| self.grid.has_axis(key)) {
-            return refuse(format!(
-                "{key} is the same for a whole study, so it goes above the [grid]"
-            ));
         }
         let points = self.grid.len();
         if points > MOST_POINTS {
@@ -199,24 +193,19 @@ impl Study {
             *path = self.base.join(&path).display().to_string();
         }
         use_copies(&mut pairs, &self.copies);
-        if let Some(sampler) = self.kept_samplers.get(&point) {
-            pairs.retain(|(name, _)| name != "sampler");
-            pairs.push(("sampler".into(), sampler.clone()));
-        }
         Ok(pairs)
     }
 
-    pub(super) fn arguments(&self, point: usize) -> Result<Arguments> {
-        Arguments::new(
-            self.command.name().command(),
-            vec![self.model.clone()],
-            self.options(point)?,
-        )
+    fn arguments(&self, point: usize) -> Result<Arguments> {
+        let (command, model) = (self.command.name().command(), vec![self.model.clone()]);
+        Arguments::new(command, model, self.options(point)?)
     }
 
     /// Parses a point's options as its command would.
     pub(super) fn job(&self, point: usize) -> Result<ModelJob> {
-        ModelJob::new(self.command.name().parse(&self.arguments(point)?)?)
+        let mut job = ModelJob::new(self.command.name().parse(&self.arguments(point)?)?)?;
+        job.growth.sampler = self.kept_samplers.get(&point).copied().unwrap_or(job.growth.sampler);
+        Ok(job)
     }
 
     /// The paths of the files that these points read.
@@ -239,28 +228,27 @@ impl Study {
 }
 
 /// A list gives its option once for each value, and the table `set` once for each constant.
-fn fixed(table: Map<String, Value>) -> Result<Vec<(String, String)>> {
-    let mut pairs = Vec::new();
+fn fixed(command: StudyCommand, table: Map<String, Value>) -> Result<Vec<(String, String)>> {
+    let takes_list = |name: &str| {
+        let option = command.name().command().settings.iter().find(|one| one.name == name);
+        name == "set" || option.is_some_and(|one| matches!(one.form, Form::List | Form::ListOrAll))
+    };
+    let (mut pairs, refuse) = (Vec::new(), |why| Err(Error::Parameter(why)));
     for (name, value) in table {
         let values: Vec<_> = match &value {
-            Value::Array(values)
-                if ["measures", "columns", "set", "snapshots"].contains(&&*name) =>
-            {
+            Value::Array(values) if takes_list(&name) => {
                 values.iter().map(|value| text(&name, value)).try_collect()?
             }
             Value::Array(_) => {
-                return Err(Error::Parameter(format!(
-                    "{name} has a list of values, so it goes under [grid]"
-                )));
+                return refuse(format!("{name} has a list of values, so it goes under [grid]"));
             }
             Value::Object(constants) if name == "set" => constants
                 .iter()
                 .map(|(constant, value)| Ok(format!("{constant}={}", text("set", value)?)))
                 .collect::<Result<_>>()?,
             Value::Object(_) => {
-                return Err(Error::Parameter(format!(
-                    "a study has no table [{name}]; its options stand above the [grid]"
-                )));
+                let why = "its options stand above the [grid]";
+                return refuse(format!("a study has no table [{name}]; {why}"));
             }
             one => vec![text(&name, one)?],
         };

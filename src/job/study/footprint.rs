@@ -9,8 +9,8 @@ use crate::engine::growth::expected_edges;
 use crate::engine::theory::{RateEquation, Reach};
 use crate::job::model_job::{ModelJob, Work};
 use crate::job::pieces::BATCH_ROWS;
-use crate::job::split::Unit;
 use crate::model::Continuum;
+use crate::support::split::Unit;
 use crate::{Method, Model};
 
 /// What a process takes with nothing to do, and what a GPU's driver and buffers add.
@@ -98,7 +98,7 @@ impl ResultSize {
         if unit.is_theory {
             return BYTES_PER_HELD_ROW * self.theory_rows;
         }
-        let replicas = (unit.replicas.end - unit.replicas.start) as f64;
+        let replicas = unit.replica_count() as f64;
         let groups = replicas.min(MOST_GROUPS);
         let in_groups =
             if self.has_groups { groups * self.pooled_degrees(replicas / groups) } else { 0.0 };

@@ -15,10 +15,10 @@ use super::points::PlannedPoint;
 use super::{Shard, Study};
 use crate::engine::theory::RateEquation;
 use crate::job::model_job::{ModelJob, Work};
-use crate::job::split::Unit;
 use crate::report::{Format, Report, csv};
 use crate::support::monitor::Quiet;
 use crate::support::number::significant;
+use crate::support::split::Unit;
 use crate::{Error, FORMAT_VERSION, Method, Monitor, Result};
 
 /// The time to list, save and write a row of theory, which the plan's costs leave out.
@@ -179,7 +179,7 @@ impl Report for Forecast {
                 writeln!(out, "thread_seconds,threads,seconds,bytes,invalid,will_fail")?;
                 let Self { thread_seconds, threads, seconds, bytes, invalid, will_fail, .. } = self;
                 let row = (thread_seconds, threads, seconds, bytes, invalid.len(), will_fail.len());
-                csv::records(&[row], out)
+                csv::records([row], out)
             }
             Format::Table => {
                 let (time, work) = (duration(self.seconds), duration(self.thread_seconds));

@@ -3,18 +3,14 @@
 //! A checksum shows any change. The first release wrote none, so a plan is also checked against
 //! itself and against the pieces that are stored with it.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::definition::StudyCommand;
 use super::grid::text;
 use super::plan::Plan;
 use super::points::PlannedPoint;
-use crate::job::pieces::{Content, Pieces, as_json};
+use crate::job::pieces::{Content, Pieces};
 use crate::{Count, TailRange};
 
 /// The start of a JSON object whose first key is the hash of all that follows this start.
@@ -38,8 +34,7 @@ impl Plan {
     /// Fails unless netgrow could have written this plan. The error says what is wrong.
     pub fn check_consistent(&self) -> Result<(), &'static str> {
         crate::model::find_spec(&self.model).or(Err("its model is unknown"))?;
-        let measures = self.measures().or(Err("its measures are unknown"))?;
-        (measures.is_empty() || self.command == StudyCommand::Ensemble)
+        (self.measures.0.is_empty() || self.command == StudyCommand::Ensemble)
             .ok_or("its command has no measures")?;
         let [xmin, xmax] = self.tail;
         TailRange { xmin, xmax }.check().or(Err("its xmin or xmax is out of range"))?;
@@ -63,16 +58,6 @@ impl Plan {
 
     /// Whether the pieces have the columns that this plan says. One piece shows that for all.
     pub fn describes(&self, pieces: &Pieces) -> bool {
-        /// The part of a stored piece of growth that lists each replica's measures.
-        #[derive(Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        enum Stored {
-            Growth { by_size: Vec<AtSize> },
-        }
-        #[derive(Deserialize)]
-        struct AtSize {
-            measured: BTreeMap<u64, Vec<IgnoredAny>>,
-        }
         let all = self.valid().flat_map(|(_, point)| pieces.of(point.key));
         let describes = |content: &Content| match content {
             Content::Failure(_) => None,
@@ -80,11 +65,7 @@ impl Plan {
                 one.count.is_some() == (self.command != StudyCommand::Theory)
                     && (self.draws || one.ccdf_stderr.is_none())
             }),
-            Content::Growth(_) => {
-                let Stored::Growth { by_size } = serde_json::from_slice(&as_json(content)).ok()?;
-                let stored = by_size.last()?.measured.values().next().map_or(0, Vec::len);
-                Some(self.measures().is_ok_and(|planned| planned.len() == stored))
-            }
+            Content::Growth(sums) => Some(sums.measure_count() == self.measures.0.len()),
         };
         all.map(|piece| &piece.content).find_map(describes).unwrap_or(true)
     }

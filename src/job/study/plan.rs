@@ -11,9 +11,8 @@ use super::grid::Grid;
 use super::points::PlannedPoint;
 use super::{STORED_VERSION, Shard, Study, abbreviated_list};
 use crate::job::model_job::{ModelJob, Work};
-use crate::job::options::Options;
-use crate::job::options::commands::Tail;
-use crate::{Backend, Count, Error, Measure, Monitor, Result, SamplerChoice};
+use crate::job::options::commands::MeasureList;
+use crate::{Backend, Error, Monitor, Result, SamplerChoice, TailRange};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
@@ -25,7 +24,7 @@ pub(super) struct Plan {
     /// The seed that the study gives to all points, or else the one drawn for those that need one.
     pub seed: Option<u64>,
     pub seed_is_drawn: bool,
-    pub measures: Option<String>,
+    pub measures: MeasureList,
     pub tail: [Option<u64>; 2],
     /// Whether any point's continuum is random, as it is when nodes draw a fitness.
     pub draws: bool,
@@ -60,11 +59,11 @@ impl Study {
         };
         let points = (0..self.grid.len()).into_par_iter().map(plan_point).collect::<Result<_>>()?;
         let [seed_is_drawn, draws, gpu] = [seed_is_drawn, draws, gpu].map(AtomicBool::into_inner);
-        // The first point may be invalid, so only the options that all points share are parsed.
-        let shared = self.arguments(0)?;
-        let given = shared.unparsed("seed").filter(|_| !self.grid.has_axis("seed"));
-        let given = given.and_then(|seed| Count::SEED.parse(seed).ok());
-        let tail = Tail::parse(&shared)?;
+        // All points share these options, and the first point may not parse.
+        let first = (0..self.grid.len()).find_map(|index| self.job(index).ok());
+        let (growth, work) = first.map_or_default(|job| (job.growth, Some(job.work)));
+        let given = growth.seed.filter(|_| !self.grid.has_axis("seed"));
+        let tail = if let Some(Work::Validate(it)) = work { it.tail } else { TailRange::default() };
         Ok(Plan {
             format_version: STORED_VERSION,
             command: self.command,
@@ -72,7 +71,7 @@ impl Study {
             title: self.title(),
             seed: if seed_is_drawn { Some(self.drawn_seed) } else { given },
             seed_is_drawn,
-            measures: shared.unparsed("measures").map(String::from),
+            measures: MeasureList(growth.measures),
             tail: [tail.xmin, tail.xmax],
             draws,
             gpu,
@@ -91,13 +90,13 @@ impl Study {
         };
         for index in 0..self.grid.len() {
             monitor.tick(0)?;
-            if self.arguments(index)?.unparsed("sampler").is_some_and(|name| name != "auto")
-                || is_stored(self, index)
-            {
+            let is_auto =
+                self.job(index).is_ok_and(|job| job.growth.sampler == SamplerChoice::Auto);
+            if !is_auto || is_stored(self, index) {
                 continue;
             }
             let is_found = SamplerChoice::ALL.iter().any(|sampler| {
-                self.kept_samplers.insert(index, sampler.name().into());
+                self.kept_samplers.insert(index, *sampler);
                 is_stored(self, index)
             });
             if !is_found {
@@ -115,10 +114,6 @@ impl Plan {
 
     pub fn keys(&self) -> Vec<u64> {
         self.points.iter().map(|point| point.key).collect()
-    }
-
-    pub fn measures(&self) -> Result<Vec<Measure>> {
-        self.measures.as_deref().map_or(Ok(Vec::new()), Measure::parse_list)
     }
 
     /// How many tasks run at once on this many threads. A GPU takes one at a time.
@@ -194,17 +189,12 @@ impl Plan {
     /// Whether two shards are of one study.
     pub fn matches(&self, other: &Self) -> bool {
         let work = |point: &PlannedPoint| {
-            (
-                point.key,
-                point.replicas,
-                point.replica_cost,
-                point.theory_cost,
-                point.invalid.is_some(),
-            )
+            let costs = (point.replica_cost, point.theory_cost);
+            (point.key, point.replicas, costs, point.invalid.is_some())
         };
         (&self.command, &self.model, self.seed, self.draws)
             == (&other.command, &other.model, other.seed, other.draws)
-            && self.measures().ok() == other.measures().ok()
+            && self.measures == other.measures
             && self.grid == other.grid
             && self.tail == other.tail
             && self.points.iter().map(work).eq(other.points.iter().map(work))

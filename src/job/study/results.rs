@@ -17,7 +17,7 @@ use crate::job::pieces::{Piece, Pieces, Theory, merge};
 use crate::report::{Format, Report, csv};
 use crate::{Distribution, Monitor, Result, TailRange};
 
-const ALL: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
+const ALL: &[&str] = csv::COLUMNS;
 const COUNTED: &[&str] = &["count", "pk", "ccdf"];
 const SHARES: &[&str] = &["pk", "ccdf"];
 
@@ -42,7 +42,7 @@ pub(super) fn write(
     if plan.shard.is_some() {
         return Ok(outcome);
     }
-    let writer = Writer::new(&plan)?;
+    let writer = Writer::new(&plan);
     #[cfg(feature = "plot")]
     let drawn = DrawnPoints::new(&plan);
     let is_drawn = cfg_select! {
@@ -89,7 +89,7 @@ pub(super) fn write(
 }
 
 impl<'a> Writer<'a> {
-    fn new(plan: &'a Plan) -> Result<Self> {
+    fn new(plan: &'a Plan) -> Self {
         let continuum = if plan.draws { ALL } else { COUNTED };
         let columns = match plan.command {
             StudyCommand::Ensemble => vec![("", ALL)],
@@ -99,7 +99,7 @@ impl<'a> Writer<'a> {
                 vec![("continuum_", continuum), ("exact_", ALL), ("rate_", SHARES)]
             }
         };
-        Ok(Self { plan, columns, summary: Summary::new(plan.command, plan.measures()?) })
+        Self { plan, columns, summary: Summary::new(plan.command, plan.measures.0.clone()) }
     }
 
     /// The columns of the results, after the grid's.
@@ -149,15 +149,13 @@ impl<'a> Writer<'a> {
     }
 
     fn rows(&self, index: usize, finished: &Finished) -> io::Result<Vec<u8>> {
-        let one = Some(finished.distribution());
-        let distributions = match finished.validation() {
-            None => vec![one],
-            Some(result) => {
-                vec![finished.gap().map(|gap| &gap.continuum), one, result.rate.as_ref()]
-            }
-        };
+        let (one, none) = (finished.distribution(), &Distribution::default());
+        let distributions = finished.validation().map_or(vec![one], |result| {
+            let continuum = finished.gap().map_or(none, |gap| &gap.continuum);
+            vec![continuum, one, result.rate.as_ref().unwrap_or(none)]
+        });
         let names = self.columns.iter().map(|(_, names)| *names);
         let (parts, mut rows) = (distributions.into_iter().zip(names).collect_vec(), Vec::new());
-        csv::labelled(&self.plan.grid.labels(index), &parts, &mut rows).map(|()| rows)
+        csv::by_degree(&self.plan.grid.labels(index), &parts, &[], &mut rows).map(|()| rows)
     }
 }

@@ -1,19 +1,16 @@
 //! Does the work that is missing from a study's folder, and saves each result as it arrives.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-
-use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::plan::Plan;
 use super::{Shard, Study, StudyOutcome, abbreviated_list, results};
 use crate::job::pieces::{Piece, Pieces, as_json};
-use crate::job::split::Unit;
 use crate::support::memory;
 use crate::support::monitor::Quiet;
+use crate::support::split::{Unit, on_threads};
 use crate::{Error, Monitor, Result};
 
 /// Saving waits for a twentieth of the time run so far, within these limits, to make fewer files.
@@ -130,36 +127,31 @@ impl Sweep {
         let workers = memory::copies_that_fit(threads, bytes as f64, String::new).unwrap_or(1);
         let tasks = plan.tasks(missing.clone(), workers as u64);
         let microseconds =
-            |task: &Vec<Unit>| task.iter().map(|unit| plan.cost(unit).div_ceil(1000)).sum::<u64>();
-        monitor.begin("study", tasks.iter().map(microseconds).fold(0, u64::saturating_add));
+            |task: &[Unit]| task.iter().map(|unit| plan.cost(unit).div_ceil(1000)).sum::<u64>();
+        let total = tasks.iter().map(|task| microseconds(task)).fold(0, u64::saturating_add);
+        monitor.begin("study", total);
 
-        let ((sender, finished), next, quiet) =
-            (mpsc::channel(), AtomicUsize::new(0), Quiet::new(monitor));
-        let stop = |_: &Error| next.store(tasks.len(), Relaxed);
-        let work = |sender: &mut mpsc::Sender<Done>, _| {
-            while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
-                // A GPU's units share its submissions. Others are handed over one by one, since the
-                // results of a quick task can be large.
-                for units in task.chunks(if plan.gpu { task.len() } else { 1 }) {
-                    // If nobody receives it, saving has failed, and that is the error to report.
-                    if sender.send(done(study.work(units, &quiet).inspect_err(stop)?)).is_err() {
-                        return Ok(());
-                    }
-                }
-                monitor.advance(microseconds(task));
+        let ((sender, finished), quiet) = (mpsc::channel::<Done>(), &Quiet::new(monitor));
+        let (study, plan) = (&*study, &*plan);
+        let work = move |(): &mut (), task: &[Unit]| {
+            // A GPU's units share its submissions. Others are handed over one by one, since the
+            // results of a quick task can be large.
+            for units in task.chunks(if plan.gpu { task.len() } else { 1 }) {
+                // If nobody receives it, saving has failed, and that is the error to report.
+                sender.send(done(study.work(units, quiet)?)).or(Err(Error::Interrupted))?;
             }
+            monitor.advance(microseconds(task));
             Ok(())
         };
         let save = move || loop {
             match finished.recv_timeout(WAITS[0]) {
                 Err(RecvTimeoutError::Disconnected) => return store.save(),
-                received => store.add(received.unwrap_or_default()).inspect_err(stop)?,
+                received => store.add(received.unwrap_or_default())?,
             }
         };
         std::thread::scope(|scope| {
             let saver = scope.spawn(save);
-            let worked =
-                (0..workers).into_par_iter().with_max_len(1).try_for_each_with(sender, work);
+            let worked = on_threads(tasks.into_iter(), workers, || (), work);
             saver.join().expect("saving does not panic").and(worked)
         })?;
         self.finish(monitor)
@@ -191,11 +183,7 @@ impl Sweep {
                 "some of the study's work has not come back; run it again to resume".into(),
             ));
         }
-        let grown = missing
-            .iter()
-            .filter(|unit| !unit.is_theory)
-            .map(|unit| unit.replicas.end - unit.replicas.start)
-            .sum();
+        let grown = missing.iter().filter(|unit| !unit.is_theory).map(Unit::replica_count).sum();
         let mut outcome = results::write(plan, pieces, &folder, monitor)?;
         outcome.timing.replicas_grown = grown;
         outcome.input_files = input_files;

@@ -8,8 +8,8 @@ use crate::analysis::Theories;
 use crate::engine::growth::{Ensemble, grow_together};
 use crate::job::model_job::{ModelJob, Work};
 use crate::job::pieces::{Content, Piece, Theory};
-use crate::job::split::Unit;
 use crate::model::Scope;
+use crate::support::split::Unit;
 use crate::{ContinuumOptions, Distribution, Error, Model, Monitor, Record, Result, Run};
 
 /// The units of a task that can share a GPU's submissions wait here until all are known.

@@ -13,7 +13,7 @@ impl Report for Record<Fits> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => table::write(self, out),
-            Format::Json => super::json(self, out),
+            Format::Json => super::json(&self.documented(&self.result), out),
             Format::Csv => super::csv::records(&rows(&self.result), out),
         }
     }

@@ -30,7 +30,6 @@ pub struct Overlay {
     pub(crate) rows: Vec<String>,
     pub(crate) curves: Vec<Curve>,
     /// The files that it was read from, which saving it must not replace.
-    #[serde(skip)]
     pub(crate) input_files: Vec<PathBuf>,
 }
 
@@ -178,8 +177,8 @@ impl Report for Overlay {
             Format::Csv => {
                 writeln!(out, "curve,degree,{}", COLUMNS.join(","))?;
                 self.curves.iter().try_for_each(|curve| {
-                    let parts = [(Some(&curve.distribution), &COLUMNS[..])];
-                    csv::labelled(&[self.label(curve).into()], &parts, out)
+                    let parts = [(&curve.distribution, &COLUMNS[..])];
+                    csv::by_degree(&[self.label(curve).into()], &parts, &[], out)
                 })
             }
         }

@@ -30,7 +30,7 @@ const TEE: &str = "Constraints and Entropy in a Model of Network Evolution";
 const MSP_N: &str = "MSP-N: Multiple selection procedure with 'N' possible growth mechanisms";
 
 /// The papers' figures and tables, reproduced.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reproduction {
     /// The figures and tables, in the papers' order.
@@ -40,7 +40,7 @@ pub struct Reproduction {
 }
 
 /// One figure or table of a paper.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exhibit {
     /// The paper's title.
@@ -53,8 +53,9 @@ pub struct Exhibit {
     pub method: String,
     /// What the paper says, beside what we find.
     pub checks: Vec<Check>,
-    #[serde(skip)]
-    figure: Option<Figure>,
+    /// Its figure, for the page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    svg: Option<String>,
 }
 
 /// A published value or claim, beside ours.
@@ -95,12 +96,20 @@ impl Exhibit {
         checks: Vec<Check>,
     ) -> Self {
         let [paper, name, title] = [paper, name, title].map(String::from);
-        Self { paper, name, title, method: method.to_string(), checks, figure: None }
+        Self { paper, name, title, method: method.to_string(), checks, svg: None }
     }
 
     /// Adds a figure of these panels, unless there are none.
     fn with_panels(self, columns: usize, panels: Vec<Panel>) -> Self {
-        Self { figure: (!panels.is_empty()).then(|| Figure::grid(columns, panels)), ..self }
+        let svg =
+            (!panels.is_empty()).then(|| Figure::grid(columns, panels).inline_svg(&self.anchor()));
+        Self { svg, ..self }
+    }
+
+    /// Its id on the page.
+    fn anchor(&self) -> String {
+        let paper = if self.paper == MSP_N { "msp" } else { "tee" };
+        format!("{paper}-{}", self.name.to_lowercase().replace(' ', "-"))
     }
 }
 

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Check, Exhibit, MSP_N, Reproduction};
+use super::{Check, Exhibit, Reproduction};
 use crate::report::atomic::AtomicPath;
 use crate::report::columns::{align, row};
 use crate::report::text::printable;
@@ -49,11 +48,6 @@ impl PageFolder {
     }
 }
 
-fn anchor(exhibit: &Exhibit) -> String {
-    let paper = if exhibit.paper == MSP_N { "msp" } else { "tee" };
-    format!("{paper}-{}", exhibit.name.to_lowercase().replace(' ', "-"))
-}
-
 fn score(exhibit: &Exhibit) -> String {
     match exhibit.checks.len() {
         0 => "needs data".into(),
@@ -88,7 +82,7 @@ fn page(Record { run, result, .. }: &Record<Reproduction>) -> Markup {
                 @for exhibits in papers() {
                     p { strong { (exhibits[0].paper) } }
                     ul { @for exhibit in exhibits {
-                        li { a href={ "#" (anchor(exhibit)) } { (exhibit.name) ": " (exhibit.title) } " (" (score(exhibit)) ")" }
+                        li { a href={ "#" (exhibit.anchor()) } { (exhibit.name) ": " (exhibit.title) } " (" (score(exhibit)) ")" }
                     } }
                 }
                 @for exhibits in papers() {
@@ -114,10 +108,10 @@ fn section(exhibit: &Exhibit) -> Markup {
         }
     };
     html! {
-        section id=(anchor(exhibit)) {
+        section id=(exhibit.anchor()) {
             h3 { (exhibit.name) ": " (exhibit.title) }
             p { (printable(&exhibit.method)) }
-            @if let Some(figure) = &exhibit.figure { (PreEscaped(figure.inline_svg(&anchor(exhibit)))) }
+            @if let Some(svg) = &exhibit.svg { (PreEscaped(svg)) }
             @if !exhibit.checks.is_empty() {
                 (grid(["Quantity", "Published", "Ours", "Agrees if", "Verdict"], exhibit.checks.iter().map(cells)))
             }
@@ -136,18 +130,21 @@ impl Report for Record<Reproduction> {
     fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         let Reproduction { exhibits, missing } = &self.result;
         match format {
-            Format::Json => json(self, out),
+            Format::Json => {
+                let mut result = self.result.clone();
+                result.exhibits.iter_mut().for_each(|exhibit| exhibit.svg = None);
+                json(&self.documented(result), out)
+            }
             Format::Csv => {
+                #[derive(serde::Serialize)]
+                struct Source<'a> {
+                    paper: &'a str,
+                    name: &'a str,
+                }
                 let rows = exhibits.iter().flat_map(|Exhibit { paper, name, checks, .. }| {
-                    checks.iter().map(
-                        move |check @ Check { quantity, published, ours, rule, .. }| {
-                            [paper, name, quantity, published, ours, rule, verdict(check)]
-                        },
-                    )
+                    checks.iter().map(move |check| (Source { paper, name }, check))
                 });
-                let header =
-                    ["paper", "exhibit", "quantity", "published", "ours", "rule", "verdict"];
-                csv::records(&[header].into_iter().chain(rows).collect_vec(), out)
+                csv::records(rows, out)
             }
             Format::Table => {
                 let paper = |exhibits: &[Exhibit]| {

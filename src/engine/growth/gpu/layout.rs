@@ -2,14 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::rule::Rule;
 use crate::Result;
 use crate::engine::gpu::{Gpu, setting, workgroup_size};
+use crate::engine::growth::gpu_rule::Rule;
 
 macro_rules! header {
     ($($(#[$doc:meta])* $name:ident = $place:literal,)*) => {
-        $($(#[$doc])* #[allow(dead_code, reason = "only a shader may need it")] pub const $name: u32 = $place;)*
-        const HEADER: &str = concat!($("const ", stringify!($name), " = ", $place, "u;\n"),*);
+        $($(#[$doc])* pub const $name: u32 = $place;)*
+        const HEADER: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
     };
 }
 
@@ -145,8 +145,10 @@ pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
         true => "fn high_word(x: u32, y: u32) -> u32 { return u32((u64(x) * u64(y)) >> 32u); }",
         false => include_str!("../../../../shaders/product.wgsl"),
     };
+    let header: String =
+        HEADER.iter().map(|(name, at)| format!("const {name} = {at}u;\n")).collect();
     let shared = [
-        HEADER,
+        &header,
         product,
         include_str!("../../../../shaders/threefry.wgsl"),
         include_str!("../../../../shaders/growth/wide.wgsl"),

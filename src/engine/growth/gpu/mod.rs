@@ -9,7 +9,6 @@ mod handover;
 mod layout;
 mod moments;
 mod plan;
-mod rule;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +16,6 @@ use batch::Batch;
 use layout::Tuning;
 use plan::Plan;
 use rayon::prelude::*;
-pub(super) use rule::check;
 
 use super::{Ensemble, EnsembleAccumulator};
 use crate::engine::gpu::Gpu;

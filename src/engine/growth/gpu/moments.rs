@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::layout::{self, DEGREES, DeviceBlock, HIGHEST, ZERO};
 use super::plan::Plan;
-use super::rule::Rule;
 use crate::Result;
 use crate::data::histogram::{Histogram, Moments, ReplicaHistograms};
 use crate::engine::gpu::Gpu;
 use crate::engine::growth::EnsembleAccumulator;
 use crate::engine::growth::accumulator::GROUPS;
+use crate::engine::growth::gpu_rule::Rule;
 
 const WORKGROUP: u32 = 64;
 /// The replicas that one invocation loops over.

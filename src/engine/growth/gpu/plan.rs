@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::layout::{DeviceBlock, HEADER_WORDS};
-use super::rule::{MOST_EDGES, Rule, refusal};
 use crate::data::histogram::Histogram;
 use crate::engine::growth::Ensemble;
+use crate::engine::growth::gpu_rule::{MOST_EDGES, Rule, refusal};
 use crate::engine::growth::stream::PILOT;
 use crate::model::{DegreeSums, DegreeWeight, Links, Weight};
 use crate::support::monitor::Quiet;

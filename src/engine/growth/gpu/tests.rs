@@ -6,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 
 use super::layout::{self, Control, DeviceBlock, Layout};
 use super::moments::{self, Task};
-use super::rule::Rule;
 use super::*;
 use crate::data::histogram::Histogram;
 use crate::engine::gpu::tests::{Saboteur, layout_of, offsets, own_gpu};
+use crate::engine::growth::gpu_rule::Rule;
 use crate::{Backend, Distribution, GrowthOptions, Silent};
 
 const ONE_OF_EACH: [&str; 5] = [

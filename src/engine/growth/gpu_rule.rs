@@ -49,7 +49,9 @@ impl Rule {
 }
 
 /// Fails for a job that no rule can grow, or that passes one of the limits.
-pub(in crate::engine::growth) fn check(model: &Model, growth: &GrowthOptions) -> Result<()> {
+pub(super) fn check(model: &Model, growth: &GrowthOptions) -> Result<()> {
+    #[cfg(not(feature = "gpu"))]
+    crate::engine::gpu::missing_feature::<()>()?;
     Rule::with_weight(model)?;
     let epsilon = model.process.epsilon().unwrap_or_default();
     let (m, nodes) = (model.process.m().unwrap_or_default(), growth.nodes);
