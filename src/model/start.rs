@@ -51,10 +51,10 @@ impl Start {
         self.degrees().fold(links.least, u32::min)
     }
 
-    pub fn neighbours(&self, node: u32) -> Vec<u32> {
+    pub fn older_neighbours(&self, node: u32) -> Vec<u32> {
         match self {
-            Self::Given(network) => network.lists().of(node as usize).to_vec(),
-            _ => (0..self.nodes() as u32).filter(|&other| other != node).collect(),
+            Self::Given(network) => network.lists().below(node as usize).to_vec(),
+            _ => (0..node).collect(),
         }
     }
 

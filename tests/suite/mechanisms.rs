@@ -4,8 +4,10 @@ use netgrow::rand::{Rng, RngExt};
 use netgrow::{
     Backend, Distribution, GrowingNetwork, Mechanism, Mechanisms, Method, Model, Silent,
 };
+use rand::distr::weighted::WeightedIndex;
+use rand_pcg::Pcg64;
 
-use crate::statistics::{Claim, check_means, share_claims};
+use crate::statistics::{Claim, assert_matches_literal, check_means, share_claims};
 use crate::support::{assert_close, continuum, expected, file_of, growth, theory};
 
 fn of_file(text: &str) -> netgrow::Result<Model> {
@@ -38,6 +40,44 @@ fn mixtures_match_every_history_of_the_models_that_they_spell_out() {
         let shares = case.by_degree().into_iter().map(|(k, n)| (k, n / case.nodes as f64));
         let claims = share_claims(&grown(&model, case.nodes, REPLICAS), shares);
         assert_eq!(check_means(&claims, REPLICAS), Ok(()), "{twin}");
+    }
+}
+
+/// One of each mechanism by the book, from a triangle, with none of the library's code.
+fn literal_mixture(b: f64, nodes: usize, rng: &mut Pcg64) -> Vec<u32> {
+    let mut lists = vec![vec![1, 2], vec![0, 2], vec![0, 1]];
+    for t in 3..nodes {
+        let k = |node: usize| lists[node].len() as f64;
+        let (way, chosen) = (rng.random::<f64>(), rng.random_range(0..t));
+        let targets: Vec<usize> = if way < 0.3 {
+            (0..t).filter(|&i| rng.random_bool(k(i) / (1.0 + b * k(i)) / t as f64)).collect()
+        } else if way < 0.7 {
+            let chance = |node| if way < 0.6 { (2.5 / k(node)).min(1.0) } else { 0.3 };
+            let kept = lists[chosen].iter().copied().filter(|&node| rng.random_bool(chance(node)));
+            kept.chain([chosen]).collect()
+        } else {
+            let mut weights: Vec<_> = (0..t).map(|node| k(node).sqrt()).collect();
+            let pick = |_| {
+                let target = rng.sample(WeightedIndex::new(&weights).unwrap());
+                weights[target] = 0.0;
+                target
+            };
+            (0..2).map(pick).collect()
+        };
+        targets.iter().for_each(|&target| lists[target].push(t));
+        lists.push(targets);
+    }
+    lists.iter().map(|list| list.len() as u32).collect()
+}
+
+#[test]
+fn a_mixture_of_all_four_kinds_matches_literal_growth() {
+    use netgrow::SamplerChoice::*;
+    for (b, samplers) in [(0.0, &[Fenwick, EdgeArray][..]), (0.1, &[Rejection, EdgeArray, Uniform])]
+    {
+        let ways = Mechanisms::default().self_aging(0.3, b).local(0.3, 2.5).copy(0.1, 0.3);
+        let model = ways.kernel(0.3, 2.0, "sqrt(k)").model().unwrap();
+        assert_matches_literal(&model, samplers, 400, |rng| literal_mixture(b, 400, rng));
     }
 }
 

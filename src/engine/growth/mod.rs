@@ -13,7 +13,6 @@ mod gpu_rule;
 mod grow;
 mod measured;
 mod mixed;
-mod neighbours;
 mod nodes_by_degree;
 mod observer;
 mod process;

@@ -4,8 +4,8 @@ use super::stream::Stream;
 use crate::Result;
 use crate::data::graph::Graph;
 use crate::data::histogram::Histogram;
-use crate::engine::sampler::trials::Trials;
-use crate::engine::sampler::{DegreeClasses, Sampler};
+use crate::engine::sampler::trials::Indexed;
+use crate::engine::sampler::{DegreeClasses, Sampler, WeightedIndex};
 use crate::model::{Attachment, DegreeWeight, Links, Start};
 
 /// Nodes and links that one call of [`Simulation::advance`] makes, at about a millisecond's work.
@@ -97,20 +97,20 @@ impl<S: Sampler> Simulation for Preferential<S> {
 }
 
 /// Each node gains a link independently of the others, so there are degrees but no graph.
-pub(super) struct IndependentNodes<T> {
+pub(super) struct IndependentNodes<I> {
     links: Links,
-    trials: T,
+    trials: Indexed<DegreeWeight, I>,
     gainers: Vec<u32>,
 }
 
-impl<T: Trials> IndependentNodes<T> {
-    pub fn new(links: Links, start: &Start, mut trials: T) -> Self {
+impl<I: WeightedIndex> IndependentNodes<I> {
+    pub fn new(links: Links, start: &Start, mut trials: Indexed<DegreeWeight, I>) -> Self {
         start.degrees().for_each(|degree| trials.add_node(degree));
         Self { links, trials, gainers: Vec::new() }
     }
 }
 
-impl<T: Trials> Simulation for IndependentNodes<T> {
+impl<I: WeightedIndex> Simulation for IndependentNodes<I> {
     fn step(&mut self, rng: &mut Stream) -> Result<usize> {
         self.gainers.clear();
         self.trials.run(rng, &mut self.gainers);

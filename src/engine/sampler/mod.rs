@@ -45,10 +45,13 @@ mod index;
 mod lookahead;
 mod node_factors;
 mod per_node;
+mod poisson_table;
+pub(crate) mod predrawn;
 mod slots;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
+mod xoshiro;
 
 pub(crate) use age_blocks::AgeBlocks;
 pub use classes::DegreeClasses;
@@ -56,6 +59,7 @@ pub use edge_array::EdgeArray;
 pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
 pub(crate) use node_factors::NodeFactors;
 pub use per_node::PerNode;
+pub(crate) use poisson_table::PoissonTable;
 use rand::Rng;
 pub(crate) use slots::Slots;
 

@@ -5,7 +5,7 @@
 use super::SamplerChoice::{self, *};
 use super::Setup;
 use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
-use crate::engine::growth::mixed::mean_degree_bound;
+use crate::engine::growth::mixed::{is_concave, mean_degree_bound};
 use crate::model::{Attachment, Mixture, Process};
 use crate::{Model, Network};
 
@@ -47,10 +47,16 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
 }
 
 fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {
+    let spares_an_index = mixture.kernels().any(is_concave);
     if mixture.self_aging().next().is_none() && mixture.kernels().next().is_some() {
-        return Rejection;
+        return if spares_an_index { EdgeArray } else { Rejection };
     }
     // A uniform node is kept with a chance of about b k, and an edge's end with 1 / (1 + b k).
     let mean = mean_degree_bound(mixture, &model.start, nodes);
-    if mixture.self_aging().all(|(_, weight)| weight.b * mean >= 0.3) { Uniform } else { EdgeArray }
+    let least = if spares_an_index { 10.0 } else { 0.3 };
+    if mixture.self_aging().all(|(_, weight)| weight.b * mean >= least) {
+        Uniform
+    } else {
+        EdgeArray
+    }
 }

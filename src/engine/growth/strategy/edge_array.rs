@@ -4,9 +4,8 @@
 use super::index::of_mixture;
 use super::{Constructor, Setup, Strategy};
 use crate::Model;
-use crate::engine::growth::mixed::mean_degree_bound;
+use crate::engine::growth::mixed::Proposals;
 use crate::engine::growth::process::Preferential;
-use crate::engine::sampler::trials::Thinned;
 use crate::engine::sampler::{AgeBlocks, EdgeArray, Rejection};
 use crate::model::{Attachment, Draw, Process, Start};
 
@@ -23,18 +22,10 @@ fn obstacle(process: &Process) -> Option<&'static str> {
         .then_some("it would refuse nearly every end while these far fitter nodes are picked")
 }
 
-fn constructor(Model { process, start, .. }: &Model, Setup { nodes, .. }: Setup) -> Constructor {
-    match process {
-        Process::Mixture(mixture) => {
-            // The array of ends is held twice over while it moves to a larger one.
-            let bytes_per_node = 4.0 + 8.0 * mean_degree_bound(mixture, start, nodes);
-            of_mixture::<_, Rejection>(
-                mixture.clone(),
-                (start, nodes),
-                bytes_per_node,
-                move |weight| Thinned::by_edge(weight, nodes),
-            )
-        }
+fn constructor(model: &Model, setup @ Setup { nodes, .. }: Setup) -> Constructor {
+    let start = &model.start;
+    match &model.process {
+        Process::Mixture(_) => of_mixture::<Rejection>(model, setup, Proposals::Ends),
         // The ends are kept in blocks of similar age, or nearly all of them would be refused.
         Process::Attachment(attachment @ Attachment { decay: Some(decay), .. }) => {
             let (links, decay) = (attachment.links(), *decay);

@@ -3,11 +3,11 @@
 use super::stalls::favours_newcomers;
 use super::{Constructor, Setup, Strategy};
 use crate::Model;
-use crate::engine::growth::mixed::{Mixed, neighbour_bytes};
+use crate::engine::growth::mixed::{Blueprint, IndexKind, Mixed, Proposals};
 use crate::engine::growth::process::{IndependentNodes, Preferential};
-use crate::engine::sampler::trials::{Indexed, Trials};
+use crate::engine::sampler::trials::Indexed;
 use crate::engine::sampler::{Fenwick, NodeFactors, PerNode, Rejection, WeightedIndex, WideTree};
-use crate::model::{Attachment, DegreeWeight, Mixture, Process, SelfAging, Start};
+use crate::model::{Attachment, DegreeWeight, Process};
 
 pub(super) const FENWICK: Strategy = Strategy {
     obstacle: |_| None,
@@ -26,15 +26,10 @@ pub(super) const REJECTION: Strategy = Strategy {
 
 fn constructor<I: WeightedIndex + 'static>(
     model: &Model,
-    Setup { nodes, .. }: Setup,
+    setup @ Setup { nodes, .. }: Setup,
 ) -> Constructor {
     match model.process.clone() {
-        Process::Mixture(mixture) => {
-            let bytes_per_node = Indexed::<SelfAging, I>::BYTES_PER_NODE;
-            of_mixture::<_, I>(mixture, (&model.start, nodes), bytes_per_node, move |weight| {
-                Indexed::<_, I>::new(weight, 1.0, nodes)
-            })
-        }
+        Process::Mixture(_) => of_mixture::<I>(model, setup, Proposals::Index),
         Process::Attachment(attachment @ Attachment { epsilon: Some(epsilon), .. }) => {
             let bytes = nodes as f64 * Indexed::<DegreeWeight, I>::BYTES_PER_NODE;
             Constructor::new(bytes, move |start, _| {
@@ -54,17 +49,13 @@ fn constructor<I: WeightedIndex + 'static>(
     }
 }
 
-/// `trials` serves each self-aging mechanism, in so many bytes for a node. The index `I` serves each kernel.
-pub(super) fn of_mixture<T: Trials + 'static, I: WeightedIndex + 'static>(
-    mixture: Mixture,
-    (start, nodes): (&Start, u64),
-    bytes_per_node: f64,
-    trials: impl Fn(SelfAging) -> T + Send + Sync + 'static,
+/// The index `I` serves each mechanism that needs one.
+pub(super) fn of_mixture<I: WeightedIndex + 'static>(
+    Model { process, start, .. }: &Model,
+    Setup { nodes, .. }: Setup,
+    proposals: Proposals,
 ) -> Constructor {
-    let lists = neighbour_bytes(&mixture, start, nodes);
-    let per_node = bytes_per_node * mixture.self_aging().count().max(1) as f64
-        + (I::BYTES_PER_ITEM + 4.0) * mixture.kernels().count() as f64;
-    Constructor::new(nodes as f64 * per_node + lists, move |start, _| {
-        Mixed::<T, I>::new(&mixture, (start, nodes), lists as usize, &trials)
-    })
+    let mixture = process.mixture().expect("the process is a mixture");
+    let blueprint = Blueprint::new(mixture, (start, nodes), proposals, IndexKind::of::<I>());
+    Constructor::new(blueprint.bytes, move |start, _| Mixed::new(&blueprint, start))
 }

@@ -9,6 +9,7 @@ mod slots;
 mod stalls;
 mod uniform;
 
+use super::mixed::is_concave;
 use super::process::Simulation;
 use super::stream::Stream;
 use crate::model::{Process, Start};
@@ -103,13 +104,14 @@ impl SamplerChoice {
     }
 
     /// Why naming this sampler would not make the model use it, if it would not. A mixture draws by
-    /// weight only in its self-aging mechanisms and its kernels, and only an index serves a kernel.
+    /// weight only in its self-aging mechanisms and its kernels, and most kernels need an index.
     pub(crate) fn why_unused(self, model: &Model) -> Option<&'static str> {
         let mixture = model.process.mixture().filter(|one| one.self_aging().next().is_none())?;
         match (mixture.kernels().next(), self) {
             (None, _) => Some("no mechanism of this model draws its targets by weight"),
-            (_, Self::EdgeArray | Self::Uniform) => {
-                Some("it serves self-aging mechanisms, and this model has none")
+            (_, Self::Uniform) => Some("it serves self-aging mechanisms, and this model has none"),
+            (_, Self::EdgeArray) if !mixture.kernels().any(is_concave) => {
+                Some("it serves self-aging mechanisms and concave kernels, and this model has none")
             }
             _ => None,
         }

@@ -2,11 +2,13 @@
 
 use rand::{Rng, RngExt};
 
-use super::{BERNOULLI_THRESHOLD, INFLATION, Poisson, Trials, add_distinct, within_rate};
+use super::{BERNOULLI_THRESHOLD, INFLATION, Poisson, add_distinct, within_rate};
 use crate::engine::sampler::WeightedIndex;
 use crate::engine::sampler::envelope::Envelope;
 use crate::model::{DegreeSums, Weight};
 
+/// With t nodes present, each succeeds with probability min(1, strength * weight / t).
+///
 /// A node whose chance is high would need many points, so it has a Bernoulli trial of its own.
 pub(crate) struct Indexed<W, I> {
     strength: f64,
@@ -54,10 +56,9 @@ impl<W: Weight, I: WeightedIndex> Indexed<W, I> {
         self.likely.push(node);
         0
     }
-}
 
-impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
-    fn run_with_hints(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>, _: impl Fn(u32)) {
+    /// Appends the nodes that succeed to `successes`.
+    pub fn run(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>) {
         let nodes = self.degrees.len() as u64;
         let level = self.envelope.weight.level(&DegreeSums { nodes, ..DegreeSums::default() });
         let (per_weight, per_bound) = (self.strength / nodes as f64, self.chance_per_bound());
@@ -86,7 +87,8 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         add_distinct(&mut self.points, successes);
     }
 
-    fn raise(&mut self, node: u32) {
+    /// Gives a node one more link.
+    pub fn raise(&mut self, node: u32) {
         self.degrees[node as usize] += 1;
         let bound = self.envelope.bound(self.degrees[node as usize]);
         if !self.is_likely[node as usize] {
@@ -95,7 +97,7 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         }
     }
 
-    fn add_node(&mut self, degree: u32) {
+    pub fn add_node(&mut self, degree: u32) {
         let (node, bound) = (self.degrees.len() as u32, self.envelope.bound(degree));
         self.degrees.push(degree);
         self.is_likely.push(false);
@@ -103,11 +105,12 @@ impl<W: Weight, I: WeightedIndex> Trials for Indexed<W, I> {
         self.index.push(stored);
     }
 
-    fn degrees(&self) -> &[u32] {
+    pub fn degrees(&self) -> &[u32] {
         &self.degrees
     }
 
-    fn bytes(&self) -> usize {
+    /// The memory that its arrays take.
+    pub fn bytes(&self) -> usize {
         self.index.bytes() + 5 * self.degrees.len()
     }
 }

@@ -4,39 +4,16 @@
 //! with probability p exactly. They are proposed at a higher rate that is easy to draw, and thinned.
 
 mod indexed;
-mod thinned;
 
 pub(crate) use indexed::Indexed;
 use itertools::Itertools;
 use rand::distr::OpenClosed01;
 use rand::{Rng, RngExt};
-pub(crate) use thinned::Thinned;
 
 /// A node whose chance may pass this has its own trial, which costs at most 16 draws per success.
 pub(super) const BERNOULLI_THRESHOLD: f64 = 1.0 / 16.0;
 /// Bounds -ln(1 - p) / p for every p up to [`BERNOULLI_THRESHOLD`].
 pub(super) const INFLATION: f64 = 1.033;
-
-/// With t nodes present, each succeeds with probability min(1, strength * weight / t).
-pub(crate) trait Trials {
-    /// Appends the nodes that succeed to `successes`.
-    fn run(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>) {
-        self.run_with_hints(rng, successes, |_| {});
-    }
-
-    /// `hint` may be told nodes that could succeed in a while.
-    fn run_with_hints(&mut self, rng: &mut impl Rng, successes: &mut Vec<u32>, hint: impl Fn(u32));
-
-    /// Gives a node one more link.
-    fn raise(&mut self, node: u32);
-
-    fn add_node(&mut self, degree: u32);
-
-    fn degrees(&self) -> &[u32];
-
-    /// The memory that its arrays take.
-    fn bytes(&self) -> usize;
-}
 
 /// Whether a point at `height` is within the rate -ln(1 - chance), which is just over the chance.
 #[inline(always)]
@@ -95,14 +72,14 @@ mod tests {
     use rand_pcg::Pcg64Dxsm;
 
     use super::*;
-    use crate::engine::sampler::{Fenwick, Rejection};
+    use crate::engine::sampler::{Fenwick, Rejection, WeightedIndex};
     use crate::model::SelfAging;
 
     const MODEL: SelfAging = SelfAging { b: 0.01 };
 
     /// Among 50 nodes, these have chances on both sides of LIKELY, and of 0. Treating a point's rate
     /// as its chance would put the second off by 10 standard deviations.
-    fn assert_chances(mut trials: impl Trials) {
+    fn assert_chances(mut trials: Indexed<SelfAging, impl WeightedIndex>) {
         const DEGREES: [u32; 6] = [1, 3, 3, 4, 49, 0];
         const RUNS: usize = 2_000_000;
         (0..50).for_each(|node| trials.add_node(DEGREES.get(node).map_or(0, |degree| degree / 2)));
@@ -134,12 +111,10 @@ mod tests {
         assert_eq!(successes, [1; 1000]);
     }
 
-    /// The 28 checks at 5 standard deviations fail by chance twice in 100,000.
+    /// The 14 checks at 5 standard deviations fail by chance once in 100,000.
     #[test]
     fn each_node_succeeds_with_its_own_chance_and_independently() {
         assert_chances(Indexed::<_, Fenwick>::new(MODEL, 1.0, 1000));
         assert_chances(Indexed::<_, Rejection>::new(MODEL, 1.0, 1000));
-        assert_chances(Thinned::by_edge(MODEL, 1000));
-        assert_chances(Thinned::by_node(MODEL, 1000));
     }
 }
