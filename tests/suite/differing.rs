@@ -2,6 +2,7 @@
 
 use netgrow::{ContinuumOptions, Distribution, Method, Model, SamplerChoice::*, Silent};
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 
 use crate::statistics::{
     Claim, assert_matches_literal, check_means, literal_degrees, share_claims,
@@ -28,13 +29,40 @@ fn fitness_matches_literal_growth() {
 #[test]
 fn a_drawn_capacity_and_fitness_match_literal_growth() {
     let model = model("constrained --m 2 --capacity 5..30 --fitness 1..3");
-    assert_matches_literal(&model, &[Fenwick, SimdTree, Rejection, Slots], NODES, |rng| {
-        let drawn: Vec<_> = (0..NODES)
-            .map(|_| (rng.random_range(1.0..3.0), f64::from(rng.random_range(5..=30))))
-            .collect();
-        literal_degrees(|k, node, _| drawn[node].0 * k * (drawn[node].1 - k), NODES, rng)
-    });
+    assert_matches_literal(
+        &model,
+        &[Fenwick, SimdTree, Rejection, Slots, EdgeArray],
+        NODES,
+        |rng| {
+            let drawn: Vec<_> = (0..NODES)
+                .map(|_| (rng.random_range(1.0..3.0), f64::from(rng.random_range(5..=30))))
+                .collect();
+            literal_degrees(|k, node, _| drawn[node].0 * k * (drawn[node].1 - k), NODES, rng)
+        },
+    );
     assert_eq!(ensemble("constrained --m 2 --capacity 3..7", 5000, 4).last_degree(), 7);
+}
+
+#[test]
+fn a_fitness_under_a_running_delta_matches_literal_growth() {
+    let model = model("constrained --m 2 --capacity 12 --fitness 1..3");
+    assert_matches_literal(&model, &[Fenwick, EdgeArray], NODES, |rng| {
+        let fitness: Vec<f64> = (0..NODES).map(|_| rng.random_range(1.0..3.0)).collect();
+        let mut degrees = vec![2.0; 3];
+        while degrees.len() < NODES {
+            let mean = degrees.iter().sum::<f64>() / degrees.len() as f64;
+            let squares = degrees.iter().map(|k| (k - mean).powi(2)).sum::<f64>();
+            let ceiling = 12.0 + squares / degrees.len() as f64 / mean;
+            let weight = |(k, fitness): (&f64, &f64)| (fitness * k * (ceiling - k)).max(0.0);
+            let mut weights: Vec<_> = degrees.iter().zip(&fitness).map(weight).collect();
+            for _ in 0..2 {
+                let target = rng.sample(WeightedIndex::new(&weights).unwrap());
+                (weights[target], degrees[target]) = (0.0, degrees[target] + 1.0);
+            }
+            degrees.push(2.0);
+        }
+        degrees.into_iter().map(|k| k as u32).collect()
+    });
 }
 
 #[test]
@@ -43,7 +71,7 @@ fn aging_matches_literal_growth() {
         let factors: Vec<_> = (0..=NODES).map(|age| (age as f64).powf(-decay)).collect();
         assert_matches_literal(
             &model(&format!("aging --m 2 --decay {decay}")),
-            &[Fenwick, EdgeArray],
+            &[Fenwick, EdgeArray, AgeBlocks],
             NODES,
             |rng| literal_degrees(|k, node, nodes| k * factors[nodes - node], NODES, rng),
         );

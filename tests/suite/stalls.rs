@@ -4,7 +4,7 @@ use std::assert_matches;
 
 use netgrow::{Error, GrowthOptions, Mechanisms, Model, SamplerChoice, Silent};
 
-use crate::support::{file_of, growth, model};
+use crate::support::{file_of, growth, model, read};
 
 fn auto_pick(model: &Model, nodes: u64) -> String {
     netgrow::ensemble(model, &growth(nodes, 1), &Silent).unwrap().run.sampler.unwrap()
@@ -43,6 +43,36 @@ fn auto_keeps_the_classes_for_gradual_weights() {
         "custom --m 3 --weight k^0.8/(1+k/200)",
     ] {
         assert_eq!(auto_pick(&model(text), 20_000), "classes", "{text}");
+    }
+}
+
+#[test]
+fn auto_takes_the_edge_array_only_where_enough_ends_are_kept() {
+    for (text, nodes, pick) in [
+        ("constrained --m 4 --capacity 6..90", 1000, "edge-array"),
+        ("constrained --m 4 --capacity 15 --fitness uniform", 1000, "slots"),
+        ("constrained --m 4 --capacity 15 --fitness uniform", 200_000, "edge-array"),
+        ("constrained --m 4 --capacity 6..11", 200_000, "rejection"),
+        ("aging --m 30 --decay 10", 1000, "edge-array"),
+        ("aging --m 2 --decay -6", 1000, "edge-array"),
+        ("aging --m 30 --decay -10", 1000, "age-blocks"),
+    ] {
+        assert_eq!(auto_pick(&model(text), nodes), pick, "{text}");
+    }
+    let mixture = |weight| Mechanisms::default().kernel(0.9, 3.0, weight).local(0.1, 1.0).model();
+    for (weight, pick) in [("1", "edge-array"), ("k+2", "edge-array"), ("k^1.5", "rejection")] {
+        assert_eq!(auto_pick(&mixture(weight).unwrap(), 1000), pick, "{weight}");
+    }
+}
+
+#[test]
+fn age_blocks_take_the_jobs_that_the_edge_array_cannot() {
+    let star = read("star", "0 1\n0 2\n0 3\n0 4\n0 5\n0 6\n").unwrap();
+    let from_a_star = model("aging --m 1 --decay 2").starting_from(star);
+    for model in [model("aging --m 30 --decay -10"), from_a_star] {
+        let by_ends = GrowthOptions { sampler: SamplerChoice::EdgeArray, ..growth(100, 1) };
+        let record = netgrow::ensemble(&model, &by_ends, &Silent).unwrap();
+        assert_eq!(record.run.sampler.unwrap(), "age-blocks");
     }
 }
 

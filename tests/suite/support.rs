@@ -45,7 +45,7 @@ pub fn samplers_of(text: &str) -> Vec<SamplerChoice> {
     use SamplerChoice::*;
     match text.split(' ').next().unwrap() {
         "ba" => vec![Fenwick, SimdTree, Rejection, Slots, Classes, EdgeArray],
-        "aging" => vec![Fenwick, SimdTree, EdgeArray],
+        "aging" => vec![Fenwick, SimdTree, EdgeArray, AgeBlocks],
         "fitness" => vec![Fenwick, SimdTree, Rejection, Slots, EdgeArray],
         "msp2" if text.ends_with("--b 0") => vec![Fenwick, SimdTree, Rejection, EdgeArray],
         "msp2" => vec![Fenwick, SimdTree, Rejection, EdgeArray, Uniform],

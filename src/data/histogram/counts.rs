@@ -45,8 +45,17 @@ pub(crate) struct Histogram {
 
 impl Histogram {
     pub fn of_degrees(degrees: &[u32]) -> Self {
-        let mut dense = vec![0u64; degrees.iter().max().map_or(0, |&top| top as usize + 1)];
-        degrees.iter().for_each(|&degree| dense[degree as usize] += 1);
+        Self::of_each(degrees.iter().copied())
+    }
+
+    pub fn of_each(degrees: impl Iterator<Item = u32>) -> Self {
+        let mut dense = vec![0u64; 64];
+        for degree in degrees.map(|degree| degree as usize) {
+            if degree >= dense.len() {
+                dense.resize(degree + 1, 0);
+            }
+            dense[degree] += 1;
+        }
         Self { bins: (0..).zip(dense).filter(|&(_, count)| count > 0).collect() }
     }
 

@@ -4,13 +4,11 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
-use rand::{Rng, RngExt};
-use rand_pcg::Pcg64Dxsm;
+use rand::Rng;
 
 use super::Sampler;
-use super::lookahead::{AHEAD, Lookahead, round_up_coarsely};
+use super::lookahead::{AHEAD, Lookahead};
 use crate::data::histogram::Histogram;
-use crate::model::Draw;
 use crate::support::buffer::Buffer;
 use crate::{Error, Result};
 
@@ -37,17 +35,6 @@ pub struct EdgeArray {
     /// The degrees, as far as the first `counted` ends go. Draws do not need them.
     degrees: Vec<u32>,
     counted: usize,
-    fitness: Option<Fitness>,
-}
-
-/// Makes the weight fitness times k: an end is accepted with the ratio of its node's fitness to the
-/// greatest so far. In the long run over half are, since the fittest nodes gain the most ends.
-#[derive(Debug)]
-struct Fitness {
-    draw: Draw,
-    rng: Pcg64Dxsm,
-    by_node: Buffer<f64>,
-    greatest: f64,
 }
 
 impl EdgeArray {
@@ -64,19 +51,12 @@ impl EdgeArray {
             picked: Vec::new(),
             degrees: Vec::new(),
             counted: 0,
-            fitness: None,
         }
-    }
-
-    /// Each of up to `nodes` then draws a fitness at birth.
-    pub(crate) fn with_fitness(self, draw: Draw, nodes: usize, rng: Pcg64Dxsm) -> Self {
-        let by_node = Buffer::with_capacity(nodes);
-        Self { fitness: Some(Fitness { draw, rng, by_node, greatest: 0.0 }), ..self }
     }
 
     /// Appends `count` targets. `is_new` sees each draw, with the targets before it.
     #[inline(always)]
-    fn append<const FITNESS: bool>(
+    fn append(
         &mut self,
         count: usize,
         rng: &mut impl Rng,
@@ -84,17 +64,14 @@ impl EdgeArray {
     ) {
         let (stored, implicit) =
             (self.ends.len(), self.least_degree as usize * self.nodes as usize);
-        // To fetch a fitness early, the end that a word selects must not change before it is used.
-        let [first_implicit, rest] =
-            [stored, implicit].map(|ends| if FITNESS { round_up_coarsely(ends) } else { ends });
-        let (total, reciprocal) = ((first_implicit + rest) as u64, u128::from(self.reciprocal));
+        let (total, reciprocal) = ((stored + implicit) as u64, u128::from(self.reciprocal));
         assert!(total < self.reciprocal, "too many ends for the reciprocal to be exact");
         // About the total by the time that a word drawn now is due.
-        let later = if FITNESS { total } else { total + 2 * AHEAD.max(count) as u64 };
+        let later = total + 2 * AHEAD.max(count) as u64;
         self.ends.grow(count);
         let ends = &mut *self.ends;
         let owner = |end: usize, ends: &[u32]| {
-            let implicit = end.wrapping_sub(first_implicit).wrapping_add(1) as u128;
+            let implicit = end.wrapping_sub(stored).wrapping_add(1) as u128;
             select_unpredictable(
                 end < stored,
                 ends[end.min(stored)],
@@ -108,15 +85,7 @@ impl EdgeArray {
             prefetch_index(&*ends, words.peek(AHEAD - 1, then).min(stored));
             let Some(end) = end else { continue };
             let node = owner(end, ends);
-            let is_kept = self.fitness.as_mut().filter(|_| FITNESS).is_none_or(|fitness| {
-                let halfway = words.peek(AHEAD / 2, total);
-                prefetch_index(&*fitness.by_node, owner(halfway, ends) as usize);
-                let exists = (end < stored) | (end.wrapping_sub(first_implicit) < implicit);
-                exists
-                    && fitness.rng.random::<f64>() * fitness.greatest
-                        < fitness.by_node[node as usize]
-            });
-            if is_kept && is_new(node, &ends[stored..stored + found]) {
+            if is_new(node, &ends[stored..stored + found]) {
                 ends[stored + found] = node;
                 found += 1;
             }
@@ -124,16 +93,16 @@ impl EdgeArray {
     }
 
     #[inline(always)]
-    fn pick<const FITNESS: bool>(&mut self, count: usize, rng: &mut impl Rng) {
+    fn pick(&mut self, count: usize, rng: &mut impl Rng) {
         match count {
             0 => {}
-            1..=FEW => self.append::<FITNESS>(count, rng, |node, earlier| {
-                earlier.iter().all(|&other| other != node)
-            }),
+            1..=FEW => {
+                self.append(count, rng, |node, earlier| earlier.iter().all(|&other| other != node))
+            }
             _ => {
                 let mut picked = std::mem::take(&mut self.picked);
                 picked.resize(self.nodes.div_ceil(64) as usize, 0);
-                self.append::<FITNESS>(count, rng, |node, _| {
+                self.append(count, rng, |node, _| {
                     let (word, bit) = (&mut picked[node as usize / 64], 1 << (node % 64));
                     std::mem::replace(word, *word | bit) & bit == 0
                 });
@@ -159,10 +128,6 @@ impl Sampler for EdgeArray {
             let further = degree.checked_sub(self.least_degree).expect("a degree under the least");
             self.ends.grow(further as usize).fill(self.nodes);
         }
-        if let Some(Fitness { draw, rng, by_node, greatest }) = &mut self.fitness {
-            by_node.push(draw.at(rng.next_u32()));
-            *greatest = greatest.max(by_node[self.nodes as usize]);
-        }
         self.nodes += 1;
         self.isolated += u32::from(degree == 0);
     }
@@ -175,11 +140,7 @@ impl Sampler for EdgeArray {
         }
         self.words.prime(rng);
         self.linked = self.ends.len()..self.ends.len() + count;
-        if self.fitness.is_some() {
-            self.pick::<true>(count, rng)
-        } else {
-            self.pick::<false>(count, rng)
-        }
+        self.pick(count, rng);
         Ok(())
     }
 
@@ -197,9 +158,6 @@ impl Sampler for EdgeArray {
     }
 
     fn bytes(&self) -> usize {
-        self.fitness.as_ref().map_or(0, |fitness| fitness.by_node.bytes())
-            + self.ends.bytes()
-            + size_of_val(&*self.degrees)
-            + size_of_val(&*self.picked)
+        self.ends.bytes() + size_of_val(&*self.degrees) + size_of_val(&*self.picked)
     }
 }

@@ -43,15 +43,3 @@ impl Lookahead {
 fn place(word: u64, total: u64) -> usize {
     ((u128::from(word) * u128::from(total)) >> 64) as usize
 }
-
-/// Rounds up by under 1%, to a number that then stays the same for many steps.
-#[inline(always)]
-pub(super) fn round_up_coarsely(places: usize) -> usize {
-    (places + low_bits(places)) & !low_bits(places)
-}
-
-/// A mask of the bits below the number's eight leading ones.
-#[inline(always)]
-pub(super) fn low_bits(number: usize) -> usize {
-    usize::MAX >> (number | 128).leading_zeros() >> 8
-}

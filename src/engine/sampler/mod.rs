@@ -37,11 +37,14 @@
 //! ```
 
 mod age_blocks;
+mod aged_ends;
 mod classes;
+mod drawn_ends;
 mod edge_array;
 mod envelope;
 mod headroom;
 mod index;
+mod inversion;
 mod lookahead;
 mod node_factors;
 mod per_node;
@@ -54,7 +57,9 @@ pub(crate) mod trials;
 mod xoshiro;
 
 pub(crate) use age_blocks::AgeBlocks;
+pub(crate) use aged_ends::{AgeTables, AgedEnds};
 pub use classes::DegreeClasses;
+pub(crate) use drawn_ends::DrawnEnds;
 pub use edge_array::EdgeArray;
 pub use index::{Fenwick, Rejection, WeightedIndex, WideTree};
 pub(crate) use node_factors::NodeFactors;

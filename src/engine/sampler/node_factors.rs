@@ -4,13 +4,13 @@ use rand::Rng;
 use rand_pcg::Pcg64Dxsm;
 
 use super::age_blocks::age_factor;
-use crate::model::{Attachment, Draw, Term};
+use crate::model::{Attachment, DrawnValues, Term};
 
 /// With the default, weight depends on degree alone.
 #[derive(Debug, Default)]
 pub(crate) struct NodeFactors {
     /// The distributions of fitness and capacity, and the random stream that is used for them.
-    draws: Option<(Draw, Option<Draw>, Pcg64Dxsm)>,
+    draws: Option<(DrawnValues, Pcg64Dxsm)>,
     /// By node: a factor on its weight, and what is added to its level.
     drawn: Vec<[f64; 2]>,
     decay: f64,
@@ -21,7 +21,7 @@ pub(crate) struct NodeFactors {
 impl NodeFactors {
     /// `rng` is the stream of the values that nodes draw.
     pub fn new(Attachment { drawn, decay, .. }: &Attachment, rng: Pcg64Dxsm) -> Self {
-        let draws = drawn.clone().map(|drawn| (drawn.fitness, drawn.capacity, rng));
+        let draws = drawn.clone().map(|drawn| (drawn, rng));
         Self { draws, decay: decay.unwrap_or(0.0), ..Self::default() }
     }
 
@@ -31,12 +31,8 @@ impl NodeFactors {
 
     #[inline(always)]
     pub(super) fn add_node(&mut self) {
-        if let Some((fitness, capacity, rng)) = &mut self.draws {
-            let word = rng.next_u64();
-            self.drawn.push([
-                fitness.at(word as u32),
-                capacity.as_ref().map_or(0.0, |draw| draw.at((word >> 32) as u32)),
-            ]);
+        if let Some((values, rng)) = &mut self.draws {
+            self.drawn.push(values.at(rng.next_u64()));
         }
         if self.decay != 0.0 {
             self.by_age.push(age_factor(self.by_age.len() + 1, self.decay));

@@ -44,6 +44,14 @@ pub struct PerNode<W, I> {
     proposals: Vec<usize>,
 }
 
+/// Extends the terms by degree up to this one. It is kept out of line, so that the loops which call it
+/// hold no code for each kind of weight.
+#[cold]
+#[inline(never)]
+pub(super) fn tabulate(weight: &impl Weight, terms: &mut Vec<Term>, degree: u32) {
+    terms.extend((terms.len() as u32..=degree).map(|degree| weight.term(degree.into())));
+}
+
 impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
     /// With room for `nodes`.
     pub fn new(weight: W, nodes: usize) -> Self {
@@ -250,8 +258,8 @@ impl<W: Weight, I: WeightedIndex> PerNode<W, I> {
 
     #[inline(always)]
     fn extend_terms(&mut self, degree: u32) {
-        while self.terms.len() <= degree as usize {
-            self.terms.push(self.weight.term(self.terms.len() as f64));
+        if self.terms.len() <= degree as usize {
+            tabulate(&self.weight, &mut self.terms, degree);
         }
     }
 }

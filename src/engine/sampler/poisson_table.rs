@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use rand::Rng;
 
+use super::inversion::Inversion;
+
 /// The means that have a table: eight to a doubling, from the least to the most.
 const LEAST: f64 = 1.0 / 16.0;
 const MOST: f64 = 64.0;
@@ -12,48 +14,21 @@ const DROPPED_BITS: u32 = 49;
 const MEANS: usize = ((MOST.to_bits() - LEAST.to_bits()) >> DROPPED_BITS) as usize + 1;
 /// A greater count has a chance under 1e-20.
 const COUNTS: usize = 160;
-const GUIDE_BITS: u32 = 10;
 
 /// All replicas share the tables, so a small one builds none.
-static TABLES: [OnceLock<Table>; MEANS] = [const { OnceLock::new() }; MEANS];
+static TABLES: [OnceLock<Inversion>; MEANS] = [const { OnceLock::new() }; MEANS];
 
-#[derive(Debug)]
-struct Table {
-    /// By count, the last random word that gives no more than it.
-    last_words: [u64; COUNTS],
-    /// By a word's first bits, the least count that it can give.
-    guide: [u8; 1 << GUIDE_BITS],
-}
-
-impl Table {
-    fn new(mean: f64) -> Self {
-        let mut chances = [libm::exp(-mean); COUNTS];
-        (1..COUNTS).for_each(|count| chances[count] = chances[count - 1] * mean / count as f64);
-        // Summed from the far end, the tail keeps its precision.
-        let (mut last_words, mut tail) = ([0; COUNTS], 0.0);
-        for (word, chance) in last_words.iter_mut().zip(chances).rev() {
-            *word = !((tail * libm::scalbn(1.0, 64)) as u64);
-            tail += chance;
-        }
-        let least = |bits| last_words.partition_point(|&last| last < bits << (64 - GUIDE_BITS));
-        Self { last_words, guide: std::array::from_fn(|bits| least(bits as u64) as u8) }
-    }
-
-    #[inline(always)]
-    fn count(&self, word: u64) -> usize {
-        let mut count = usize::from(self.guide[(word >> (64 - GUIDE_BITS)) as usize]);
-        while word > self.last_words[count] {
-            count += 1;
-        }
-        count
-    }
+fn table(mean: f64) -> Inversion {
+    let mut weights = [1.0; COUNTS];
+    (1..COUNTS).for_each(|count| weights[count] = weights[count - 1] * mean / count as f64);
+    Inversion::new(&weights)
 }
 
 /// A Poisson distribution, drawn as a sum of equal parts that each take one random word.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoissonTable {
     pub mean: f64,
-    table: &'static Table,
+    table: &'static Inversion,
     parts: usize,
 }
 
@@ -64,13 +39,13 @@ impl PoissonTable {
         let bits = (least / parts as f64).clamp(LEAST, MOST).to_bits() - LEAST.to_bits();
         let number = bits.div_ceil(1 << DROPPED_BITS);
         let mean = f64::from_bits(LEAST.to_bits() + (number << DROPPED_BITS));
-        let table = TABLES[number as usize].get_or_init(|| Table::new(mean));
+        let table = TABLES[number as usize].get_or_init(|| table(mean));
         Self { mean: mean * parts as f64, table, parts }
     }
 
     #[inline(always)]
     pub fn draw(self, rng: &mut impl Rng) -> usize {
-        (0..self.parts).map(|_| self.table.count(rng.next_u64())).sum()
+        (0..self.parts).map(|_| self.table.outcome(rng.next_u64())).sum()
     }
 }
 
@@ -91,7 +66,7 @@ mod tests {
                 let (last, above) = (table.last_words[count], poisson.sf(count as u64));
                 assert!((!last as f64 / 2f64.powi(64) - above).abs() <= 1e-12 * above + 1e-19);
                 if poisson.cdf(count as u64).min(above) > 1e-12 {
-                    assert_eq!([table.count(last), table.count(last + 1)], [count, count + 1]);
+                    assert_eq!([table.outcome(last), table.outcome(last + 1)], [count, count + 1]);
                 }
             }
         }

@@ -88,9 +88,21 @@ impl Coin {
     /// Whether U * scale < limit.
     #[inline(always)]
     pub fn is_under(self, limit: f64, scale: f64, rng: &mut impl Rng) -> bool {
+        self.is_under_bounded([limit; 2], || limit, scale, rng)
+    }
+
+    /// The same for a limit that is slow to compute, and lies between two bounds.
+    #[inline(always)]
+    pub fn is_under_bounded(
+        self,
+        [low, high]: [f64; 2],
+        limit: impl FnOnce() -> f64,
+        scale: f64,
+        rng: &mut impl Rng,
+    ) -> bool {
         let [least, most] = self.span(scale * Self::WIDTH);
-        let (possibly, surely) = (least < limit, most < limit);
-        if possibly == surely { surely } else { self.refined(rng) * scale < limit }
+        let (possibly, surely) = (least < high, most < low);
+        if possibly == surely { surely } else { self.refined(rng) * scale < limit() }
     }
 
     /// The same for a whole scale, in fewer instructions.
@@ -117,6 +129,12 @@ impl Proposal {
     #[inline(always)]
     pub fn coin(self) -> Coin {
         Coin(self.0 as u16)
+    }
+
+    /// The 48 bits that are not the coin's.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0 >> 16
     }
 
     #[inline(always)]

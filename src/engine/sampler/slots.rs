@@ -5,6 +5,7 @@ use rand::Rng;
 use super::Sampler;
 use super::headroom::level_with_headroom;
 use super::node_factors::NodeFactors;
+use super::per_node::tabulate;
 use crate::data::histogram::Histogram;
 use crate::model::{DegreeSums, Term, Weight};
 use crate::{Error, Result};
@@ -127,8 +128,8 @@ impl<W: Weight> Slots<W> {
 
     #[inline(always)]
     fn extend_terms(&mut self, degree: u32) {
-        while self.terms.len() <= degree as usize {
-            self.terms.push(self.weight.term(self.terms.len() as f64));
+        if self.terms.len() <= degree as usize {
+            tabulate(&self.weight, &mut self.terms, degree);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Hard cases that every sampler must pass.
 
+use std::sync::Arc;
+
 use rand::SeedableRng;
 use rand_pcg::Pcg64Dxsm as Stream;
 
 use super::*;
-use crate::model::DegreeWeight;
+use crate::model::{DegreeWeight, Draw, DrawnValues};
 
 /// The weight (k + offset)^power.
 #[derive(Clone, Copy)]
@@ -134,4 +136,88 @@ fn a_hub_does_not_stall_a_step() {
         let degrees = grow(3, &[10_000, 2, 2, 2], 20_000, &mut Stream::seed_from_u64(1)).unwrap();
         assert_eq!(degrees[0], 10_000 + 19_996);
     }
+}
+
+/// Grows networks with 3 or 4 links to a step, and holds every pick to its exact chances. `weights` gives
+/// a replica's weight by node, degree and size. Targets are counted by the doubling of their age, and
+/// each count less its chances is a martingale. A check at 5 standard deviations is made for each count
+/// that has a variance over 100, under 100 in all, which fail by chance under once in 10,000.
+fn assert_every_pick<S: Sampler, W: Fn(usize, f64, usize) -> f64>(
+    sampler: impl Fn(u64) -> S,
+    weights: impl Fn(u64) -> W,
+) {
+    let (mut excess, mut variance) = ([0.0; 11], [0.0; 11]);
+    for replica in 0..16 {
+        let (mut sampler, weight) = (sampler(replica), weights(replica));
+        let (mut degrees, rng) = (vec![4; 5], &mut Stream::seed_from_u64(replica + 100));
+        degrees.iter().for_each(|&degree| sampler.add_node(degree));
+        for size in 5..EVERY_PICK_NODES {
+            let links = 3 + size % 2;
+            sampler.link(links, rng).unwrap();
+            let class = |node: usize| (size - node).ilog2() as usize;
+            let own = |node: usize| weight(node, f64::from(degrees[node]), size).max(0.0);
+            let mut masses = [0.0; 11];
+            (0..size).for_each(|node| masses[class(node)] += own(node));
+            for target in sampler.targets().iter().map(|&target| target as usize) {
+                let total: f64 = masses.iter().sum();
+                for (class, chance) in masses.map(|mass| mass / total).into_iter().enumerate() {
+                    excess[class] -= chance;
+                    variance[class] += chance * (1.0 - chance);
+                }
+                assert!(own(target) > 0.0);
+                excess[class(target)] += 1.0;
+                masses[class(target)] -= own(target);
+            }
+            sampler.targets().iter().for_each(|&target| degrees[target as usize] += 1);
+            degrees.push(links as u32);
+            sampler.add_node(links as u32);
+        }
+        assert!((0..).zip(degrees).all(|(node, degree)| sampler.degree(node) == Some(degree)));
+    }
+    assert!(variance.iter().filter(|&&variance| variance > 100.0).count() >= 2);
+    for (excess, variance) in excess.into_iter().zip(variance).filter(|count| count.1 > 100.0) {
+        assert!(excess.abs() < 5.0 * f64::sqrt(variance), "{excess} with variance {variance}");
+    }
+}
+
+const EVERY_PICK_NODES: usize = 2000;
+
+#[test]
+fn aged_ends_are_picked_by_degree_and_age() {
+    for decay in [-2.0, 0.0, 0.4, 1.3, 3.0, 10.0] {
+        let tables = Arc::new(AgeTables::new(decay, 4, EVERY_PICK_NODES));
+        let factors: Vec<_> = (0..EVERY_PICK_NODES).map(|age| (age as f64).powf(-decay)).collect();
+        assert_every_pick(
+            |_| AgedEnds::new(tables.clone(), EVERY_PICK_NODES),
+            |_| |node, k, size| k * factors[size - node],
+        );
+    }
+}
+
+#[test]
+fn drawn_ends_are_picked_by_degree_fitness_and_capacity() {
+    for capacity in [None, Some(Draw::Whole(8, 30)), Some(Draw::fixed(20.5))] {
+        let drawn = DrawnValues { fitness: Draw::Real(0.0, 1.0), capacity };
+        let logistic = drawn.capacity.as_ref().map(|_| DegreeWeight::with_capacity(0.0, Some(0.0)));
+        let rule = (logistic.clone().unwrap_or(DegreeWeight::Linear), drawn.clone());
+        let weights = |replica| {
+            let (mut rng, has_capacity) = (Stream::seed_from_u64(replica), logistic.is_some());
+            let values: Vec<_> = (0..EVERY_PICK_NODES).map(|_| drawn.at(rng.next_u64())).collect();
+            move |node: usize, k, _| {
+                values[node][0] * k * if has_capacity { values[node][1] - k } else { 1.0 }
+            }
+        };
+        let sampler =
+            |replica| DrawnEnds::new(rule.clone(), 3, [0; 2], Stream::seed_from_u64(replica));
+        assert_every_pick(sampler, weights);
+    }
+}
+
+#[test]
+fn drawn_ends_count_the_nodes_with_room_left() {
+    let drawn = DrawnValues { fitness: Draw::Real(0.0, 1.0), capacity: Some(Draw::fixed(3.0)) };
+    let (weight, rng) = (DegreeWeight::with_capacity(0.0, Some(0.0)), Stream::seed_from_u64(1));
+    let sampler = DrawnEnds::new((weight, drawn), 2, [0; 2], rng);
+    let ended = grow(sampler, 2, &[2; 3], 9, &mut Stream::seed_from_u64(2));
+    std::assert_matches!(ended, Err(crate::Error::TooFewTargets { available: 1, needed: 2, .. }));
 }

@@ -88,6 +88,13 @@ impl Definition for Heterogeneous {
 }
 
 impl DrawnValues {
+    /// A node's fitness, and its capacity or else 0, for 64 random bits.
+    #[inline(always)]
+    pub fn at(&self, word: u64) -> [f64; 2] {
+        let capacity = self.capacity.as_ref().map_or(0.0, |draw| draw.at((word >> 32) as u32));
+        [self.fitness.at(word as u32), capacity]
+    }
+
     /// Classes for means that are smooth in the capacity, such as the mean degree.
     pub fn classes(&self) -> Vec<Class> {
         self.classes_with(|resolution, _| resolution.distinct)

@@ -4,9 +4,10 @@
 
 use super::SamplerChoice::{self, *};
 use super::Setup;
+use super::edge_array::share_under_capacity;
 use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
 use crate::engine::growth::mixed::{is_concave, mean_degree_bound};
-use crate::model::{Attachment, Mixture, Process};
+use crate::model::{Attachment, Mixture, Process, Start};
 use crate::{Model, Network};
 
 /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
@@ -28,8 +29,13 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     let serves = |sampler: SamplerChoice| sampler.obstacle(model).is_none();
     // In a small network most degrees are rare, and the classes would be rebuilt at almost every step.
     let is_small = nodes < if are_alike { 1500.0 + 150.0 * m } else { 2e5 };
-    if serves(EdgeArray) && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS) {
+    if serves(EdgeArray)
+        && keeps_enough_ends(model, attachment, is_small)
+        && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS)
+    {
         EdgeArray
+    } else if serves(AgeBlocks) {
+        AgeBlocks
     } else if favours_newcomers(attachment) {
         Fenwick
     } else if is_small
@@ -44,6 +50,13 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     } else {
         Rejection
     }
+}
+
+/// The nodes of a user's start graph may be far past their capacities, and hold nearly all ends.
+fn keeps_enough_ends(model: &Model, attachment: &Attachment, is_small: bool) -> bool {
+    share_under_capacity(attachment).is_none_or(|share| {
+        matches!(model.start, Start::Complete(_)) && share >= if is_small { 0.45 } else { 0.2 }
+    })
 }
 
 fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {

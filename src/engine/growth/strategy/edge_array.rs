@@ -1,56 +1,84 @@
-//! The `edge-array` sampler. A uniform end of an edge proposes a node in proportion to its degree, and
-//! the rest of the node's weight decides whether it is kept.
+//! The `edge-array` sampler. An end of an edge proposes a node in proportion to its degree, and the rest
+//! of the node's weight decides whether it is kept.
+
+use std::sync::Arc;
 
 use super::index::of_mixture;
 use super::{Constructor, Setup, Strategy};
 use crate::Model;
 use crate::engine::growth::mixed::Proposals;
 use crate::engine::growth::process::Preferential;
-use crate::engine::sampler::{AgeBlocks, EdgeArray, Rejection};
-use crate::model::{Attachment, Draw, Process, Start};
+use crate::engine::sampler::{AgeTables, AgedEnds, DrawnEnds, EdgeArray, Rejection};
+use crate::model::{Attachment, Draw, DrawnValues, Links, Process, Start};
 
 pub(super) const STRATEGY: Strategy =
     Strategy { obstacle, nanoseconds_per_edge: |_| 9.0, constructor };
 
 fn obstacle(process: &Process) -> Option<&'static str> {
-    let Attachment { weight, drawn, .. } = process.attachment()?;
-    if !weight.is_linear() {
-        return Some("it draws in proportion to degree, and this weight does not");
+    let attachment @ Attachment { weight, drawn, .. } = process.attachment()?;
+    match share_under_capacity(attachment) {
+        Some(..0.02) => return Some("nearly every end would be that of a node with no room left"),
+        None if !weight.is_linear() => {
+            return Some("it draws in proportion to degree, and this weight does not");
+        }
+        _ => {}
     }
     let fitness = &drawn.as_ref()?.fitness;
     (matches!(fitness, Draw::Listed(_)) && fitness.most() > 100.0 * fitness.at(0))
         .then_some("it would refuse nearly every end while these far fitter nodes are picked")
 }
 
+/// Roughly the share of ends that are kept, where nodes draw values and have a capacity.
+pub(super) fn share_under_capacity(Attachment { m, drawn, .. }: &Attachment) -> Option<f64> {
+    let DrawnValues { fitness, capacity } = drawn.as_ref()?;
+    let capacity = capacity.as_ref()?;
+    Some((capacity.mean() - 2.0 * m) / (capacity.most() - m) * fitness.mean() / fitness.most())
+}
+
+/// Why a weight that changes with age needs `age-blocks`, if it does.
+pub(super) fn why_in_blocks(Model { process, start, .. }: &Model) -> Option<&'static str> {
+    let attachment = process.attachment()?;
+    let (decay, most) = (attachment.decay?, attachment.links().most());
+    if !matches!(start, Start::Complete(nodes) if *nodes == most + 1) {
+        return Some(
+            "it tells an end's age by its place, and those of a start graph have no order",
+        );
+    }
+    // The first newcomer must pick all nodes but one.
+    let oldest_over_second_youngest = libm::pow(f64::from(most + 1) / 2.0, -decay);
+    (oldest_over_second_youngest > 32.0)
+        .then_some("it would refuse nearly every end once the oldest nodes are picked")
+}
+
 fn constructor(model: &Model, setup @ Setup { nodes, .. }: Setup) -> Constructor {
-    let start = &model.start;
-    match &model.process {
-        Process::Mixture(_) => of_mixture::<Rejection>(model, setup, Proposals::Ends),
-        // The ends are kept in blocks of similar age, or nearly all of them would be refused.
-        Process::Attachment(attachment @ Attachment { decay: Some(decay), .. }) => {
-            let (links, decay) = (attachment.links(), *decay);
-            let bytes = 8.0 * start.grown(links.mean(), nodes).degrees as f64 + 13.0 * nodes as f64;
-            Constructor::new(bytes, move |start, _| {
-                Ok(Preferential::new(links, start, AgeBlocks::new(decay, nodes as usize)))
-            })
+    match model.process.attachment() {
+        None => of_mixture::<Rejection>(model, setup, Proposals::Ends),
+        Some(attachment @ &Attachment { decay: Some(decay), .. }) => {
+            by_age(attachment.links(), decay, nodes)
         }
-        Process::Attachment(attachment) => in_one_array(attachment, start, nodes),
+        Some(attachment) => uniformly(attachment, &model.start, nodes),
     }
 }
 
-fn in_one_array(attachment: &Attachment, start: &Start, nodes: u64) -> Constructor {
-    let fitness = attachment.drawn.as_ref().map(|drawn| drawn.fitness.clone());
+fn by_age(links: Links, decay: f64, nodes: u64) -> Constructor {
+    let tables = Arc::new(AgeTables::new(decay, links.most(), nodes as usize));
+    Constructor::new(nodes as f64 * AgedEnds::bytes_per_node(links.most()), move |start, _| {
+        Ok(Preferential::new(links, start, AgedEnds::new(tables.clone(), nodes as usize)))
+    })
+}
+
+fn uniformly(attachment: &Attachment, start: &Start, nodes: u64) -> Constructor {
     let (links, least) = (attachment.links(), start.least_degree(attachment.links()));
     let ends = start.grown(links.mean(), nodes).degrees as f64 - f64::from(least) * nodes as f64;
     // A fractional m needs room for its spread.
     let room = ends + if links.extra > 0.0 { 8.0 * (nodes as f64).sqrt() } else { 0.0 };
-    let bytes = 4.0 * room + nodes as f64 * if fitness.is_some() { 12.0 } else { 4.0 };
-    Constructor::new(bytes, move |start, rng| {
-        let ends = EdgeArray::new(least, room as usize);
-        let sampler = match &fitness {
-            Some(draw) => ends.with_fitness(draw.clone(), nodes as usize, rng),
-            None => ends,
-        };
-        Ok(Preferential::new(links, start, sampler))
+    let Attachment { weight, drawn: Some(drawn), .. } = attachment.clone() else {
+        return Constructor::new(4.0 * (room + nodes as f64), move |start, _| {
+            Ok(Preferential::new(links, start, EdgeArray::new(least, room as usize)))
+        });
+    };
+    Constructor::new(4.0 * room + DrawnEnds::BYTES_PER_NODE * nodes as f64, move |start, rng| {
+        let (rule, room) = ((weight.clone(), drawn.clone()), [nodes as usize, room as usize]);
+        Ok(Preferential::new(links, start, DrawnEnds::new(rule, least, room, rng)))
     })
 }

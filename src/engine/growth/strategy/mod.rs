@@ -1,6 +1,7 @@
 //! The samplers that `--sampler` names. Each says which processes it serves, what it costs, and how it
 //! starts a network. A new one is a file here and an entry in the list below.
 
+mod age_blocks;
 mod auto;
 mod classes;
 mod edge_array;
@@ -65,10 +66,12 @@ samplers! {
     Slots => slots::STRATEGY;
     /// A count for each degree, for weights that depend on degree alone
     Classes => classes::STRATEGY;
-    /// A uniform end of an edge, kept by the rest of its node's weight
+    /// An end of an edge, kept by the rest of its node's weight
     EdgeArray => edge_array::STRATEGY;
     /// A uniform node, kept by its weight, for self-aging mechanisms
     Uniform => uniform::STRATEGY;
+    /// The ends of the edges in blocks of similar age, for aging
+    AgeBlocks => age_blocks::STRATEGY;
 }
 
 /// The size of the networks to grow, and whether their edges are kept.
@@ -100,7 +103,12 @@ impl Constructor {
 impl SamplerChoice {
     /// Why this sampler cannot serve the model, if it cannot.
     pub(crate) fn obstacle(self, model: &Model) -> Option<&'static str> {
-        (self.strategy()?.obstacle)(&model.process)
+        (self.strategy()?.obstacle)(&model.process).or_else(|| self.why_in_blocks(model))
+    }
+
+    /// `age-blocks` was once part of `edge-array`, so it takes the jobs of aging that the other cannot.
+    fn why_in_blocks(self, model: &Model) -> Option<&'static str> {
+        edge_array::why_in_blocks(model).filter(|_| self == Self::EdgeArray)
     }
 
     /// Why naming this sampler would not make the model use it, if it would not. A mixture draws by
@@ -122,6 +130,9 @@ impl SamplerChoice {
         let Some(strategy) = self.strategy() else {
             return auto::fastest(model, setup).resolve(model, setup);
         };
+        if self.why_in_blocks(model).is_some() {
+            return Self::AgeBlocks.resolve(model, setup);
+        }
         if let Some(obstacle) = (strategy.obstacle)(&model.process) {
             let (name, model) = (self.name(), model.name());
             return Err(Error::Parameter(format!(
