@@ -288,6 +288,21 @@ fn seeded_output_is_pinned() {
     assert_eq!(sums_of_squares, pinned);
 }
 
+/// The same for networks large enough to take the paths that fetch memory early.
+#[test]
+fn seeded_output_of_large_networks_is_pinned() {
+    for (text, pinned) in [
+        ("mspn --mechanisms examples/mechanisms.toml", 4486822),
+        ("msp2 --beta 0.15 --alpha 3.8 --b 0.05", 13574962),
+        ("constrained --m 3 --capacity 6..90", 8352844),
+        ("aging --m 2.5 --decay 1.5", 2893582),
+    ] {
+        let exact = ensemble(text, 50_000, 2);
+        let squares = exact.degree.iter().zip(exact.count.unwrap()).map(|(k, count)| k * k * count);
+        assert_eq!(squares.sum::<u64>(), pinned, "{text}");
+    }
+}
+
 #[test]
 fn snapshots_are_of_the_same_networks_and_change_no_draw() {
     for text in ONE_OF_EACH_PROCESS {

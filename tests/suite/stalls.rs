@@ -49,12 +49,14 @@ fn auto_keeps_the_classes_for_gradual_weights() {
 #[test]
 fn auto_takes_the_edge_array_only_where_enough_ends_are_kept() {
     for (text, nodes, pick) in [
-        ("constrained --m 4 --capacity 6..90", 1000, "edge-array"),
-        ("constrained --m 4 --capacity 15 --fitness uniform", 1000, "slots"),
-        ("constrained --m 4 --capacity 15 --fitness uniform", 200_000, "edge-array"),
+        ("constrained --m 4 --capacity 6..90", 1000, "slots"),
+        ("constrained --m 4 --capacity 6..90", 20_000, "edge-array"),
+        ("constrained --m 4 --capacity 10 --fitness uniform", 1000, "slots"),
+        ("constrained --m 4 --capacity 10 --fitness uniform", 200_000, "edge-array"),
         ("constrained --m 4 --capacity 6..11", 200_000, "rejection"),
         ("aging --m 30 --decay 10", 1000, "edge-array"),
         ("aging --m 2 --decay -6", 1000, "edge-array"),
+        ("aging --m 30 --decay -1", 100, "age-blocks"),
         ("aging --m 30 --decay -10", 1000, "age-blocks"),
     ] {
         assert_eq!(auto_pick(&model(text), nodes), pick, "{text}");

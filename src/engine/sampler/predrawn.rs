@@ -36,7 +36,7 @@ impl<const N: usize> Predrawn<N> {
         let first = self.next - self.next % per_row;
         self.items.copy_within(first.., 0);
         self.next -= first;
-        let wanted = (self.next + items).max((2 * len).clamp(768 / N, 3072 / N));
+        let wanted = (self.next + items).max((3 * len).clamp(384 / N, 3072 / N));
         self.items.resize(wanted.next_multiple_of(per_row), [0; N]);
         let fresh = self.items[len - first..].as_flattened_mut().as_chunks_mut().0;
         let generator = self.generator.get_or_insert_with(|| XoshiroLanes::seeded_by(rng));
@@ -188,8 +188,8 @@ mod tests {
         }
     }
 
-    /// Each coin is tossed equally often, so only the one that ties is random. The 8 checks at 5 standard
-    /// deviations fail by chance under once in 100,000.
+    /// Each coin is tossed equally often, so only the one that ties is random. Three cases have a tie, and
+    /// their 6 checks at 5 standard deviations fail by chance under once in 100,000.
     #[test]
     fn a_toss_is_exact_far_below_the_last_place_of_a_coin() {
         const ROUNDS: usize = 400;

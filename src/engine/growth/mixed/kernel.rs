@@ -20,7 +20,7 @@ const AHEAD: usize = 6;
 /// Every small degree, and then four to a doubling.
 fn sampled_degrees() -> impl Iterator<Item = f64> + Clone {
     let next =
-        |&degree: &f64| Some(if degree < 32.0 { degree + 1.0 } else { (1.19 * degree).ceil() });
+        |&degree: &f64| Some(if degree < 256.0 { degree + 1.0 } else { (1.19 * degree).ceil() });
     std::iter::successors(Some(1.0), next).take_while(|&degree| degree < 2e9)
 }
 
@@ -28,8 +28,9 @@ fn sampled_degrees() -> impl Iterator<Item = f64> + Clone {
 pub(in super::super) fn is_concave(kernel: &Kernel) -> bool {
     const ROUNDING: f64 = 1.0 + 1e-9;
     let mut steps = sampled_degrees().map(|degree| (degree, kernel.at(degree))).tuple_windows();
-    kernel.at(1.0) > 0.0
-        && kernel.at(0.0) <= ROUNDING * kernel.at(1.0)
+    // A step that has to pick an isolated node would stall on a slight weight.
+    let isolated = kernel.at(0.0) / kernel.at(1.0);
+    (isolated == 0.0 || (1e-4..=ROUNDING).contains(&isolated))
         && steps.all(|((low, lighter), (high, heavier))| {
             lighter <= ROUNDING * heavier && heavier / high <= ROUNDING * lighter / low
         })

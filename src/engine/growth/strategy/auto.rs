@@ -4,7 +4,7 @@
 
 use super::SamplerChoice::{self, *};
 use super::Setup;
-use super::edge_array::share_under_capacity;
+use super::edge_array::{preference_for_the_old, share_under_capacity};
 use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
 use crate::engine::growth::mixed::{is_concave, mean_degree_bound};
 use crate::model::{Attachment, Mixture, Process, Start};
@@ -30,7 +30,7 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     // In a small network most degrees are rare, and the classes would be rebuilt at almost every step.
     let is_small = nodes < if are_alike { 1500.0 + 150.0 * m } else { 2e5 };
     if serves(EdgeArray)
-        && keeps_enough_ends(model, attachment, is_small)
+        && keeps_enough_ends(model, attachment, nodes)
         && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS)
     {
         EdgeArray
@@ -52,11 +52,23 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     }
 }
 
-/// The nodes of a user's start graph may be far past their capacities, and hold nearly all ends.
-fn keeps_enough_ends(model: &Model, attachment: &Attachment, is_small: bool) -> bool {
-    share_under_capacity(attachment).is_none_or(|share| {
-        matches!(model.start, Start::Complete(_)) && share >= if is_small { 0.45 } else { 0.2 }
-    })
+/// Whether the edge array keeps enough of its proposals to be the fastest.
+fn keeps_enough_ends(model: &Model, attachment: &Attachment, nodes: f64) -> bool {
+    if attachment.decay.is_some() {
+        // The first newcomers pick most nodes, and a small network does not repay their refusals.
+        return nodes >= attachment.m * (2.0 + preference_for_the_old(attachment));
+    }
+    // The other samplers must renew their bounds as a running delta moves.
+    let least = match (attachment.weight.has_running_delta(), nodes) {
+        (true, ..2e5) => 0.3,
+        (true, _) => 0.05,
+        (false, ..2e4) => f64::INFINITY,
+        (false, ..2e5) => 0.45,
+        (false, _) => 0.2,
+    };
+    // The nodes of a user's start graph may be far past their capacities, and hold nearly all ends.
+    share_under_capacity(attachment)
+        .is_none_or(|share| share >= least && matches!(model.start, Start::Complete(_)))
 }
 
 fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {

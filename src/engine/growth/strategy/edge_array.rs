@@ -35,18 +35,21 @@ pub(super) fn share_under_capacity(Attachment { m, drawn, .. }: &Attachment) -> 
     Some((capacity.mean() - 2.0 * m) / (capacity.most() - m) * fitness.mean() / fitness.most())
 }
 
+/// By how much the oldest node outweighs the second youngest for the first newcomer, which needs both.
+pub(super) fn preference_for_the_old(attachment: &Attachment) -> f64 {
+    libm::pow(f64::from(attachment.links().most() + 1) / 2.0, -attachment.decay.unwrap_or(0.0))
+}
+
 /// Why a weight that changes with age needs `age-blocks`, if it does.
 pub(super) fn why_in_blocks(Model { process, start, .. }: &Model) -> Option<&'static str> {
-    let attachment = process.attachment()?;
-    let (decay, most) = (attachment.decay?, attachment.links().most());
+    let attachment = process.attachment().filter(|attachment| attachment.decay.is_some())?;
+    let most = attachment.links().most();
     if !matches!(start, Start::Complete(nodes) if *nodes == most + 1) {
         return Some(
             "it tells an end's age by its place, and those of a start graph have no order",
         );
     }
-    // The first newcomer must pick all nodes but one.
-    let oldest_over_second_youngest = libm::pow(f64::from(most + 1) / 2.0, -decay);
-    (oldest_over_second_youngest > 32.0)
+    (preference_for_the_old(attachment) > 32.0)
         .then_some("it would refuse nearly every end once the oldest nodes are picked")
 }
 
