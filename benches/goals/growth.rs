@@ -37,11 +37,11 @@ pub fn cost_against_size(board: &mut Scoreboard) {
 }
 
 pub fn thread_scaling(board: &mut Scoreboard) {
-    let (model, nodes, replicas) = ("constrained --m 3 --capacity 41", 1_000_000, 8);
+    let (model, nodes, replicas) = ("constrained --m 3 --capacity 41", 10_000_000, 8);
     let [one, two] = [1, 2].map(|threads| {
         let (pool, name) = (pool(threads), threads.to_string());
         let work = || pool.install(|| ensemble(model, nodes, replicas));
         board.time("threads/ensemble", &name, 3 * nodes * replicas, work)
     });
-    board.compare("1 thread / 2 threads: ensemble, 8 of N = 1e6", one, two, Goal::AtLeast(1.8));
+    board.compare("1 thread / 2 threads: ensemble, 8 of N = 1e7", one, two, Goal::AtLeast(1.8));
 }

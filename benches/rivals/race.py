@@ -1,4 +1,7 @@
-"""Times whole netgrow processes beside the peers, and checks our distribution against igraph's."""
+"""Times whole netgrow processes beside the peers, and checks our distribution against igraph's.
+
+Arguments name the parts to run, such as `leaps`. Without any, all run.
+"""
 
 import json
 import os
@@ -39,8 +42,8 @@ def run(command: list[str]) -> tuple[bytes, float, int]:
     return done.stdout, time.perf_counter() - start, 1024 * int(done.stderr.split()[-1])
 
 
-def netgrow(arguments: str) -> tuple[Any, float, int]:
-    options = [*arguments.split(), "--seed", "1", "--threads", "1", "--format", "json"]
+def netgrow(arguments: str, threads: int = 1) -> tuple[Any, float, int]:
+    options = [*arguments.split(), "--seed", "1", "--threads", str(threads), "--format", "json"]
     output, seconds, peak = run([NETGROW, *options])
     return json.loads(output), seconds, peak
 
@@ -76,21 +79,23 @@ def theirs(
 def show(work: str, our: float, their: float, goal: float | None = None) -> None:
     ratio = their / our
     verdict = f"{goal:>5g}  {'met' if ratio >= goal else 'MISSED'}" if goal else ""
-    print(f"{work:<68} {our:>8.1f} {their:>8.1f} {ratio:>6.1f} {verdict}", flush=True)
+    print(f"{work:<68} {our:>8.3g} {their:>8.4g} {ratio:>7.1f} {verdict}", flush=True)
 
 
 def ensembles() -> None:
-    ba = ours("ensemble ba --m 5 --nodes 1e6 --replicas 8").ns_per_edge
+    ba = ours("ensemble ba --m 5 --nodes 1e6").ns_per_edge
     networkit = theirs("NetworKit", 5, 10**6, 4).ns_per_edge
-    show("ensemble ba --m 5, N = 1e6", ba, networkit, 10)
+    show("ensemble ba --m 5, N = 1e6", ba, networkit, 30)
     for library in ["rustworkx", "igraph"]:
         show(f"  the same, against {library}", ba, theirs(library, 5, 10**6, 1).ns_per_edge)
     for model, goal in [
+        ("constrained --m 5 --capacity 100 --delta 4", 70),
+        ("constrained --m 5 --capacity 11 --delta 0", 70),
         ("constrained --m 5 --capacity 100", 10),
         ("constrained --m 5 --capacity 11", None),
         ("entropic --m 5", 10),
     ]:
-        cost = ours(f"ensemble {model} --nodes 1e6 --replicas 8")
+        cost = ours(f"ensemble {model} --nodes 1e6")
         show(f"ensemble {model}, N = 1e6", cost.ns_per_edge, networkit, goal)
     for m, nodes, replicas, goal in [
         (5, 10**4, 1000, 3),
@@ -105,9 +110,13 @@ def ensembles() -> None:
 
 def graphs() -> None:
     networkit = theirs("NetworKit", 5, 10**6, 4, count=False).ns_per_edge
-    for model in ["--beta 0.15 --alpha 3.8 --b 0.05", "--beta 0.5 --alpha 0.26 --b 0.1"]:
-        cost = ours(f"ensemble msp2 {model} --nodes 1e6 --replicas 4")
-        show(f"ensemble msp2 {model}, N = 1e6", cost.ns_per_edge, networkit, 1)
+    dense, sparse = "--beta 0.15 --alpha 3.8 --b 0.05", "--beta 0.5 --alpha 0.26 --b 0.1"
+    for model, goal in [(dense, 4), (sparse, 2.5)]:
+        cost = ours(f"ensemble msp2 {model} --nodes 1e6 --replicas 8")
+        show(f"ensemble msp2 {model}, N = 1e6", cost.ns_per_edge, networkit, goal)
+    cost = ours(f"ensemble msp2 {dense} --nodes 1e4 --replicas 1000")
+    small = theirs("NetworKit", 5, 10**4, 1000, count=False).ns_per_edge
+    show(f"ensemble msp2 {dense}, 1000 of N = 1e4", cost.ns_per_edge, small, 1.5)
     cost = ours(f"grow ba --m 5 --nodes 1e7 -o {GRAPH_FILE}")
     GRAPH_FILE.unlink()
     rival = theirs("NetworKit", 5, 10**7, 1, count=False)
@@ -138,14 +147,39 @@ def other_weights() -> None:
         show(f"ensemble {model}, N = 1e6, against our ba", cost, ba, least)
 
 
+def leaps() -> None:
+    """The default sampler against `classes`, whose time for an edge does not depend on N."""
+    for model, nodes, goal in [
+        ("constrained --m 3 --capacity 41 --delta 4", "1e12", 4000),
+        ("constrained --m 3 --capacity 41", "1e10", 100),
+        ("ba --m 3", "1e10", 25),
+        ("constrained --m 2.5 --capacity 41 --delta 4", "1e11", None),
+        ("nonlinear --m 3 --power 0.5", "1e11", None),
+        ("entropic --m 3", "1e10", None),
+        ("attractive --m 3 --offset -2", "1e8", None),
+    ]:
+        cost = ours(f"ensemble {model} --nodes {nodes} --replicas 1").ns_per_edge
+        classes = ours(f"ensemble {model} --nodes 2e7 --replicas 1 --sampler classes").ns_per_edge
+        show(f"{model}, N = {nodes}, against classes", cost, classes, goal)
+
+
 def huge_ensemble() -> None:
-    cost = ours("ensemble ba --m 5 --nodes 1e9 --replicas 1", rounds=1)
-    verdict = "met" if cost.peak_bytes < 64 * MIB else "MISSED"
-    print(f"\nensemble ba --m 5, N = 1e9: {cost.ns_per_edge:.1f} ns an edge", end=", ")
-    print(f"{cost.peak_bytes / MIB:.1f} MiB (goal 64: {verdict})")
+    job = "ensemble constrained --m 3 --capacity 41 --delta 4 --nodes 1e14 --replicas 1"
+    _, seconds, peak = netgrow(job)
+    verdict = "met" if peak < 64 * MIB else "MISSED"
+    print(f"\n{job}: {seconds:.1f} s, {peak / MIB:.1f} MiB (goal 64: {verdict})", flush=True)
 
 
-def agrees_with_igraph() -> bool:
+def huge_validation() -> None:
+    job = "validate constrained --m 3 --capacity 41 --delta 4 --nodes 1e12"
+    result, seconds, _ = netgrow(job, threads=os.cpu_count() or 1)
+    distance, noise = result["rate_ks"], result["noise"]
+    verdict = "met" if distance <= 3 * noise else "MISSED"
+    print(f"{job}: {seconds:.0f} s, {result['timing']['growth_seconds']:.0f} of them growth")
+    print(f"  rate_ks {distance:.2g}, noise {noise:.2g} (goal 3 times: {verdict})", flush=True)
+
+
+def against_igraph() -> None:
     """Welch's test on the CCDF and the largest degree, with a false-alarm rate of 1e-4 in all."""
     m, nodes, replicas, ladder = 5, 10_000, 1000, [6, 7, 10, 20, 50, 100, 200, 300]
     grow, degrees = peer.igraph(m, nodes)
@@ -154,7 +188,7 @@ def agrees_with_igraph() -> bool:
     features = [*((networks >= k).mean(axis=1) for k in ladder), networks.max(axis=1)]
 
     p_values = []
-    for sampler in ["fenwick", "simd-tree", "rejection", "classes", "edge-array"]:
+    for sampler in ["fenwick", "simd-tree", "rejection", "classes", "edge-array", "leap"]:
         job = f"ensemble ba --m {m} --nodes {nodes} --replicas {replicas} --sampler {sampler}"
         result = netgrow(job)[0]
         rows = np.searchsorted(result["degree"], ladder)
@@ -166,19 +200,27 @@ def agrees_with_igraph() -> bool:
     p_value = min(1.0, float(min(p_values)) * len(p_values))
     agrees = p_value > 1e-4
     verdict = "agree" if agrees else "DIFFER"
-    print(f"five samplers against igraph's degrees: {verdict}, p = {p_value:.2g}")
-    return agrees
+    print(f"six samplers against igraph's degrees: {verdict}, p = {p_value:.2g}")
+    if not agrees:
+        sys.exit(1)
 
 
 def main() -> None:
     versions = ", ".join(f"{name} {version(name)}" for name in peer.LIBRARIES)
     print(f"\n{versions}. One thread, medians of {ROUNDS}. The default peer is NetworKit's ba.")
-    print(f"{'ns an edge':<68} {'netgrow':>8} {'peer':>8} {'ratio':>6}  goal")
-    ensembles()
-    graphs()
-    other_weights()
-    huge_ensemble()
-    sys.exit(0 if agrees_with_igraph() else 1)
+    print(f"{'ns an edge':<68} {'netgrow':>8} {'peer':>8} {'ratio':>7}  goal")
+    parts = [
+        ensembles,
+        graphs,
+        other_weights,
+        leaps,
+        huge_ensemble,
+        huge_validation,
+        against_igraph,
+    ]
+    by_name = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or by_name:
+        by_name[name]()
 
 
 if __name__ == "__main__":

@@ -117,6 +117,10 @@ def on_models() -> Iterator[Case]:
         if way == "degree alone" and model not in NO_FINITE:
             line = f"theory {model} --method finite --nodes {{}}"
             yield Case("theory, finite", "node", line, 5e4 if model in HUB_HEAVY else 1e6)
+    for model in BY_DEGREE:
+        # The leap's time follows the square root of N, so these are compared by the call.
+        line = f"ensemble {model} --nodes {{}} --replicas 2 --seed 1 --sampler leap"
+        yield Case("ensemble, leap", "call", line, nodes_for(3e7, model))
     for model in ["ba --m 1", "constrained --m 100 --capacity 201", MSP2[1], AGING[0]]:
         line = f"samplers {model} --nodes {{}} --replicas 12 --seed 1"
         yield Case("samplers", "call", line, nodes_for(2e5, model))

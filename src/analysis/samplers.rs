@@ -63,7 +63,7 @@ pub struct SkippedSampler {
 /// ```
 /// let model = "ba --m 2".parse()?;
 /// let timings = netgrow::samplers(&model, &[100, 1000], 4, Some(7), &netgrow::Silent)?.result.samplers;
-/// assert_eq!((timings[0].name.as_str(), timings.len()), ("fenwick", 12));
+/// assert_eq!((timings[0].name.as_str(), timings.len()), ("fenwick", 14));
 /// # Ok::<(), netgrow::Error>(())
 /// ```
 pub fn samplers(

@@ -166,13 +166,17 @@ impl Kernel {
         }
     }
 
+    /// About the power of time, up to 1, as which a node of this degree grows.
+    pub fn growth_exponent(&self, degree: f64) -> f64 {
+        // It is w(k) / (mu k), and mu is about w(2m) / m.
+        (self.at(degree) / degree / (self.at(2.0 * self.m) / self.m)).min(1.0)
+    }
+
     /// Whether a hub of a network of this size might get a degree that 32 bits cannot hold.
     pub fn may_pass_32_bits(&self, nodes: u64) -> bool {
-        // A hub grows as t to the power w(k) / (mu k), and mu is about w(2m) / m.
         let limit = f64::from(u32::MAX);
-        let ratio = self.at(limit) / limit / (self.at(2.0 * self.m) / self.m);
         self.shape() == Shape::Condensing
-            || 100.0 * self.m * libm::pow(nodes as f64, ratio.min(1.0)) > limit
+            || 100.0 * self.m * libm::pow(nodes as f64, self.growth_exponent(limit)) > limit
     }
 
     /// The mu at which `mean`, which falls as mu rises, is 2m.

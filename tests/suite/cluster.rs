@@ -113,7 +113,7 @@ fn slurm_asks_for_the_memory_of_long_tails() {
 fn time_is_divided_by_the_threads_that_have_work() {
     let study = |replicas: u64| {
         format!(
-            "command = 'ensemble'\nmodel = 'ba'\nm = 3\nseed = 1\nnodes = 1e12\nreplicas = {replicas}\n"
+            "command = 'ensemble'\nmodel = 'ba'\nm = 3\nseed = 1\nsampler = 'classes'\nnodes = 1e12\nreplicas = {replicas}\n"
         )
     };
     let minutes = |study: &str, threads: u64| {
@@ -127,7 +127,8 @@ fn time_is_divided_by_the_threads_that_have_work() {
     for (replicas, rounds) in [(2, 1.0), (8, 1.0), (64, 1.0), (66, 2.0), (128, 2.0)] {
         assert!((minutes(&study(replicas), 32) / one_replica - rounds).abs() < 0.01, "{replicas}");
     }
-    let on_gpu = study(20_000).replace("1e12", "1e6\nbackend = 'gpu'");
+    let on_gpu =
+        study(20_000).replace("1e12", "1e6").replace("sampler = 'classes'", "backend = 'gpu'");
     assert_eq!(minutes(&on_gpu, 32), minutes(&on_gpu, 1));
     let continuum = "command = 'continuum'\nmodel = 'ba'\nm = 1\nnodes = 1e14\n";
     assert!((minutes(continuum, 1) / minutes(continuum, 32) - 32.0).abs() < 0.5);

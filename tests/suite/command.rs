@@ -91,12 +91,12 @@ fn samplers_reports_each_size_and_what_did_not_run() {
     let listed: Vec<_> =
         entries.iter().map(|e| json!([e["nodes"], e["name"], e["auto"]])).collect();
     assert_eq!(listed[3], json!([100, "slots", true]));
-    assert_eq!(listed[9..], [json!([2000, "classes", true])]);
+    assert_eq!(listed[10..], [json!([2000, "classes", true]), json!([2000, "leap", false])]);
     let number = |entry: usize, key: &str| entries[entry][key].as_f64().unwrap();
-    assert!(number(9, "bytes") < number(5, "bytes") && number(5, "bytes") >= 12.0 * 2000.0);
+    assert!(number(10, "bytes") < number(6, "bytes") && number(6, "bytes") >= 12.0 * 2000.0);
     assert_eq!(
-        number(9, "speed_over_fenwick"),
-        number(5, "ns_per_edge") / number(9, "ns_per_edge")
+        number(10, "speed_over_fenwick"),
+        number(6, "ns_per_edge") / number(10, "ns_per_edge")
     );
     assert_eq!(race["unserved"][0]["name"], "edge-array");
 }
@@ -191,7 +191,11 @@ fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
         ("continuum ba --m 3 -o result.xlsx", "-o must end in .json, .csv or .txt"),
         ("continuum ba --m 3 --plot figure", "must end in .svg or .png"),
         ("validate ba --m 3 --nodes 1e14 --sampler fenwick", "would need about 1.1 PiB of memory"),
-        ("ensemble ba --m 3 --nodes 1e14", "--nodes must be a whole number from 1 to 1e12"),
+        ("ensemble ba --m 3 --nodes 1e14 --sampler classes", "a whole number from 1 to 1e12"),
+        ("ensemble ba --m 1000 --nodes 1e14", "--nodes must be a whole number from 1 to 1e13"),
+        ("ensemble nonlinear --m 3 --power 1.5 --nodes 1e14", "a whole number from 1 to 2e9"),
+        ("grow ba --m 3 --sampler leap", "--sampler leap cannot grow ba here: it counts degrees"),
+        ("ensemble entropic --m 3 --epsilon 0.1 --sampler leap", "with a fixed --epsilon"),
         (
             "ensemble ba --m 3 --nodes 1e12 --replicas 1e7",
             "--replicas must be a whole number from 1 to 1e6",

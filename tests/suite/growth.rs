@@ -11,7 +11,9 @@ use crate::statistics::{
     Claim, assert_matches_literal, check_means, literal_degrees, mean_and_sd, rate_equation_claims,
     share_claims,
 };
-use crate::support::{ensemble, ensemble_by, expected, growth, model, samplers_of, seeded, theory};
+use crate::support::{
+    ensemble, ensemble_by, expected, graph_samplers_of, growth, model, samplers_of, seeded, theory,
+};
 
 const ONE_OF_EACH_PROCESS: [&str; 10] = [
     "ba --m 2",
@@ -209,7 +211,7 @@ fn no_target_is_repeated_or_dropped() {
         "aging --m 3 --decay 6",
     ] {
         for (sampler, seed) in
-            samplers_of(text).into_iter().flat_map(|s| (0..50).map(move |seed| (s, seed)))
+            graph_samplers_of(text).into_iter().flat_map(|s| (0..50).map(move |seed| (s, seed)))
         {
             let degrees: Vec<_> =
                 simple_graph(sampler, text, 100, seed).iter().map(BTreeSet::len).collect();

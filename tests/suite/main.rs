@@ -12,6 +12,7 @@ mod gpu;
 mod gpu_gate;
 mod growth;
 mod idle_options;
+mod leap;
 mod measures;
 mod mechanisms;
 mod outputs;

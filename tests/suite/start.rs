@@ -7,7 +7,8 @@ use netgrow::{Backend, Error, GrowthOptions, Method, Model, Network, SamplerChoi
 
 use crate::statistics::{check_means, share_claims};
 use crate::support::{
-    assert_close, continuum, growth, model, nodes_of_at_least, read, samplers_of, theory,
+    assert_close, continuum, graph_samplers_of, growth, model, nodes_of_at_least, read,
+    samplers_of, theory,
 };
 
 /// A star of three leaves with a tail, and a node with no edge.
@@ -181,7 +182,7 @@ fn msp2_copies_from_the_start_graph_s_neighbours() {
 #[test]
 fn a_grown_graph_holds_its_start_and_every_link() {
     for text in ["ba --m 2.5", "entropic --m 2", "msp2 --beta 0.4 --alpha 1 --b 0.5"] {
-        for sampler in samplers_of(text) {
+        for sampler in graph_samplers_of(text) {
             let graph =
                 netgrow::grow(&from("7 3\n3 5\n5 7\n9 7\n", text), 300, Some(1), sampler, &Silent)
                     .unwrap()

@@ -44,15 +44,20 @@ pub fn ensemble_by(sampler: SamplerChoice, text: &str, nodes: u64, replicas: u64
 pub fn samplers_of(text: &str) -> Vec<SamplerChoice> {
     use SamplerChoice::*;
     match text.split(' ').next().unwrap() {
-        "ba" => vec![Fenwick, SimdTree, Rejection, Slots, Classes, EdgeArray],
+        "ba" => vec![Fenwick, SimdTree, Rejection, Slots, Classes, EdgeArray, Leap],
         "aging" => vec![Fenwick, SimdTree, EdgeArray, AgeBlocks],
         "fitness" => vec![Fenwick, SimdTree, Rejection, Slots, EdgeArray],
         "msp2" if text.ends_with("--b 0") => vec![Fenwick, SimdTree, Rejection, EdgeArray],
         "msp2" => vec![Fenwick, SimdTree, Rejection, EdgeArray, Uniform],
-        _ if text.ends_with("k*(3-k)") => vec![Fenwick, SimdTree, Classes],
+        _ if text.ends_with("k*(3-k)") => vec![Fenwick, SimdTree, Classes, Leap],
         _ if text.contains("--epsilon") => vec![Fenwick, SimdTree, Rejection, Classes],
-        _ => vec![Fenwick, SimdTree, Rejection, Slots, Classes],
+        _ => vec![Fenwick, SimdTree, Rejection, Slots, Classes, Leap],
     }
+}
+
+/// Those of them that can keep a graph.
+pub fn graph_samplers_of(text: &str) -> Vec<SamplerChoice> {
+    samplers_of(text).into_iter().filter(|&sampler| sampler != SamplerChoice::Leap).collect()
 }
 
 /// A file that is removed with the value.

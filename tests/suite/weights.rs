@@ -47,7 +47,7 @@ fn a_weight_that_is_no_number_names_its_degree() {
         (model("custom --m 1 --weight k^200"), "degree 18 is 1.134e251"),
         (model("custom --m 2 --weight sqrt(6.5-k)"), "degree 7 is not a number"),
     ] {
-        for sampler in [SamplerChoice::Fenwick, SamplerChoice::Classes] {
+        for sampler in [SamplerChoice::Fenwick, SamplerChoice::Classes, SamplerChoice::Leap] {
             let error =
                 netgrow::ensemble(&model, &GrowthOptions { sampler, ..growth(500, 2) }, &Silent);
             let error = error.unwrap_err().as_typed();

@@ -31,6 +31,8 @@ use crate::{
 const FREE_UPDATES: f64 = 1e10;
 /// ...or up to this many for each edge grown, which cost about as much as the growth does.
 const UPDATES_PER_EDGE: f64 = 20.0;
+/// Past this many, the large-N limit serves where there is one, since the leap would be done first.
+const MOST_UPDATES_WITH_A_LIMIT: f64 = 3e10;
 
 /// How to compare. A [`Backend`] alone converts into this.
 #[derive(Clone, Debug, Default)]
@@ -221,7 +223,9 @@ fn rate_equation(
 ) -> Result<(Method, Distribution)> {
     let equation = RateEquation::new(model, growth.nodes, formula)?;
     let edges = equation.attachment.m * (growth.nodes * growth.replicas) as f64;
-    let budget = (FREE_UPDATES + UPDATES_PER_EDGE * edges).min(RateEquation::MOST_UPDATES);
+    let most =
+        if equation.has_limit() { MOST_UPDATES_WITH_A_LIMIT } else { RateEquation::MOST_UPDATES };
+    let budget = (FREE_UPDATES + UPDATES_PER_EDGE * edges).min(most);
     let method = match equation.finite_updates() {
         Some(updates) if updates <= budget => Method::Finite,
         None => Method::Rate,

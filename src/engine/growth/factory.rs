@@ -27,8 +27,6 @@ pub(super) struct SimulationFactory {
 
 impl SimulationFactory {
     const NAMED_NODES: Count = Count { most: Network::MOST_NODES, ..Count::NODES };
-    /// Up to here a hub's degree fits 32 bits unless it condenses, and an ensemble's counts can fit 64.
-    const COUNTED_NODES: Count = Count { most: 1_000_000_000_000, ..Count::NODES };
 
     /// With `graph`, the process must name its targets.
     pub fn new(model: &Model, nodes: u64, sampler: SamplerChoice, graph: bool) -> Result<Self> {
@@ -41,11 +39,7 @@ impl SimulationFactory {
         let setup = Setup { nodes, graph };
         let (sampler, constructor) = sampler.resolve(model, setup)?;
         let kernels: Vec<_> = model.process.kernels().cloned().collect();
-        if sampler == SamplerChoice::Classes {
-            let may_pass = nodes > Self::NAMED_NODES.most
-                && kernels.iter().any(|kernel| kernel.may_pass_32_bits(nodes));
-            if may_pass { Self::NAMED_NODES } else { Self::COUNTED_NODES }.check(nodes)?;
-        }
+        Count { most: constructor.most_nodes.unwrap_or(u64::MAX), ..Count::NODES }.check(nodes)?;
         let (start, edges) = (model.start.clone(), expected_edges(model, nodes));
         Ok(Self { setup, sampler, start, edges, constructor, kernels, negative_note: Once::new() })
     }
@@ -65,11 +59,11 @@ impl SimulationFactory {
 
     /// How many of `wanted` networks fit in memory at once. Fails if not even one does.
     pub fn fit_in_memory(&self, wanted: usize, bytes_per_edge: f64) -> Result<usize> {
-        let (Setup { nodes, graph }, sampler) = (self.setup, self.sampler);
+        let (nodes, sampler) = (self.setup.nodes, self.sampler);
         let job =
             || format!("growing a network of {} nodes by {}", short_whole(nodes), sampler.name());
         let copies = memory::copies_that_fit(wanted, self.bytes(bytes_per_edge), job)?;
-        if graph || sampler != SamplerChoice::Classes {
+        if self.constructor.most_nodes.is_none() {
             Self::NAMED_NODES.check(nodes)?;
         }
         Ok(copies)

@@ -11,6 +11,7 @@ mod factory;
 mod gpu;
 mod gpu_rule;
 mod grow;
+mod leap;
 mod measured;
 mod mixed;
 mod nodes_by_degree;

@@ -130,7 +130,7 @@ impl<W: Weight> Simulation for NodesByDegree<W> {
         self.counted.follow(nodes);
     }
 
-    fn degree(&mut self, node: u64) -> Option<u32> {
+    fn degree(&mut self, node: u64) -> Option<u64> {
         self.counted.degree(node)
     }
 

@@ -64,7 +64,7 @@ impl Observer {
         for (sums, cohort) in born {
             let mut total = 0;
             for node in cohort.clone() {
-                let degree = u64::from(process.degree(node - 1).expect("the node is followed"));
+                let degree = process.degree(node - 1).expect("the node is followed");
                 sums.of_nodes += Moments::of(degree);
                 total += degree;
             }

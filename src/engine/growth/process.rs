@@ -27,12 +27,13 @@ pub(super) trait Simulation {
     fn follow(&mut self, _nodes: &[u64]) {}
 
     /// The degree of a node that exists and is followed.
-    fn degree(&mut self, node: u64) -> Option<u32>;
+    fn degree(&mut self, node: u64) -> Option<u64>;
 
     /// The memory that its arrays take.
     fn bytes(&self) -> usize;
 
-    /// Makes up to `steps` steps, and fewer if they make many links. Returns the steps and the links.
+    /// Makes up to `steps` steps, and fewer if they make many links. Returns the steps, and the
+    /// work that they took, in links.
     fn advance(
         &mut self,
         steps: u64,
@@ -87,8 +88,8 @@ impl<S: Sampler> Simulation for Preferential<S> {
         self.sampler.follow(nodes);
     }
 
-    fn degree(&mut self, node: u64) -> Option<u32> {
-        self.sampler.degree(node)
+    fn degree(&mut self, node: u64) -> Option<u64> {
+        self.sampler.degree(node).map(u64::from)
     }
 
     fn bytes(&self) -> usize {
@@ -123,8 +124,8 @@ impl<I: WeightedIndex> Simulation for IndependentNodes<I> {
         Histogram::of_degrees(self.trials.degrees())
     }
 
-    fn degree(&mut self, node: u64) -> Option<u32> {
-        self.trials.degrees().get(node as usize).copied()
+    fn degree(&mut self, node: u64) -> Option<u64> {
+        self.trials.degrees().get(node as usize).copied().map(u64::from)
     }
 
     fn bytes(&self) -> usize {
@@ -163,8 +164,8 @@ impl Simulation for IndependentClasses {
         self.classes.follow(nodes);
     }
 
-    fn degree(&mut self, node: u64) -> Option<u32> {
-        self.classes.degree(node)
+    fn degree(&mut self, node: u64) -> Option<u64> {
+        self.classes.degree(node).map(u64::from)
     }
 
     fn bytes(&self) -> usize {

@@ -211,8 +211,8 @@ impl Simulation for Mixed {
         Histogram::of_degrees(self.network.degrees())
     }
 
-    fn degree(&mut self, node: u64) -> Option<u32> {
-        self.network.degrees().get(node as usize).copied()
+    fn degree(&mut self, node: u64) -> Option<u64> {
+        self.network.degrees().get(node as usize).copied().map(u64::from)
     }
 
     fn bytes(&self) -> usize {

@@ -10,7 +10,7 @@ pub(super) const STRATEGY: Strategy = Strategy {
         Some(_) => None,
         None => Some("it serves weights that change with age, and this one does not"),
     },
-    nanoseconds_per_edge: |_| 140.0,
+    nanoseconds_per_edge: |_, _| 140.0,
     constructor,
 };
 

@@ -3,11 +3,11 @@
 //! The thresholds are about where `netgrow samplers` shows the costs to cross.
 
 use super::SamplerChoice::{self, *};
-use super::Setup;
 use super::edge_array::{preference_for_the_old, share_under_capacity};
-use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
+use super::stalls::{favours_newcomers, is_steep, needs_a_tree, unevenness};
+use super::{Setup, classes, leap};
 use crate::engine::growth::mixed::{is_concave, mean_degree_bound};
-use crate::model::{Attachment, Mixture, Process, Start};
+use crate::model::{Attachment, Kernel, Mixture, Process, Shape, Start};
 use crate::{Model, Network};
 
 /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
@@ -29,7 +29,9 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     let serves = |sampler: SamplerChoice| sampler.obstacle(model).is_none();
     // In a small network most degrees are rare, and the classes would be rebuilt at almost every step.
     let is_small = nodes < if are_alike { 1500.0 + 150.0 * m } else { 2e5 };
-    if serves(EdgeArray)
+    if serves(Leap) && !setup.graph && leap_is_faster(attachment, setup.nodes) {
+        Leap
+    } else if serves(EdgeArray)
         && keeps_enough_ends(model, attachment, nodes)
         && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS)
     {
@@ -69,6 +71,25 @@ fn keeps_enough_ends(model: &Model, attachment: &Attachment, nodes: f64) -> bool
     // The nodes of a user's start graph may be far past their capacities, and hold nearly all ends.
     share_under_capacity(attachment)
         .is_none_or(|share| share >= least && matches!(model.start, Start::Complete(_)))
+}
+
+/// The leap's cost for an edge falls as the network grows, and the other samplers' does not.
+fn leap_is_faster(attachment: &Attachment, nodes: u64) -> bool {
+    let Attachment { m, weight, .. } = attachment;
+    let has_dear_epochs = weight.has_running_delta() || m.fract() > 0.0;
+    let least = f64::max(if has_dear_epochs { 4e5 } else { 2e5 }, 1e4 * m);
+    if (nodes as f64) < least {
+        return false;
+    }
+    if nodes > Network::MOST_NODES {
+        // Past both limits, the error should give the leap's.
+        return nodes <= leap::most_nodes(attachment) || nodes > classes::MOST_NODES;
+    }
+    let suits = |kernel: &Kernel| {
+        kernel.shape() != Shape::Condensing
+            && nodes as f64 >= least * unevenness(kernel, nodes as f64)
+    };
+    weight.kernel().is_none_or(suits)
 }
 
 fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {

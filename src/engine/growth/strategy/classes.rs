@@ -5,7 +5,10 @@ use crate::engine::growth::nodes_by_degree::NodesByDegree;
 use crate::engine::growth::process::{IndependentClasses, Preferential};
 use crate::engine::sampler::DegreeClasses;
 use crate::model::{DegreeWeight, Links, Start, Weight};
-use crate::{Model, Silent};
+use crate::{Model, Network, Silent};
+
+/// Up to here a hub's degree fits 32 bits unless it condenses.
+pub(super) const MOST_NODES: u64 = 1_000_000_000_000;
 
 pub(super) const STRATEGY: Strategy = Strategy {
     obstacle: |process| match process.attachment() {
@@ -13,11 +16,19 @@ pub(super) const STRATEGY: Strategy = Strategy {
         Some(attachment) if attachment.depends_on_degree_alone() => None,
         Some(_) => Some("it takes nodes of one degree to be alike, and these differ"),
     },
-    nanoseconds_per_edge: |nodes| 11.0 + 1000.0 / nodes.sqrt(),
+    nanoseconds_per_edge: |_, nodes| 11.0 + 1000.0 / nodes.sqrt(),
     constructor,
 };
 
-fn constructor(model: &Model, setup @ Setup { nodes, .. }: Setup) -> Constructor {
+fn constructor(model: &Model, setup: Setup) -> Constructor {
+    let may_pass = setup.nodes > Network::MOST_NODES
+        && model.process.kernels().any(|kernel| kernel.may_pass_32_bits(setup.nodes));
+    let most_nodes =
+        (!setup.graph).then_some(if may_pass { Network::MOST_NODES } else { MOST_NODES });
+    Constructor { most_nodes, ..of_any_size(model, setup) }
+}
+
+fn of_any_size(model: &Model, setup @ Setup { nodes, .. }: Setup) -> Constructor {
     let attachment = model.process.attachment().expect("a mixture is an obstacle").clone();
     let (links, m) = (attachment.links(), attachment.m);
     // A power law has about (N m^2)^(1/3) distinct degrees, and each has a class or a few hubs.

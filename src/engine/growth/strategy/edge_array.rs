@@ -12,7 +12,7 @@ use crate::engine::sampler::{AgeTables, AgedEnds, DrawnEnds, EdgeArray, Rejectio
 use crate::model::{Attachment, Draw, DrawnValues, Links, Process, Start};
 
 pub(super) const STRATEGY: Strategy =
-    Strategy { obstacle, nanoseconds_per_edge: |_| 9.0, constructor };
+    Strategy { obstacle, nanoseconds_per_edge: |_, _| 9.0, constructor };
 
 fn obstacle(process: &Process) -> Option<&'static str> {
     let attachment @ Attachment { weight, drawn, .. } = process.attachment()?;

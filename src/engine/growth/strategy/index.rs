@@ -11,7 +11,7 @@ use crate::model::{Attachment, DegreeWeight, Process};
 
 pub(super) const FENWICK: Strategy = Strategy {
     obstacle: |_| None,
-    nanoseconds_per_edge: |nodes| 4.5 * libm::log2(nodes),
+    nanoseconds_per_edge: |_, nodes| 4.5 * libm::log2(nodes),
     constructor: constructor::<Fenwick>,
 };
 pub(super) const SIMD_TREE: Strategy = Strategy { constructor: constructor::<WideTree>, ..FENWICK };
@@ -20,7 +20,7 @@ pub(super) const REJECTION: Strategy = Strategy {
         favours_newcomers(process.attachment()?)
             .then_some("a newcomer far outweighs the mean node, and would need as many slots")
     },
-    nanoseconds_per_edge: |_| 50.0,
+    nanoseconds_per_edge: |_, _| 50.0,
     constructor: constructor::<Rejection>,
 };
 

@@ -6,6 +6,7 @@ mod auto;
 mod classes;
 mod edge_array;
 mod index;
+mod leap;
 mod slots;
 mod stalls;
 mod uniform;
@@ -13,7 +14,7 @@ mod uniform;
 use super::mixed::is_concave;
 use super::process::Simulation;
 use super::stream::Stream;
-use crate::model::{Process, Start};
+use crate::model::{Attachment, Process, Start};
 use crate::{Error, Model, Result};
 
 /// What the library needs to know of a sampler.
@@ -22,7 +23,7 @@ struct Strategy {
     obstacle: fn(&Process) -> Option<&'static str>,
     /// The cost of an edge by a weight of degree alone, in a network of this size. The figures are
     /// rounded from `docs/performance.md`.
-    nanoseconds_per_edge: fn(nodes: f64) -> f64,
+    nanoseconds_per_edge: fn(&Attachment, nodes: f64) -> f64,
     /// It is called only for a process with no obstacle.
     constructor: fn(&Model, Setup) -> Constructor,
 }
@@ -72,6 +73,8 @@ samplers! {
     Uniform => uniform::STRATEGY;
     /// The ends of the edges in blocks of similar age, for aging
     AgeBlocks => age_blocks::STRATEGY;
+    /// Many steps at once, for large ensembles of weights that depend on degree alone
+    Leap => leap::STRATEGY;
 }
 
 /// The size of the networks to grow, and whether their edges are kept.
@@ -89,6 +92,10 @@ pub(super) struct Constructor {
     /// The memory that one network takes.
     pub bytes: f64,
     pub begin: Box<Begin>,
+    /// The largest network, for a sampler that keeps no nodes. Memory limits the others.
+    pub most_nodes: Option<u64>,
+    /// Whether it names its targets, if it is asked to.
+    pub has_graph: bool,
 }
 
 impl Constructor {
@@ -96,7 +103,8 @@ impl Constructor {
         bytes: f64,
         begin: impl Fn(&Start, Stream) -> Result<S> + Send + Sync + 'static,
     ) -> Self {
-        Self { bytes, begin: Box::new(move |start, rng| Ok(Box::new(begin(start, rng)?))) }
+        let begin: Box<Begin> = Box::new(move |start, rng| Ok(Box::new(begin(start, rng)?)));
+        Self { bytes, begin, most_nodes: None, has_graph: true }
     }
 }
 
@@ -133,13 +141,16 @@ impl SamplerChoice {
         if self.why_in_blocks(model).is_some() {
             return Self::AgeBlocks.resolve(model, setup);
         }
-        if let Some(obstacle) = (strategy.obstacle)(&model.process) {
+        let refusal = |why| {
             let (name, model) = (self.name(), model.name());
-            return Err(Error::Parameter(format!(
-                "‹sampler {name}› cannot grow {model} here: {obstacle}"
-            )));
+            Error::Parameter(format!("‹sampler {name}› cannot grow {model} here: {why}"))
+        };
+        (strategy.obstacle)(&model.process).map(refusal).map_or(Ok(()), Err)?;
+        let constructor = (strategy.constructor)(model, setup);
+        if setup.graph && !constructor.has_graph {
+            return Err(refusal("it counts degrees, and keeps no graph to write or measure"));
         }
-        Ok((self, (strategy.constructor)(model, setup)))
+        Ok((self, constructor))
     }
 
     /// About how long a replica takes on one thread. Shards are cut by it, so it depends on the job alone.
@@ -154,7 +165,7 @@ impl SamplerChoice {
         let per_edge = match (model.process.attachment(), self.strategy()) {
             (Some(attachment), _) if attachment.decay.is_some() => 140.0,
             (Some(attachment), Some(strategy)) if attachment.drawn.is_none() => {
-                (strategy.nanoseconds_per_edge)(nodes as f64)
+                (strategy.nanoseconds_per_edge)(attachment, nodes as f64)
             }
             _ => 70.0,
         };

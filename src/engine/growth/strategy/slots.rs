@@ -14,7 +14,7 @@ pub(super) const STRATEGY: Strategy = Strategy {
         // Both hand out slots in proportion to weight.
         Some(_) => (index::REJECTION.obstacle)(process),
     },
-    nanoseconds_per_edge: |_| 30.0,
+    nanoseconds_per_edge: |_, _| 30.0,
     constructor: |model, setup| {
         let attachment = model.process.attachment().expect("a mixture is an obstacle").clone();
         let per_node =

@@ -33,6 +33,17 @@ pub(super) fn is_steep(kernel: &Kernel, nodes: f64) -> bool {
         .any(|degree| kernel.at(2.0 * degree) > 8.0 * kernel.at(degree))
 }
 
+/// About how many times as many ticks the leap must track as under a gentle weight. It tracks more
+/// where the weight rises steeply at any degree, or where newcomers hold much of it.
+pub(super) fn unevenness(kernel: &Kernel, nodes: f64) -> f64 {
+    let weight_per_link = kernel.at((2.0 * kernel.m).floor()) / kernel.m;
+    let degrees =
+        std::iter::successors(Some(kernel.m.floor()), |degree| Some((degree * 1.0625).ceil()));
+    let rises = degrees.take_while(|&k| k < nodes).map(|k| kernel.at(k + 1.0) - kernel.at(k));
+    let steepness = rises.fold(0.0, f64::max) / weight_per_link;
+    steepness.max(fall_from_m_to_2m(kernel) / (4.0 * kernel.m)).max(1.0)
+}
+
 /// The factor by which a newcomer outweighs a node of the mean degree.
 fn fall_from_m_to_2m(kernel: &Kernel) -> f64 {
     kernel.at(kernel.m.floor()) / kernel.at((2.0 * kernel.m).ceil())

@@ -10,6 +10,6 @@ pub(super) const STRATEGY: Strategy = Strategy {
         Some(mixture) if mixture.self_aging().all(|(_, weight)| weight.b > 0.0) => None,
         _ => Some("it needs the capped weight of msp2 or mspn with b above 0"),
     },
-    nanoseconds_per_edge: |_| 70.0,
+    nanoseconds_per_edge: |_, _| 70.0,
     constructor: |model, setup| of_mixture::<Rejection>(model, setup, Proposals::Nodes),
 };

@@ -1,0 +1,105 @@
+//! Puts the tracked ticks at random places among all of an epoch's ticks.
+
+use rand::distr::{Distribution, Uniform};
+
+use crate::engine::growth::stream::Stream;
+
+const NODE_BITS: u32 = 26;
+
+/// A place in a sequence of ticks or picks, and the tracked node that it belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Event(u64);
+
+impl Event {
+    /// It is past every real place.
+    pub const NONE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(place: u64, node: usize) -> Self {
+        Self(place << NODE_BITS | node as u64)
+    }
+
+    #[inline(always)]
+    pub fn place(self) -> u64 {
+        self.0 >> NODE_BITS
+    }
+
+    #[inline(always)]
+    pub fn node(self) -> usize {
+        (self.0 & ((1 << NODE_BITS) - 1)) as usize
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ranks {
+    /// The node of each tracked tick.
+    owners: Vec<u32>,
+    /// A hash table whose hash rises with the rank, so that it sorts. It is empty between calls.
+    table: Vec<Event>,
+    sorted: Vec<Event>,
+}
+
+impl Ranks {
+    /// The tracked ticks so far.
+    pub fn len(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.owners.clear();
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, node: usize, ticks: usize) {
+        // Writing a fixed number first saves a branch that could not be predicted.
+        let len = self.owners.len() + ticks;
+        self.owners.extend([node as u32; 8]);
+        self.owners.resize(len, node as u32);
+    }
+
+    /// Gives each tick a rank of its own, among them and the `singles`. Returns them in that order.
+    pub fn draw(&mut self, nodes: usize, singles: u64, rng: &mut Stream) -> &[Event] {
+        let (ticks, all) = (self.len(), self.len() as u64 + singles);
+        assert!(nodes < 1 << NODE_BITS && all < Event::NONE.place() / 2, "the epoch is too long");
+        let Ok(uniform) = Uniform::new(0, all) else { return &[] };
+        // With most slots empty, few ticks have to look past their own.
+        let slots = 4 * ticks;
+        if self.table.len() <= slots + ticks {
+            self.table.resize(slots + ticks + 1, Event::NONE);
+            self.sorted.resize(ticks + 1, Event::NONE);
+        }
+        let (table, scale) = (self.table.as_mut_slice(), slots as f64 / all as f64);
+        let mut end = slots;
+        for &node in &self.owners {
+            loop {
+                let rank = uniform.sample(rng);
+                let mut slot = (rank as i64 as f64 * scale) as u32 as usize;
+                let mut carried = Event::new(rank, node as usize);
+                if table[slot] == Event::NONE {
+                    table[slot] = carried;
+                    break;
+                }
+                slot += table[slot..].iter().take_while(|tick| tick.place() < rank).count();
+                if table[slot].place() != rank {
+                    while carried != Event::NONE {
+                        carried = std::mem::replace(&mut table[slot], carried);
+                        slot += 1;
+                    }
+                    end = end.max(slot);
+                    break;
+                }
+            }
+        }
+        let (sorted, mut found) = (self.sorted.as_mut_slice(), 0);
+        for slot in &mut table[..end] {
+            let tick = std::mem::replace(slot, Event::NONE);
+            sorted[found] = tick;
+            found += usize::from(tick != Event::NONE);
+        }
+        &sorted[..ticks]
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * self.owners.capacity() + 8 * (self.table.capacity() + self.sorted.capacity())
+    }
+}
