@@ -155,16 +155,10 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<(Request, 
         .map_err(|error| Error::Parameter(one_line(&error)))?;
     let (command, matches) = matches.remove_subcommand().expect("a command is required");
     let mut request = Request { command, ..Request::default() };
-    let typed = matches
-        .ids()
-        .map(clap::Id::as_str)
-        .filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
-    for id in typed.filter(|&id| id != "format") {
-        let values = matches
-            .get_raw(id)
-            .into_iter()
-            .flatten()
-            .map(|value| value.to_string_lossy().into_owned());
+    let is_typed = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
+    for id in matches.ids().map(clap::Id::as_str).filter(is_typed).filter(|&id| id != "format") {
+        let values = matches.get_raw(id).into_iter().flatten();
+        let values = values.map(|value| value.to_string_lossy().into_owned());
         match id {
             "subject" => request.subjects.extend(values),
             _ => request.options.extend(values.map(|value| (id.to_string(), value))),

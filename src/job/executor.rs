@@ -55,9 +55,8 @@ impl SplitJob {
             }
             let (study, folder) =
                 (runner.study(job, monitor)?, study_folder(&job.output, "sweep")?);
-            return Ok(Self(Collector::Sweep(
-                Sweep::open(study, folder, job.shard, monitor)?.into(),
-            )));
+            let sweep = Sweep::open(study, folder, job.shard, monitor)?;
+            return Ok(Self(Collector::Sweep(sweep.into())));
         }
         let Job::Ensemble(job) = &runner.job else {
             return Err(Error::Parameter("only ensemble and sweep take an executor".into()));

@@ -34,11 +34,11 @@ impl<'a> Resources<'a> {
     pub fn of(job: &'a Job) -> Result<Self> {
         let new = |threads| Self { threads, ..Self::default() };
         let common = |Common { threads, output, plot }: &'a Common| {
-            new(*threads).saving(output, File::data).saving(plot, File::figure)
+            new(*threads).saving(output, File::DATA).saving(plot, File::FIGURE)
         };
         let study = |threads, folder: &'a Option<String>, plot: &'a [String]| Self {
             study: folder.as_ref().map(Path::new),
-            ..new(threads).saving(plot, File::figure)
+            ..new(threads).saving(plot, File::FIGURE)
         };
         Ok(match job {
             Job::Continuum(job) => common(&job.common).growing(&job.model, &None),
@@ -49,10 +49,10 @@ impl<'a> Resources<'a> {
             Job::Samplers(job) => common(&job.common).growing(&job.model, &job.start),
             Job::Theory(job) => common(&job.common).growing(&job.model, &job.start),
             Job::Grow(job) => {
-                new(job.threads).saving(&job.output, File::graph).growing(&job.model, &job.start)
+                new(job.threads).saving(&job.output, File::GRAPH).growing(&job.model, &job.start)
             }
             Job::Stats(job) => {
-                common(&job.common).saving(&job.per_node, File::nodes).reading(&job.file)
+                common(&job.common).saving(&job.per_node, File::NODES).reading(&job.file)
             }
             Job::Fit(job) => {
                 let file = job.fitness.iter().filter(|value| is_input_file("fitness", value));
@@ -82,7 +82,7 @@ impl<'a> Resources<'a> {
                 ..study(job.threads, &job.output, &job.plot)
             },
             Job::Plot(job) => {
-                new(job.threads).saving(&job.output, File::figure).reading(&job.results)
+                new(job.threads).saving(&job.output, File::FIGURE).reading(&job.results)
             }
             Job::Devices(job) => new(job.threads),
         })
@@ -141,31 +141,20 @@ pub(super) enum File {
 }
 
 impl File {
-    fn data(path: &Path) -> Result<Self> {
-        Destination::data(path).map(Self::Result)
-    }
-
-    fn figure(path: &Path) -> Result<Self> {
+    const DATA: Open = |path| Destination::data(path).map(Self::Result);
+    const GRAPH: Open = |path| GraphFile::new(path).map(Self::Graph);
+    const NODES: Open = |path| NodeFile::new(path).map(Self::Nodes);
+    const FIGURE: Open = |path| {
         cfg!(feature = "plot").ok_or_else(no_plot_feature)?;
         Destination::figure(path).map(Self::Result)
-    }
-
-    fn graph(path: &Path) -> Result<Self> {
-        GraphFile::new(path).map(Self::Graph)
-    }
-
-    fn nodes(path: &Path) -> Result<Self> {
-        NodeFile::new(path).map(Self::Nodes)
-    }
+    };
 
     pub fn save(&self, outcome: &Outcome, monitor: &dyn Monitor) -> Result<()> {
         match (self, outcome) {
             (Self::Graph(file), Outcome::Graph(record)) => file.save(&record.result, monitor),
-            (Self::Nodes(file), Outcome::Stats(record, network)) => record
-                .result
-                .per_node
-                .iter()
-                .try_for_each(|nodes| file.save(network, nodes, monitor)),
+            (Self::Nodes(file), Outcome::Stats(record, network)) => {
+                record.result.per_node.iter().try_for_each(|all| file.save(network, all, monitor))
+            }
             #[cfg(feature = "plot")]
             (Self::Page(folder), Outcome::Reproduction(record)) => folder.save(record, monitor),
             #[cfg(feature = "plot")]
@@ -186,7 +175,7 @@ impl Outcome {
         check_overlap(&[path.into()], self.input_files())?;
         check_outside_studies(path)?;
         let file = match self {
-            Self::Graph(_) => File::graph(path)?,
+            Self::Graph(_) => File::GRAPH(path)?,
             _ => File::Result(Destination::any(path)?),
         };
         file.save(self, monitor)

@@ -41,6 +41,10 @@ pub(super) struct Theory {
 }
 
 impl Piece {
+    fn failure(&self) -> Option<&str> {
+        if let Content::Failure(reason) = &self.content { Some(reason) } else { None }
+    }
+
     fn belongs_to(&self, unit: &Unit) -> bool {
         match self.content {
             Content::Growth(_) => {
@@ -112,20 +116,15 @@ impl Pieces {
         self.add(in_order.into_values().flat_map(|(_, rest)| rest).flatten());
         for key in missing.iter().map(|unit| unit.key).unique() {
             let all = self.0.entry(key).or_default();
-            taken.add(all.extract_if(.., |piece| matches!(piece.content, Content::Failure(_))));
+            taken.add(all.extract_if(.., |piece| piece.failure().is_some()));
         }
         missing
     }
 
     /// Why the point failed, if it did. Of several reasons, it is that of the earliest replicas.
     pub fn failure(&self, key: u64) -> Option<&str> {
-        let reason = |piece| match piece {
-            &Piece { ref replicas, content: Content::Failure(ref reason), .. } => {
-                Some((replicas.start, reason.as_str()))
-            }
-            _ => None,
-        };
-        self.0.get(&key)?.iter().filter_map(reason).min().map(|(_, reason)| reason)
+        let failed = self.of(key).iter().filter_map(|it| Some((it.replicas.start, it.failure()?)));
+        failed.min().map(|(_, reason)| reason)
     }
 
     /// Cuts the points with these keys into batches whose results are small enough to hold as text all at once.
@@ -149,9 +148,7 @@ impl Pieces {
     }
 
     pub fn forget_failures(&mut self) {
-        self.0.values_mut().for_each(|pieces| {
-            pieces.retain(|piece| !matches!(piece.content, Content::Failure(_)))
-        });
+        self.0.values_mut().for_each(|pieces| pieces.retain(|piece| piece.failure().is_none()));
     }
 
     pub fn remove(&mut self, key: u64) -> Vec<Piece> {

@@ -167,11 +167,9 @@ impl Runner {
             common: _,
         } = job;
         let given = [("weight", weight), ("set", set), ("fitness", fitness)];
+        let given = given.into_iter().filter_map(|(name, text)| Some((name.into(), text?)));
         let options = FitOptions {
-            given: given
-                .into_iter()
-                .filter_map(|(name, text)| Some((name.into(), text?)))
-                .collect(),
+            given: given.collect(),
             models: models.unwrap_or_default(),
             bootstrap: bootstrap.unwrap_or(FitOptions::default().bootstrap),
             range: tail.into(),

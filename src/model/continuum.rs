@@ -37,13 +37,8 @@ impl Continuum {
         }
         let bins = samples.array_windows().map(|[a, b]| (b.0 - a.0).min((b.1 - a.1).abs()));
         let occupied_bins = 1.0 + bins.sum::<f64>();
-        Ok(Self {
-            trajectory: Box::new(trajectory),
-            resolved: None,
-            normaliser: None,
-            max_degree,
-            occupied_bins,
-        })
+        let trajectory = Box::new(trajectory);
+        Ok(Self { trajectory, resolved: None, normaliser: None, max_degree, occupied_bins })
     }
 
     pub fn with_resolved(self, value: f64) -> Self {

@@ -61,11 +61,8 @@ impl Flow<'_> {
             (Vec::new(), 1.0, self.kernel.m, Panel::RATIO - 1.0);
         while end > EARLIEST {
             if degree >= self.ceiling * (1.0 - 1e-14) || self.kernel.at(degree) == 0.0 {
-                panels.push(Panel {
-                    start: 0.0,
-                    end,
-                    powers: std::array::from_fn(|power| if power == 0 { degree } else { 0.0 }),
-                });
+                let powers = std::array::from_fn(|power| if power == 0 { degree } else { 0.0 });
+                panels.push(Panel { start: 0.0, end, powers });
                 break;
             }
             let (panel, error) = self.collocate(mu, end / (1.0 + width), end, degree);
@@ -74,11 +71,8 @@ impl Flow<'_> {
                 continue;
             }
             (end, degree) = (panel.start, panel.degree(-1.0).min(self.ceiling));
-            width = (Panel::RATIO - 1.0).min(if error < TOLERANCE * degree / 64.0 {
-                2.0 * width
-            } else {
-                width
-            });
+            let widening = if error < TOLERANCE * degree / 64.0 { 2.0 } else { 1.0 };
+            width = (Panel::RATIO - 1.0).min(widening * width);
             panels.push(panel);
             if !(degree < RUNAWAY && panels.len() < MOST_PANELS) {
                 return None;

@@ -6,14 +6,14 @@ use std::f64::consts::{E, PI};
 use itertools::Itertools;
 use winnow::ascii::{float, multispace0};
 use winnow::combinator::{
-    Infix, Prefix, alt, cut_err, delimited, expression, fail, opt, peek, preceded, separated,
+    Infix, Prefix, alt, cut_err, delimited, eof, expression, fail, opt, peek, preceded, separated,
     terminated,
 };
 use winnow::error::{ContextError, ErrMode};
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
-use crate::support::number::parse_real;
+use crate::support::number::{out_of_range, parse_real};
 use crate::{Error, Result};
 
 /// Keeps the parser's and the evaluator's recursion shallow.
@@ -77,12 +77,8 @@ impl Formula {
             )));
         }
         let whole = |rest: &mut &str| names.sum(rest);
-        let formula = terminated(
-            whole,
-            cut_err(winnow::combinator::eof).context(expected("an operator, such as *,")),
-        )
-        .parse(text);
-        formula.map_err(|error| {
+        let end = cut_err(eof).context(expected("an operator, such as *,"));
+        terminated(whole, end).parse(text).map_err(|error| {
             let cause =
                 error.inner().context().next().cloned().unwrap_or_else(|| expected(OPERAND));
             let place = text[..error.offset()].chars().count();
@@ -114,11 +110,8 @@ fn read_constants(list: &str) -> Result<Vec<(&str, f64)>> {
             Some((name.trim(), parse_real(value).filter(|x| x.is_finite())?))
         });
         let Some((name, value)) = pair.filter(|&(name, _)| name != "k") else {
-            return Err(crate::support::number::out_of_range(
-                "set",
-                "a name other than k with a number, as in b=0.05",
-                entry,
-            ));
+            let domain = "a name other than k with a number, as in b=0.05";
+            return Err(out_of_range("set", domain, entry));
         };
         if constants.iter().any(|&(earlier, _)| earlier == name) {
             return Err(Error::Parameter(format!("‹set› gives {} twice", name.escape_debug())));
@@ -132,6 +125,10 @@ const OPERAND: &str = "a number, a name or (";
 
 fn expected(what: &str) -> String {
     format!("{what} should stand there")
+}
+
+fn closing_bracket(rest: &mut &str) -> ModalResult<char, ContextError<String>> {
+    cut_err(')').context(expected("an operator or )")).parse_next(rest)
 }
 
 struct Names<'a> {
@@ -172,40 +169,29 @@ impl<'a> Names<'a> {
 
     fn operand(&self, rest: &mut &str) -> Parsed {
         let number = preceded(peek(one_of(('0'..='9', '.'))), float.map(Formula::Number));
-        let bracketed = delimited(
-            '(',
-            |rest: &mut &str| self.sum(rest),
-            cut_err(')').context(expected("an operator or )")),
-        );
+        let bracketed = delimited('(', |rest: &mut &str| self.sum(rest), closing_bracket);
         alt((number, bracketed, |rest: &mut &str| self.named(rest), fail)).parse_next(rest)
     }
 
     fn named(&self, rest: &mut &str) -> Parsed {
         let start = *rest;
         let name = take_while(1.., |c: char| c.is_alphanumeric() || c == '_').parse_next(rest)?;
-        let (one, two) = (
-            OF_ONE.iter().find(|known| known.0 == name),
-            OF_TWO.iter().find(|known| known.0 == name),
-        );
-        let cause = if let Some(&(known, value)) =
-            self.constants.iter().find(|constant| constant.0 == name)
-        {
+        if let Some(&(known, value)) = self.constants.iter().find(|known| known.0 == name) {
             self.used.borrow_mut().push(known);
             return Ok(Formula::Number(value));
-        } else if let Some(known) =
-            [("k", Formula::Degree), ("pi", Formula::Number(PI)), ("e", Formula::Number(E))]
-                .into_iter()
-                .find(|known| known.0 == name)
-        {
-            return Ok(known.1);
-        } else if one.is_some() || two.is_some() {
+        }
+        match name {
+            "k" => return Ok(Formula::Degree),
+            "pi" => return Ok(Formula::Number(PI)),
+            "e" => return Ok(Formula::Number(E)),
+            _ => {}
+        }
+        let one = OF_ONE.iter().find(|known| known.0 == name);
+        let two = OF_TWO.iter().find(|known| known.0 == name);
+        let cause = if one.is_some() || two.is_some() {
             let list = separated(1.., |rest: &mut &str| self.sum(rest), ',');
-            let arguments: Option<Vec<_>> = opt(delimited(
-                (multispace0, '('),
-                list,
-                cut_err(')').context(expected("an operator or )")),
-            ))
-            .parse_next(rest)?;
+            let mut call = opt(delimited((multispace0, '('), list, closing_bracket));
+            let arguments: Option<Vec<_>> = call.parse_next(rest)?;
             let mut arguments = arguments.unwrap_or_default().into_iter();
             match (one, two, arguments.next(), arguments.next(), arguments.next()) {
                 (Some(&(_, function)), _, Some(a), None, _) => {
@@ -217,11 +203,7 @@ impl<'a> Names<'a> {
                 _ => format!("write {name}({})", if one.is_some() { "x" } else { "x, y" }),
             }
         } else if rest.trim_start().starts_with('(') {
-            let known = OF_ONE
-                .iter()
-                .map(|known| known.0)
-                .chain(OF_TWO.iter().map(|known| known.0))
-                .join(", ");
+            let known = itertools::chain(OF_ONE.map(|it| it.0), OF_TWO.map(|it| it.0)).join(", ");
             format!("there is no function {name}; they are {known}")
         } else if !self.known.is_empty() {
             format!("{name} has no value; the degree is k, and this job has {}", self.known)

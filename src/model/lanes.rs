@@ -5,6 +5,7 @@
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::Constants;
+use super::trajectory::F32Form;
 
 /// Up to this argument, each series is cut off below a tenth of an f32 unit in the last place.
 pub(crate) const SMALL: f64 = 1.0 / 32.0;
@@ -14,28 +15,24 @@ pub(crate) const LANE_MULTIPLE: usize = 64;
 
 /// A trajectory's change in degree over a vector of lags.
 pub(crate) trait Change {
+    /// The same in WGSL.
+    const SHADER: &str;
+
     fn change<S: Simd>(constants: [S::f32s; 8], lag: S::f32s) -> S::f32s;
 }
 
-/// Sets `out[j]` to the change at lag `(skip + j) * step`.
-pub(crate) fn fill<T: Change>(
-    level: Level,
-    constants: &Constants,
-    skip: u32,
-    step: f32,
-    out: &mut [f32],
-) {
-    dispatch!(level, simd => fill_with::<T, _>(simd, constants, skip, step, out));
+impl<T: Change> F32Form for T {
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
+        dispatch!(level, simd => fill::<T, _>(simd, constants, skip, step, out));
+    }
+
+    fn shader(&self) -> &'static str {
+        T::SHADER
+    }
 }
 
 #[inline(always)]
-fn fill_with<T: Change, S: Simd>(
-    simd: S,
-    constants: &Constants,
-    skip: u32,
-    step: f32,
-    out: &mut [f32],
-) {
+fn fill<T: Change, S: Simd>(simd: S, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
     let mut vectors = [S::f32s::splat(simd, 0.0); 8];
     for (vector, &constant) in vectors.iter_mut().zip(constants) {
         *vector = S::f32s::splat(simd, constant);

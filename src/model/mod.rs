@@ -128,10 +128,8 @@ impl Model {
             Scope::ContinuumAlone => "continuum and theory ‹method continuum›",
             _ => "continuum, validate and theory ‹method continuum›",
         };
-        Err(Error::Parameter(format!(
-            "‹{}› has no meaning for {job}; it is for {jobs}",
-            ignored.name
-        )))
+        let name = ignored.name;
+        Err(Error::Parameter(format!("‹{name}› has no meaning for {job}; it is for {jobs}")))
     }
 
     pub(crate) fn check_for_growth(&self) -> Result<()> {

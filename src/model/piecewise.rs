@@ -6,12 +6,12 @@
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 use nalgebra::{SMatrix, SVector};
 
-use super::lanes::{self, Change, SMALL};
+use super::Trajectory;
+use super::lanes::{Change, SMALL};
 use super::trajectory::Stretch;
-use super::{Constants, Trajectory};
 
 /// A panel's polynomial is known by its values, or its slopes, at this many points.
 pub(crate) const POINTS: usize = 7;
@@ -75,7 +75,7 @@ impl Panel {
     }
 }
 
-type Earlier = Box<dyn Fn(f64, f64) -> f64 + Send + Sync>;
+pub(crate) type Earlier = Box<dyn Fn(f64, f64) -> f64 + Send + Sync>;
 
 pub(crate) struct Piecewise {
     pub nodes: u64,
@@ -144,17 +144,11 @@ impl Trajectory for Piecewise {
         powers[0] = 1.0 / reach;
         Stretch::new(&powers, reach, slope)
     }
-
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        lanes::fill::<Self>(level, constants, skip, step, out);
-    }
-
-    fn shader(&self) -> &'static str {
-        include_str!("../../shaders/piecewise.wgsl")
-    }
 }
 
 impl Change for Piecewise {
+    const SHADER: &str = include_str!("../../shaders/piecewise.wgsl");
+
     #[inline(always)]
     fn change<S: Simd>([scale, a1, a2, a3, a4, a5, a6, a7]: [S::f32s; 8], lag: S::f32s) -> S::f32s {
         let x = scale * lag;

@@ -34,14 +34,9 @@ impl Spec {
     fn option(&self, key: &str) -> Result<&'static Parameter> {
         let key = key.replace('_', "-");
         self.options().find(|option| option.name == key).ok_or_else(|| {
-            let (key, known) = (
-                key.escape_debug(),
-                self.options().map(|option| format!("‹{}›", option.name)).join(", "),
-            );
-            Error::Parameter(format!(
-                "‹{key}› is not a parameter of {}, which takes {known}",
-                self.name
-            ))
+            let known = self.options().map(|option| format!("‹{}›", option.name)).join(", ");
+            let (key, model) = (key.escape_debug(), self.name);
+            Error::Parameter(format!("‹{key}› is not a parameter of {model}, which takes {known}"))
         })
     }
 
@@ -63,9 +58,7 @@ impl Spec {
                 Some((_, list)) if option.name == "set" => {
                     *list = option.parse(&format!("{list},{text}"))?
                 }
-                Some(_) => {
-                    return Err(given_twice(option.name));
-                }
+                Some(_) => return Err(given_twice(option.name)),
             }
         }
         let find = |name: &str| {
@@ -95,19 +88,11 @@ impl Spec {
             });
         }
         if let (Some((solved, solve)), Some(gamma)) = (for_gamma, find(GAMMA.name)) {
-            let (place, parameter) = self
-                .parameters
-                .iter()
-                .find_position(|parameter| parameter.name == solved)
-                .expect("it is a parameter");
+            let found = self.parameters.iter().find_position(|one| one.name == solved);
+            let (place, parameter) = found.expect("it is a parameter");
             let value = solve(gamma.number(), &values)?;
-            let unreachable = |_| {
-                out_of_range(
-                    "gamma",
-                    &format!("one for which ‹{solved}› is {}", parameter.domain),
-                    &gamma.to_string(),
-                )
-            };
+            let domain = format!("one for which ‹{solved}› is {}", parameter.domain);
+            let unreachable = |_| out_of_range("gamma", &domain, &gamma.to_string());
             values[place] = parameter.parse(&value.to_string()).map_err(unreachable)?;
         }
         Ok((values, given.into_iter().map(|(option, _)| option).collect()))

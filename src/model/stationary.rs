@@ -83,10 +83,8 @@ pub(crate) fn sum_of_ccdf(
             return sum + last * place / (power - 1.0).max(0.0);
         }
         let exponent = (1.0 - power) * step;
-        sum += last
-            * place
-            * step
-            * if exponent == 0.0 { 1.0 } else { libm::expm1(exponent) / exponent };
+        let curvature = if exponent == 0.0 { 1.0 } else { libm::expm1(exponent) / exponent };
+        sum += last * place * step * curvature;
         (last, place) = (last * libm::exp(-power * step), place * libm::exp(step));
         let drift = (power - std::mem::replace(&mut earlier, power)).abs() * step;
         // Where the hubs that hold most links meet a cutoff, the shortest steps are needed.

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 /// It has two forms. [`degree_at`](Self::degree_at) is the formula in f64. The f32 form is the same
 /// formula rearranged to give a node's *difference* in degree from an older node, so that its
 /// rounding error is relative to that difference and not to the degree.
-pub(crate) trait Trajectory: Send + Sync {
+pub(crate) trait Trajectory: F32Form + Send + Sync {
     fn nodes(&self) -> u64;
 
     /// The real degree at time `now` of a node born at `birth`, or its mean where nodes differ.
@@ -36,20 +36,6 @@ pub(crate) trait Trajectory: Send + Sync {
     /// Sets up the f32 form for the nodes born from `birth` on.
     fn stretch(&self, birth: f64) -> Stretch;
 
-    /// The f32 form: `out[j]` becomes the change in degree at lag `(skip + j) * step`.
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]);
-
-    /// The WGSL version of [`changes`](Self::changes).
-    fn shader(&self) -> &'static str;
-
-    /// Where nodes draw values, the table that their shader reads. The f32 form then gives bins, not changes.
-    fn table(&self) -> &[u32] {
-        &[]
-    }
-
-    /// Where nodes draw values, sets the key that, with a node's number, fixes its draws.
-    fn set_key(&mut self, _key: [u32; 2]) {}
-
     /// The most that a node born then can have at time N.
     fn top_degree(&self, birth: f64) -> f64 {
         self.degree(birth)
@@ -69,6 +55,23 @@ pub(crate) trait Trajectory: Send + Sync {
     fn clamp(&self, degree: f64) -> u64 {
         (degree as u64).clamp(*self.bins().start(), *self.bins().end())
     }
+}
+
+/// How a backend evaluates a [`Trajectory`].
+pub(crate) trait F32Form {
+    /// `out[j]` becomes the change in degree at lag `(skip + j) * step`.
+    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]);
+
+    /// The WGSL version of [`changes`](Self::changes).
+    fn shader(&self) -> &'static str;
+
+    /// Where nodes draw values, the table that their shader reads. The f32 form then gives bins, not changes.
+    fn table(&self) -> &[u32] {
+        &[]
+    }
+
+    /// Where nodes draw values, sets the key that, with a node's number, fixes its draws.
+    fn set_key(&mut self, _key: [u32; 2]) {}
 }
 
 /// What the f32 form needs to know of the node that a stretch starts at.

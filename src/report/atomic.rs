@@ -51,13 +51,7 @@ impl AtomicPath {
             out.into_inner()?;
             file.file.commit()
         };
-        write().map_err(|error| {
-            if monitor.interrupted() {
-                Error::Interrupted
-            } else {
-                Error::unwritable(&self.0)(error)
-            }
-        })
+        write().map_err(|error| monitor.tick(0).err().unwrap_or(Error::unwritable(&self.0)(error)))
     }
 }
 

@@ -24,9 +24,9 @@ enum Content {
     Png,
 }
 
-fn by_extension<T: Copy>(path: &Path, kinds: &[(&str, T)]) -> Option<T> {
-    let extension = path.extension()?;
-    kinds.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, kind)| kind)
+/// The extension in lower case, which is empty if there is none.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 fn refusal(rule: &str, path: &Path) -> Error {
@@ -36,28 +36,34 @@ fn refusal(rule: &str, path: &Path) -> Error {
 impl Destination {
     /// A `.json`, `.csv` or `.txt` file.
     pub fn data(path: impl AsRef<Path>) -> Result<Self> {
-        let kinds = [("json", Format::Json), ("csv", Format::Csv), ("txt", Format::Table)];
-        let kinds = kinds.map(|(extension, format)| (extension, Content::Text(format)));
-        Self::new(path.as_ref(), "‹output› must end in .json, .csv or .txt", &kinds)
+        let (path, rule) = (path.as_ref(), "‹output› must end in .json, .csv or .txt");
+        let format = match &*extension(path) {
+            "json" => Format::Json,
+            "csv" => Format::Csv,
+            "txt" => Format::Table,
+            _ => return Err(refusal(rule, path)),
+        };
+        Ok(Self { path: AtomicPath::new(path)?, content: Content::Text(format) })
     }
 
     /// An `.svg` or `.png` file.
     pub fn figure(path: impl AsRef<Path>) -> Result<Self> {
-        let kinds = [("svg", Content::Svg), ("png", Content::Png)];
-        Self::new(path.as_ref(), "a figure's name must end in .svg or .png", &kinds)
+        let (path, rule) = (path.as_ref(), "a figure's name must end in .svg or .png");
+        let content = match &*extension(path) {
+            "svg" => Content::Svg,
+            "png" => Content::Png,
+            _ => return Err(refusal(rule, path)),
+        };
+        Ok(Self { path: AtomicPath::new(path)?, content })
     }
 
     /// A data file or a figure, as the extension says.
     pub(crate) fn any(path: &Path) -> Result<Self> {
-        match by_extension(path, &[("svg", ()), ("png", ())]) {
-            Some(()) => Self::figure(path),
-            None => Self::data(path),
+        if matches!(&*extension(path), "svg" | "png") {
+            Self::figure(path)
+        } else {
+            Self::data(path)
         }
-    }
-
-    fn new(path: &Path, rule: &str, kinds: &[(&str, Content)]) -> Result<Self> {
-        let content = by_extension(path, kinds).ok_or_else(|| refusal(rule, path))?;
-        Ok(Self { path: AtomicPath::new(path)?, content })
     }
 
     /// Writes the result as text. It fails if this is a figure's file.
@@ -91,25 +97,13 @@ impl GraphFile {
     /// A `.txt`, `.edges`, `.edgelist`, `.csv`, `.mtx`, `.graphml` or `.npy` file. A further `.gz`
     /// compresses it, and `.gz` alone is an edge list.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        use GraphFormat::*;
         const RULE: &str = "‹output› must end in .txt, .edges, .edgelist, .csv, .mtx, .graphml or .npy, and may add .gz";
-        let path = path.as_ref();
-        let kinds = [
-            ("txt", Edges),
-            ("edges", Edges),
-            ("edgelist", Edges),
-            ("csv", Csv),
-            ("mtx", Mtx),
-            ("graphml", Graphml),
-            ("npy", Npy),
-        ];
-        let gzip = by_extension(path, &[("gz", ())]).is_some();
-        let format = match path.with_extension("") {
-            inner if gzip && inner.extension().is_none() => Some(Edges),
-            inner if gzip => by_extension(&inner, &kinds),
-            _ => by_extension(path, &kinds),
+        let (path, gzip) = (path.as_ref(), extension(path.as_ref()) == "gz");
+        let format = match &*extension(&if gzip { path.with_extension("") } else { path.into() }) {
+            "txt" | "edgelist" => GraphFormat::Edges,
+            "" if gzip => GraphFormat::Edges,
+            name => name.parse().map_err(|_| refusal(RULE, path))?,
         };
-        let format = format.ok_or_else(|| refusal(RULE, path))?;
         Ok(Self { path: AtomicPath::new(path)?, format, gzip })
     }
 
@@ -139,10 +133,9 @@ pub struct NodeFile {
 impl NodeFile {
     /// A `.csv` file, or a `.graphml` file, which has the edges too.
     pub fn new(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let graphml = by_extension(path, &[("csv", false), ("graphml", true)]);
-        let graphml =
-            graphml.ok_or_else(|| refusal("‹per-node› must end in .csv or .graphml", path))?;
+        let (path, graphml) = (path.as_ref(), extension(path.as_ref()) == "graphml");
+        (graphml || extension(path) == "csv")
+            .ok_or_else(|| refusal("‹per-node› must end in .csv or .graphml", path))?;
         Ok(Self { path: AtomicPath::new(path)?, graphml })
     }
 

@@ -52,11 +52,8 @@ pub(super) fn graphml(
 ) -> io::Result<()> {
     write!(out, "{}", graphml_start([("label", "string")].into_iter().chain(COLUMNS)))?;
     for node in 0..nodes.degree.len() {
-        write!(
-            out,
-            r#"<node id="{node}"><data key="label">{}</data>"#,
-            xml_text(&network.labels.get(node))
-        )?;
+        let label = xml_text(&network.labels.get(node));
+        write!(out, r#"<node id="{node}"><data key="label">{label}</data>"#)?;
         for ((key, _), value) in std::iter::zip(COLUMNS, values(nodes, node)) {
             write!(out, r#"<data key="{key}">{value}</data>"#)?;
         }

@@ -74,14 +74,12 @@ impl<'a> Series<'a> {
     }
 
     pub fn of_validation(Record { run, result, .. }: &'a Record<Validation>) -> Vec<Self> {
+        let formula = result.formula_check.as_ref().map(|check| &check.distribution);
         let all = [
             (Description::Continuum, result.gap.as_ref().map(|gap| &gap.continuum)),
             (Description::Exact, Some(&result.exact)),
             (Description::Rate, result.rate.as_ref()),
-            (
-                Description::UserFormula,
-                result.formula_check.as_ref().map(|check| &check.distribution),
-            ),
+            (Description::UserFormula, formula),
         ];
         all.into_iter().filter_map(|(kind, one)| Some(Self::of_run(kind, run, one?))).collect()
     }
@@ -91,7 +89,7 @@ impl<'a> Series<'a> {
         let fitted = fits
             .growth
             .iter()
-            .map(|fit| Self::new(Description::Fitted, &fit.model, &fit.distribution));
+            .map(|it| Self::new(Description::Fitted, &it.model, &it.distribution));
         [Self::observed(&fits.observed)].into_iter().chain(fitted).collect()
     }
 
@@ -116,12 +114,8 @@ pub(crate) fn by_size(record: &Record<Distribution>) -> impl Iterator<Item = (u6
 /// The distributions that set the range of a table or plot. A formula or a fitted model counts only
 /// if there is nothing else, since its tail goes on far past the largest degree seen.
 pub(crate) fn range_setting<'a>(series: &[Series<'a>]) -> impl Iterator<Item = &'a Distribution> {
-    let is_endless = |one: &Series| {
-        matches!(
-            one.description,
-            Description::Rate | Description::UserFormula | Description::Fitted
-        )
-    };
+    use Description::{Fitted, Rate, UserFormula};
+    let is_endless = |one: &Series| matches!(one.description, Rate | UserFormula | Fitted);
     let has_counts = !series.iter().all(is_endless);
     series.iter().filter(move |one| !(has_counts && is_endless(one))).map(|one| one.distribution)
 }

@@ -64,11 +64,8 @@ fn snapshots(record: &Record<Distribution>) -> Option<String> {
             [one.max_degree, one.edges].map(|spread| spread.map_or_default(per_replica));
         row![short_whole(nodes), significant(one.mean_degree, 5), largest, edges]
     };
-    let table = with_header(
-        row!["N", "mean degree", "largest degree", "edges"],
-        by_size(record).map(line),
-        0,
-    );
+    let header = row!["N", "mean degree", "largest degree", "edges"];
+    let table = with_header(header, by_size(record).map(line), 0);
     (!record.result.snapshots.is_empty()).then(|| format!("  Snapshots:\n{table}"))
 }
 
@@ -280,13 +277,9 @@ pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> 
     if devices.adapters.is_empty() {
         rows.push(row!["adapter", "none found"]);
     }
-    let choice = match devices.auto_gpu_from_nodes {
-        Some(nodes) => format!(
-            "the first adapter from {} nodes on, and the CPU below that",
-            short_whole(nodes)
-        ),
-        None => "the CPU, since there is no hardware GPU".into(),
-    };
+    let from = |nodes| format!("the first adapter from {nodes} nodes on, and the CPU below that");
+    let choice = devices.auto_gpu_from_nodes.map(short_whole).map(from);
+    let choice = choice.unwrap_or("the CPU, since there is no hardware GPU".into());
     rows.push(row!["auto picks", choice]);
     writeln!(out, "{}", align(rows, 2))
 }

@@ -206,7 +206,7 @@ fn outcome(command: &str, subject: &str, options: &[(&str, &str)], data: Option<
 }
 
 #[test]
-fn saving_a_result_later_spares_its_inputs_too() {
+fn saving_a_result_later_spares_its_inputs_even_after_serialisation() {
     let desk = desk();
     desk.write("values.txt", "1\n2\n");
     desk.write("s.toml", &format!("{STUDY}start = ['in.txt']"));
@@ -224,6 +224,8 @@ fn saving_a_result_later_spares_its_inputs_too() {
         (outcome("plot", &result, &[], None), &result),
         (outcome("sweep", &study, &[("output", &folder)], None), &graph),
     ] {
+        let outcome: Outcome =
+            serde_json::from_str(&serde_json::to_string(&outcome).unwrap()).unwrap();
         let error = outcome.save(input.as_ref(), &Silent).unwrap_err().to_string();
         assert!(error.contains("is the input"), "{error}");
         outcome.save(&desk.path("saved.csv"), &Silent).unwrap();
@@ -362,6 +364,34 @@ fn an_undefined_value_is_put_in_words() {
     }
     let summary = &desk.json(&format!("validate {sparse} --birth-degree exact"))["summary"];
     assert!(!summary.as_str().unwrap().contains("% of the gap"), "{summary}");
+}
+
+#[test]
+fn an_outcome_that_was_read_back_still_fills_its_job_s_files() {
+    let desk = desk();
+    for (command, option, value, file) in [
+        ("stats", "per-node", "nodes.csv", "nodes.csv"),
+        ("reproduce", "output", ".", "index.html"),
+    ] {
+        let path = |name| desk.path(name).display().to_string();
+        let subjects = Vec::from_iter((command == "stats").then(|| path("in.txt")));
+        let options = vec![(option.into(), path(value))];
+        let job = Job::parse(Request { command: command.into(), subjects, options }).unwrap();
+        let runner = Runner::new(job, None).unwrap();
+        let outcome = runner.run(&Silent).unwrap();
+        let copy = serde_json::from_str(&serde_json::to_string(&outcome).unwrap()).unwrap();
+        let [original, copied] = [&outcome, &copy].map(|one| {
+            runner.save(one, &Silent).unwrap();
+            let text = desk.read(file);
+            std::fs::remove_file(desk.path(file)).unwrap();
+            text
+        });
+        assert!(original == copied, "{command}");
+        let mut json = Vec::new();
+        copy.report().write(netgrow::report::Format::Json, &mut json).unwrap();
+        let json = String::from_utf8(json).unwrap();
+        assert!(["per_node", "<svg", "input_files"].iter().all(|key| !json.contains(key)));
+    }
 }
 
 #[test]

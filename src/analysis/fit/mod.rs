@@ -89,14 +89,8 @@ pub fn fit(sample: &Sample, options: &FitOptions, monitor: &dyn Monitor) -> Resu
         options.range.describe(&mut run);
     }
 
-    let mut fits = Fits {
-        summary: String::new(),
-        growth: Vec::new(),
-        powerlaw,
-        unfitted,
-        observed: target.distribution.clone(),
-        cleaned,
-    };
+    let (summary, observed) = (String::new(), target.distribution.clone());
+    let mut fits = Fits { summary, growth: Vec::new(), powerlaw, unfitted, observed, cleaned };
     let specs = options.specs().collect_vec();
     if let Some(obstacle) = obstacle(&target) {
         fits.unfitted.extend(specs.iter().map(|spec| (spec.name.into(), obstacle.clone())));
@@ -108,8 +102,9 @@ pub fn fit(sample: &Sample, options: &FitOptions, monitor: &dyn Monitor) -> Resu
         let observed = survey.as_ref().map_or(Ok(Vec::new()), measures)?;
         for spec in specs {
             let begun = Instant::now();
+            let seed = StreamKey::derived_seed("search", seed);
             let space =
-                options.space(spec, &target, StreamKey::derived_seed("search", seed), monitor);
+                Space { spec, given: options.given_to(spec), target: &target, seed, monitor };
             fits.add(&space, &fresh, &histogram, &observed)?;
             stage_seconds.push((spec.name.into(), begun.elapsed().as_secs_f64()));
         }
@@ -141,11 +136,8 @@ fn obstacle(target: &Target) -> Option<String> {
 }
 
 fn measures(survey: &Survey) -> Result<Vec<(Measure, f64)>> {
-    HELD_OUT
-        .into_iter()
-        .map(|measure| Ok(survey.value(measure)?.map(|value| (measure, value))))
-        .flatten_ok()
-        .collect()
+    let value = |measure| Ok(survey.value(measure)?.map(|value| (measure, value)));
+    HELD_OUT.into_iter().map(value).flatten_ok().collect()
 }
 
 impl Fits {
@@ -157,10 +149,8 @@ impl Fits {
         observed: &[(Measure, f64)],
     ) -> Result<()> {
         let Some(fit) = growth::fit(space, fresh, observed)? else {
-            self.unfitted.push((
-                space.spec.name.into(),
-                "it grows no network of this size and density".into(),
-            ));
+            let why = "it grows no network of this size and density";
+            self.unfitted.push((space.spec.name.into(), why.into()));
             return Ok(());
         };
         let triangles = observed.iter().find(|(measure, _)| *measure == Measure::Triangles);

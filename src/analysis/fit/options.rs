@@ -6,7 +6,7 @@ use super::POWER_LAW;
 use super::space::{Space, Target};
 use crate::data::histogram::Histogram;
 use crate::model::Spec;
-use crate::{Count, Error, MODELS, Monitor, Result, TailRange};
+use crate::{Count, Error, MODELS, Result, Silent, TailRange};
 
 /// What to fit, and how.
 #[derive(Clone, Debug)]
@@ -65,9 +65,10 @@ impl FitOptions {
             let name = name.escape_debug();
             return Err(Error::Parameter(format!("‹{name}› is for none of the models to fit")));
         }
-        let anywhere = Target::new(&Histogram::of_bins(vec![(4, 100)]));
+        let target = &Target::new(&Histogram::of_bins(vec![(4, 100)]));
         for spec in specs {
-            let space = self.space(spec, &anywhere, 0, &crate::Silent);
+            let space =
+                Space { spec, given: self.given_to(spec), target, seed: 0, monitor: &Silent };
             space.build(&space.parameters(&vec![0.5; space.dimensions()]))?;
         }
         Count::BOOTSTRAP.check(self.bootstrap)?;
@@ -88,18 +89,8 @@ impl FitOptions {
         })
     }
 
-    /// The search space of one model, with the given values of its fixed parameters.
-    pub(super) fn space<'a>(
-        &self,
-        spec: &'static Spec,
-        target: &'a Target,
-        seed: u64,
-        monitor: &'a dyn Monitor,
-    ) -> Space<'a> {
-        Space { spec, given: self.given_to(spec), target, seed, monitor }
-    }
-
-    fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
+    /// The given values of the model's fixed parameters.
+    pub(super) fn given_to(&self, spec: &Spec) -> Vec<(String, String)> {
         let takes = |name: &str| {
             let mut fixed = spec.parameters.iter().filter(|one| one.search.is_none());
             fixed.any(|one| one.name == name && !one.makes_variant)

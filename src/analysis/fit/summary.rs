@@ -11,17 +11,15 @@ pub(crate) const SIGNIFICANT: f64 = 0.1;
 
 pub(super) fn sentences(fits: &Fits) -> String {
     let best = fits.growth.first();
-    [
+    let sentences = [
         best.map(|best| ranking(best, &fits.growth)),
         best.filter(|best| !best.settled).map(|_| {
             "Its search did not settle, so the data fix its parameters only loosely.".into()
         }),
         best.and_then(structure),
         fits.powerlaw.as_ref().map(tail),
-    ]
-    .into_iter()
-    .flatten()
-    .join(" ")
+    ];
+    sentences.into_iter().flatten().join(" ")
 }
 
 fn ranking(best: &GrowthFit, all: &[GrowthFit]) -> String {

@@ -56,10 +56,8 @@ pub(super) fn compare(bins: &[(f64, f64)], tail: Tail, end: f64) -> Vec<Alternat
             let u = libm::log1p((k - tail.xmin) / tail.xmin);
             [u, feature(k, u), weight]
         };
-        Family {
-            support: support.iter().map(point).collect(),
-            data: bins.iter().map(point).collect(),
-        }
+        let [support, data] = [&support, &bins].map(|all| all.iter().map(point).collect());
+        Family { support, data }
     };
     let (linear, square) = (family(&|k, _| k - tail.xmin), family(&|_, u| u * u));
     let own = [tail.alpha, 0.0, libm::log(power_sums(tail.alpha, tail.xmin, end)[0])];
@@ -88,9 +86,8 @@ fn support(from: f64, to: f64) -> Vec<(f64, f64)> {
     }
     let mut points = Vec::from_iter((0..SUMMED).map(|step| (from + f64::from(step), 1.0)));
     points.extend([(from + summed, 1.0 / 24.0), (from + summed - 1.0, -1.0 / 24.0)]);
-    points.extend(
-        quadrature(summed - 0.5, to - from + 0.5, 1.1).map(|(step, weight)| (from + step, weight)),
-    );
+    let rest = quadrature(summed - 0.5, to - from + 0.5, 1.1);
+    points.extend(rest.map(|(step, weight)| (from + step, weight)));
     points
 }
 

@@ -57,11 +57,8 @@ pub(super) fn from_fit(
         (left, value) = (left - count, value + 1.0);
     }
     let rare = (0..left as u64).map(|_| quantile(tail.alpha, value, end, rng.sample(OpenClosed01)));
-    drawn.extend(
-        rare.sorted_by(f64::total_cmp)
-            .dedup_with_count()
-            .map(|(count, value)| (value, count as f64)),
-    );
+    let counted = rare.sorted_by(f64::total_cmp).dedup_with_count();
+    drawn.extend(counted.map(|(count, value)| (value, count as f64)));
     drawn
 }
 

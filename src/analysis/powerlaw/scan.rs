@@ -34,16 +34,20 @@ pub(crate) struct Tail {
 
 impl Tails {
     pub fn new(weighted: &[(f64, f64)], end: f64) -> Self {
-        let inside = weighted
-            .iter()
-            .rev()
-            .filter(|&&(value, weight)| value > 0.0 && value <= end && weight > 0.0);
+        let is_inside =
+            |&&(value, weight): &&(f64, f64)| value > 0.0 && value <= end && weight > 0.0;
         let mut above: Option<Bin> = None;
-        let mut bins = Vec::from_iter(inside.map(|&(value, weight)| {
-            let (at_least, excess) =
-                above.map_or((0.0, 0.0), |bin| (bin.at_least, bin.excess_over(value)));
-            *above.insert(Bin { value, log: libm::log(value), at_least: at_least + weight, excess })
-        }));
+        let mut bins =
+            Vec::from_iter(weighted.iter().rev().filter(is_inside).map(|&(value, weight)| {
+                let (at_least, excess) =
+                    above.map_or((0.0, 0.0), |bin| (bin.at_least, bin.excess_over(value)));
+                *above.insert(Bin {
+                    value,
+                    log: libm::log(value),
+                    at_least: at_least + weight,
+                    excess,
+                })
+            }));
         bins.reverse();
         Self { bins, end }
     }

@@ -130,14 +130,9 @@ fn by_content(lines: &[&str]) -> std::result::Result<Option<InputFormat>, String
 
 /// Only for formats whose content has no signature.
 fn by_extension(extension: &str) -> Option<InputFormat> {
-    Some(match extension {
-        "graph" | "metis" => Metis,
-        "mtx" => Mtx,
-        "gml" => Gml,
-        "graphml" => Graphml,
-        "gexf" => Gexf,
-        "sif" => Sif,
-        "adjlist" => Adjlist,
-        _ => return None,
-    })
+    let named = [Metis, Mtx, Gml, Graphml, Gexf, Sif, Adjlist];
+    named
+        .into_iter()
+        .find(|format| format.name() == extension)
+        .or((extension == "graph").then_some(Metis))
 }

@@ -103,11 +103,8 @@ impl<'a> Lines<'a> {
         let head = &self.buffer[self.next..];
         let last_end = memchr::memrchr2(b'\n', b'\r', head).filter(|_| !self.exhausted);
         let head = last_end.map_or(head, |end| &head[..=end]);
-        Ok(Lines {
-            passed: self.passed,
-            limit: self.limit,
-            ..Lines::new(self.file, head, self.monitor)
-        })
+        let lines = Lines::new(self.file, head, self.monitor);
+        Ok(Lines { passed: self.passed, limit: self.limit, ..lines })
     }
 
     /// Moves to the next line, if there is one.

@@ -238,9 +238,7 @@ fn number(table: &Table, column: usize) -> Result<u64> {
     };
     whole(cell).or_else(spelled).filter(|&number| number <= MOST).ok_or_else(|| {
         let (cell, most) = (shown(cell), short_whole(MOST));
-        table
-            .rows
-            .lines
-            .error(format!("{cell} is not a whole number from 0 to {most} in plain digits"))
+        let cause = format!("{cell} is not a whole number from 0 to {most} in plain digits");
+        table.rows.lines.error(cause)
     })
 }

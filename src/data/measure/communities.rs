@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use prefetch_index::prefetch_index;
 
+use super::node_at;
 use crate::data::graph::Lists;
 use crate::support::buffer::Buffer;
 use crate::{Monitor, Result};
@@ -41,7 +42,9 @@ pub(super) fn find(graph: Lists, monitor: &dyn Monitor) -> Result<Vec<u32>> {
     let volumes = Vec::from_iter((0..graph.nodes()).map(|node| u64::from(graph.degree(node))));
     let total_volume = graph.neighbours.len() as f64;
     let level = Level { lists: graph, weights: &[], volumes: &volumes, total_volume };
-    let mut communities = split_into_connected(graph, &partition(level, monitor)?);
+    // A community can lose the node that held it together. Splitting it then only raises modularity.
+    let found = &*partition(level, monitor)?;
+    let mut communities = super::components::lowest_connected(graph, |a, b| found[a] == found[b]);
     let mut sizes = vec![0u32; graph.nodes()];
     communities.iter().for_each(|&community| sizes[community as usize] += 1);
     let by_size = (0..graph.nodes())
@@ -94,11 +97,11 @@ fn move_nodes(level: Level, communities: &mut [u32], monitor: &dyn Monitor) -> R
             }
             let mut count = 0;
             level.for_each_link(node, |place, other, weight| {
-                let ahead = |steps: usize| {
-                    lists.neighbours.get(place + steps).map_or(0, |&node| node as usize)
-                };
-                prefetch_index(&*communities, ahead(32));
-                prefetch_index(&*tallies, communities[ahead(16)] as usize);
+                prefetch_index(&*communities, node_at(lists.neighbours, place + 32));
+                prefetch_index(
+                    &*tallies,
+                    communities[node_at(lists.neighbours, place + 16)] as usize,
+                );
                 let community = communities[other as usize];
                 touched[count] = community;
                 count += usize::from(tallies[community as usize].links == 0);
@@ -168,8 +171,7 @@ impl Coarse {
         for (community, (&end, size)) in std::iter::zip(&places, sizes).enumerate() {
             let mut count = 0;
             for place in end - size..end {
-                let ahead =
-                    |steps: usize| members.get(place + steps).map_or(0, |&node| node as usize);
+                let ahead = |steps: usize| node_at(&members, place + steps);
                 prefetch_index(level.lists.starts, ahead(8));
                 prefetch_index(level.lists.neighbours, level.lists.starts[ahead(4)]);
                 coarse.volumes[community] += level.volumes[ahead(0)];
@@ -189,11 +191,6 @@ impl Coarse {
         }
         coarse
     }
-}
-
-/// A community can lose the node that held it together. Splitting it then only raises modularity.
-fn split_into_connected(graph: Lists, communities: &[u32]) -> Vec<u32> {
-    super::components::lowest_connected(graph, |a, b| communities[a] == communities[b])
 }
 
 /// The modularity of a partition, which is undefined for a graph with no edge.

@@ -52,6 +52,12 @@ pub enum Measure {
     VertexEntropy,
 }
 
+/// The node at a place in a list, or 0 past its end. It is for fetching ahead.
+#[inline(always)]
+fn node_at(nodes: &[u32], place: usize) -> usize {
+    nodes.get(place).map_or(0, |&node| node as usize)
+}
+
 /// What reading a file counts. They are always reported, so asking for them changes nothing.
 const COUNTS_OF_READING: [&str; 2] = ["self_loops_dropped", "duplicates_merged"];
 

@@ -78,13 +78,11 @@ impl Tridiagonal {
     /// The pivots of `shift` minus the matrix, from the last row up. All are positive just if the
     /// shift is above every eigenvalue.
     fn pivots(&self, shift: f64) -> impl Iterator<Item = f64> {
-        std::iter::zip(&self.diagonal, &self.beside).rev().scan(
-            f64::INFINITY,
-            move |pivot, (diagonal, beside)| {
-                *pivot = shift - diagonal - beside * beside / *pivot;
-                Some(*pivot)
-            },
-        )
+        let rows = std::iter::zip(&self.diagonal, &self.beside).rev();
+        rows.scan(f64::INFINITY, move |pivot, (diagonal, beside)| {
+            *pivot = shift - diagonal - beside * beside / *pivot;
+            Some(*pivot)
+        })
     }
 
     /// The largest eigenvalue, which is at least `low`, and the residual of its Ritz vector.

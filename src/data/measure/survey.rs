@@ -85,11 +85,8 @@ impl<'a> Survey<'a> {
 
     pub fn clustering(&self, node: usize) -> f64 {
         let degree = f64::from(self.degrees[node]);
-        if degree < 2.0 {
-            0.0
-        } else {
-            2.0 * self.triangles()[node] as f64 / (degree * (degree - 1.0))
-        }
+        let pairs = degree * (degree - 1.0) / 2.0;
+        if degree < 2.0 { 0.0 } else { self.triangles()[node] as f64 / pairs }
     }
 
     /// Eq 21 and 22 of Tee et al.

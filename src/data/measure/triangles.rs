@@ -20,16 +20,11 @@ pub(super) fn by_node(graph: Lists, degrees: &[u32]) -> Vec<u64> {
     let next_block = AtomicU64::new(0);
     let workers = rayon::current_num_threads().min(graph.nodes().div_ceil(16 * BLOCK));
     (0..workers).into_par_iter().for_each(|_| {
-        let mut marks = Marks {
-            places: vec![0; graph.nodes()],
-            bits: vec![0; graph.nodes().div_ceil(64)],
-            found: Vec::new(),
-        };
-        loop {
-            let first = next_block.fetch_add(BLOCK as u64, Relaxed) as usize;
-            if first >= graph.nodes() {
-                break;
-            }
+        let (places, bits) = (vec![0; graph.nodes()], vec![0; graph.nodes().div_ceil(64)]);
+        let mut marks = Marks { places, bits, found: Vec::new() };
+        while let first = next_block.fetch_add(BLOCK as u64, Relaxed) as usize
+            && first < graph.nodes()
+        {
             (first..graph.nodes().min(first + BLOCK))
                 .for_each(|node| marks.count_from(node, upward, &counts));
         }
@@ -71,9 +66,7 @@ impl Marks {
         own.iter().for_each(|&other| self.bits[other as usize / 64] |= 1 << (other % 64));
         let mut total = 0;
         for (place, &middle) in own.iter().enumerate() {
-            let ahead = |steps: usize| {
-                upward.neighbours.get(start + place + steps).map_or(0, |&node| node as usize)
-            };
+            let ahead = |steps: usize| super::node_at(upward.neighbours, start + place + steps);
             prefetch_index(upward.starts, ahead(24));
             prefetch_index(upward.neighbours, upward.starts[ahead(12)]);
             for &top in upward.of(middle as usize) {

@@ -79,12 +79,8 @@ fn tally_serially(
                 _ => binner.add_scattered(kernel, skip, &block.0[..len]),
             }
         }
-        tally.add_tile(
-            trajectory,
-            &tile,
-            &mut binner.window,
-            binner.ambiguous_nodes.iter().copied(),
-        );
+        let Binner { window, ambiguous_nodes } = &mut binner;
+        tally.add_tile(trajectory, &tile, window, ambiguous_nodes.iter().copied());
     }
 }
 

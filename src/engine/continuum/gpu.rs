@@ -193,12 +193,8 @@ impl<'a> Batcher<'a> {
             (ambiguous_nodes, listed) =
                 listed.split_at(listed.partition_point(|&[t, _]| t as usize <= index));
             if sum(window) + ambiguous_nodes.len() as u64 == u64::from(tile.kernel.nodes) {
-                tally.add_tile(
-                    trajectory,
-                    tile,
-                    window,
-                    ambiguous_nodes.iter().map(|&[_, node]| node),
-                );
+                let ambiguous_nodes = ambiguous_nodes.iter().map(|&[_, node]| node);
+                tally.add_tile(trajectory, tile, window, ambiguous_nodes);
             } else if total > MOST_AMBIGUOUS {
                 // The list overflowed, so which of this tile's nodes are ambiguous is unknown.
                 let nodes = tile.first..tile.first + u64::from(tile.kernel.nodes);

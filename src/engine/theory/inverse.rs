@@ -30,13 +30,8 @@ pub(crate) fn inverted_distribution(
         let rows = logs
             .tuple_windows()
             .map(|(log, next)| (-libm::exp(log) * libm::expm1(next - log), libm::exp(log)));
-        listing::list_theory(
-            "continuum",
-            first,
-            rows,
-            listing::Reach::usual(trajectory.nodes()),
-            monitor,
-        )?
+        let reach = listing::Reach::usual(trajectory.nodes());
+        listing::list_theory("continuum", first, rows, reach, monitor)?
     } else {
         by_search(trajectory, monitor)?
     };

@@ -105,11 +105,8 @@ impl Figures {
     ) -> Self {
         let (drawn, all) = (finished.len(), plan.points.len());
         let share = if drawn < all { format!(" ({drawn} of {all} points)") } else { String::new() };
-        let rows = layout
-            .rows
-            .iter()
-            .filter(|row| finished.iter().any(|(point, _)| row.contains(point)))
-            .collect_vec();
+        let is_finished = |row: &&Vec<usize>| finished.iter().any(|(point, _)| row.contains(point));
+        let rows = layout.rows.iter().filter(is_finished).collect_vec();
         let mut curves = Vec::new();
         for (point, finished) in finished {
             let places = rows.iter().enumerate().find_map(|(row, points)| {
@@ -122,10 +119,9 @@ impl Figures {
                 PointResult::One(one) => {
                     let is_rate =
                         plan.command == StudyCommand::Theory && one.mean_real_degree.is_none();
-                    curves.push(curve(
-                        Description::of(&plan.command.to_string(), is_rate.then_some("rate")),
-                        *one,
-                    ));
+                    let kind =
+                        Description::of(&plan.command.to_string(), is_rate.then_some("rate"));
+                    curves.push(curve(kind, *one));
                 }
                 PointResult::Compared(result) => {
                     curves.push(curve(Description::Exact, result.exact));
@@ -134,12 +130,10 @@ impl Figures {
                 }
             }
         }
+        let colour = |&point: &usize| label(&plan.grid, point, &layout.across, true);
         let overlay = rows.first().map(|first| Overlay {
             title: plan.title.clone() + &share,
-            colours: first
-                .iter()
-                .map(|&point| label(&plan.grid, point, &layout.across, true))
-                .collect(),
+            colours: first.iter().map(colour).collect(),
             rows: rows.iter().map(|row| label(&plan.grid, row[0], &layout.down, true)).collect(),
             curves,
             input_files: Vec::new(),
@@ -183,14 +177,7 @@ impl GapMap {
     }
 
     pub fn figure(&self) -> Figure {
-        heat_map(
-            self.title.clone(),
-            self.rows
-                .iter()
-                .map(|row| row.iter().map(|ks| ks.unwrap_or(f64::NAN)).collect())
-                .collect(),
-            self.sides.clone(),
-            "KS distance from the continuum to exact growth",
-        )
+        let legend = "KS distance from the continuum to exact growth";
+        heat_map(&self.title, &self.rows, self.sides.clone(), legend)
     }
 }

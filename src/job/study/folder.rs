@@ -75,12 +75,8 @@ impl Folder {
             )));
         }
         fs::create_dir_all(path).map_err(Error::unwritable(path))?;
-        let lock = File::options()
-            .create(true)
-            .append(true)
-            .read(true)
-            .open(path.join(LOCK))
-            .map_err(Error::unwritable(path))?;
+        let lock = File::options().create(true).append(true).read(true).open(path.join(LOCK));
+        let lock = lock.map_err(Error::unwritable(path))?;
         Self::locked(path, lock.try_lock(), Some(lock), monitor)
     }
 
@@ -126,9 +122,9 @@ impl Folder {
             if stored.is_some_and(|stored| stored.is_edited) {
                 return Err(damaged(&self.path.join(PLAN), "it has been edited; undo that"));
             }
+            let path = &self.path;
             return Err(Error::Parameter(format!(
-                "{:?} holds {other}; give ‹output› another folder",
-                self.path
+                "{path:?} holds {other}; give ‹output› another folder"
             )));
         }
         if stored != Some(plan) {

@@ -59,10 +59,8 @@ impl Study {
             refusal.map(|error| error.to_string().split(":\n").next().unwrap_or_default().into());
         plan.seed = plan.seed.filter(|_| !plan.seed_is_drawn);
         let threads = rayon::current_num_threads() as u64;
-        Ok(Forecast {
-            refusal,
-            ..self.forecast_of(&plan, vec![plan.own_units()], threads, monitor)?
-        })
+        let forecast = self.forecast_of(&plan, vec![plan.own_units()], threads, monitor)?;
+        Ok(Forecast { refusal, ..forecast })
     }
 
     /// Estimates a run by processes that each do one list of units on this many threads.
@@ -81,16 +79,8 @@ impl Study {
             }
             let (size, failure) =
                 preview(&self.point(index, quiet)?.job, &plan.points[index], quiet);
-            Ok((
-                size,
-                failure.map(|error| {
-                    format!(
-                        "{}: {}",
-                        plan.grid.name(index),
-                        crate::Spelling::CommandLine.apply(error)
-                    )
-                }),
-            ))
+            let reason = failure.map(|error| crate::Spelling::CommandLine.apply(error));
+            Ok((size, reason.map(|reason| format!("{}: {reason}", plan.grid.name(index)))))
         };
         let (sizes, failures): (Vec<_>, Vec<_>) =
             (0..plan.points.len()).into_par_iter().map(preview).collect::<Result<_>>()?;
@@ -183,11 +173,11 @@ impl Report for Forecast {
             }
             Format::Table => {
                 let (time, work) = (duration(self.seconds), duration(self.thread_seconds));
+                let (heading, threads) = (heading(&self.run), self.threads);
+                writeln!(out, "{heading}")?;
                 writeln!(
                     out,
-                    "{}\n  time     about {time} on {} CPU threads, and {work} on one",
-                    heading(&self.run),
-                    self.threads
+                    "  time     about {time} on {threads} CPU threads, and {work} on one"
                 )?;
                 writeln!(out, "  memory   about {} in one process", ByteSize(self.bytes))?;
                 for (title, points) in [("invalid", &self.invalid), ("will fail", &self.will_fail)]

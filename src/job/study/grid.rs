@@ -51,19 +51,13 @@ impl Grid {
     }
 
     pub fn labels(&self, point: usize) -> Vec<Value> {
-        self.0
-            .iter()
-            .zip(self.places(point))
-            .map(|(axis, place)| axis.values[place].clone())
-            .collect()
+        let places = std::iter::zip(&self.0, self.places(point));
+        places.map(|(axis, place)| axis.values[place].clone()).collect()
     }
 
     /// Names a point by the axes that vary, as in `m = 3, capacity = 20`.
     pub fn name(&self, point: usize) -> String {
-        let varied = self
-            .0
-            .iter()
-            .zip(self.labels(point))
+        let varied = std::iter::zip(&self.0, self.labels(point))
             .filter(|(axis, _)| axis.values.len() > 1 || self.len() == 1);
         let name =
             varied.map(|(axis, value)| format!("{} = {}", axis.name, shown(&value))).join(", ");

@@ -49,10 +49,8 @@ pub fn merge(
         }
     }
     if !faults.is_empty() || studies.is_empty() {
-        return Err(Error::Study(format!(
-            "the shards cannot be merged:\n  {}",
-            abbreviated_list(faults, "\n  ")
-        )));
+        let faults = abbreviated_list(faults, "\n  ");
+        return Err(Error::Study(format!("the shards cannot be merged:\n  {faults}")));
     }
 
     let plan = Plan { shard: None, ..studies.swap_remove(0).0 };
@@ -95,10 +93,8 @@ fn gather(
         (plan.assign_units(plan.shard.map(|shard| shard.count)), Vec::new());
     let (count, mut by_index) = (assigned.len(), BTreeMap::<u64, Vec<&Path>>::new());
     members.iter().for_each(|&(path, index)| by_index.entry(index).or_default().push(path));
-    let missing = (0..count as u64)
-        .filter(|index| !by_index.contains_key(index))
-        .map(|index| format!("{index}/{count}"))
-        .collect_vec();
+    let missing = (0..count as u64).filter(|index| !by_index.contains_key(index));
+    let missing = missing.map(|index| format!("{index}/{count}")).collect_vec();
     match missing.len() {
         0 => {}
         1 => faults.push(format!("shard {} is missing", missing[0])),
@@ -107,18 +103,13 @@ fn gather(
     monitor.begin("merge", by_index.len() as u64);
     for (&index, paths) in &by_index {
         if paths.len() > 1 {
-            faults.push(format!(
-                "shard {index}/{count} is repeated: it is given as {}",
-                paths.iter().map(|path| format!("{path:?}")).join(" and ")
-            ));
+            let paths = paths.iter().map(|path| format!("{path:?}")).join(" and ");
+            faults.push(format!("shard {index}/{count} is repeated: it is given as {paths}"));
         }
         let (mut stored, units) =
             (Folder::to_read(paths[0], monitor)?.pieces(monitor)?, &assigned[index as usize]);
-        let failed: Vec<_> = units
-            .iter()
-            .map(|unit| unit.key)
-            .filter(|&key| stored.failure(key).is_some())
-            .collect();
+        let keys = units.iter().map(|unit| unit.key);
+        let failed = keys.filter(|&key| stored.failure(key).is_some()).collect_vec();
         let missing =
             stored.take(units, pieces).into_iter().filter(|unit| !failed.contains(&unit.key));
         let cost = |sum: f64, unit| sum + plan.cost(&unit) as f64;

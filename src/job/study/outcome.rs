@@ -109,11 +109,8 @@ impl StudyOutcome {
             _ => shown(value),
         };
         let width = (self.axes + 6).min(self.columns.len() - 1);
-        let rows = self
-            .rows
-            .iter()
-            .take(MOST_ROWS)
-            .map(|row| row[..width].iter().enumerate().map(cell).collect());
+        let line = |row: &Vec<Value>| row[..width].iter().enumerate().map(cell).collect();
+        let rows = self.rows.iter().take(MOST_ROWS).map(line);
         writeln!(out, "{}", align([self.columns[..width].to_vec()].into_iter().chain(rows), 0))?;
         if self.rows.len() > MOST_ROWS {
             writeln!(out, "  ({MOST_ROWS} of {} points)", self.rows.len())?;

@@ -133,11 +133,8 @@ impl Plan {
     pub fn check(&self, skip_invalid: bool, is_sharded: bool) -> Result<()> {
         let (invalid, all) = (self.invalid().count(), self.points.len());
         if invalid == all || invalid > 0 && !skip_invalid {
-            let advice = if invalid < all {
-                "; skip_invalid = true in the study leaves them out"
-            } else {
-                ""
-            };
+            let advice = "; skip_invalid = true in the study leaves them out";
+            let advice = if invalid < all { advice } else { "" };
             return Err(Error::Parameter(format!(
                 "{invalid} of the {all} points are invalid{advice}:\n  {}",
                 abbreviated_list(self.invalid(), "\n  ")
@@ -147,11 +144,8 @@ impl Plan {
         if let Some([a, b]) =
             self.valid().find_map(|(index, point)| Some([seen.insert(point.key, index)?, index]))
         {
-            return Err(Error::Parameter(format!(
-                "two points are the same job: {} and {}",
-                self.grid.name(a),
-                self.grid.name(b)
-            )));
+            let [a, b] = [a, b].map(|point| self.grid.name(point));
+            return Err(Error::Parameter(format!("two points are the same job: {a} and {b}")));
         }
         match is_sharded && self.seed_is_drawn {
             true => Err(Error::Parameter(

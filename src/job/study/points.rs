@@ -95,7 +95,7 @@ impl Study {
 impl Point {
     pub fn planned(&self) -> PlannedPoint {
         let nanoseconds = |seconds: f64| (1e9 * seconds).ceil() as u64;
-        let ModelJob { growth, work, .. } = &self.job;
+        let (ModelJob { growth, work, .. }, ensemble) = (&self.job, self.ensemble.as_ref());
         PlannedPoint {
             key: self.key,
             replicas: match work {
@@ -103,11 +103,9 @@ impl Point {
                 Work::Theory(_) => 1,
                 _ => growth.replicas,
             },
-            replica_cost: nanoseconds(
-                self.ensemble.as_ref().map_or(0.0, Ensemble::seconds_per_replica),
-            ),
+            replica_cost: nanoseconds(ensemble.map_or(0.0, Ensemble::seconds_per_replica)),
             theory_cost: nanoseconds(self.seconds_of_theory()),
-            bytes: self.ensemble.as_ref().map_or(0.0, Ensemble::bytes) as u64,
+            bytes: ensemble.map_or(0.0, Ensemble::bytes) as u64,
             invalid: None,
         }
     }

@@ -75,13 +75,11 @@ impl Slurm<'_> {
             mebibytes(forecast.bytes),
             if plan.gpu { "#SBATCH --gpus-per-node=1\n" } else { "" },
         );
+        let reading = forecast.merge_bytes as f64 / MERGED_BYTES_PER_SECOND;
         let merge = format!(
             "#!/bin/sh\n#SBATCH --job-name=netgrow-merge\n#SBATCH --cpus-per-task=1\n#SBATCH --time={}\n#SBATCH --mem={}M\n#SBATCH --output=merge.log\n\
              exec {program} merge {root}/shards/* -o {root} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
-            minutes(
-                0.01 * plan.points.len() as f64
-                    + forecast.merge_bytes as f64 / MERGED_BYTES_PER_SECOND
-            ),
+            minutes(0.01 * plan.points.len() as f64 + reading),
             mebibytes(forecast.merge_bytes),
         );
         let submit = format!(

@@ -111,11 +111,6 @@ impl Summary {
         let measured = point.distribution().measures.iter().flat_map(MeasureSpread::values);
         let missing = point.validation().map(|result| result.missing.join("; "));
         let message = json!(missing.filter(|text| !text.is_empty()));
-        ["done".into()]
-            .into_iter()
-            .chain(own)
-            .chain(measured.map(Value::from))
-            .chain([message])
-            .collect()
+        itertools::chain!(["done".into()], own, measured.map(Value::from), [message]).collect()
     }
 }

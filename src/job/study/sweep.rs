@@ -108,14 +108,8 @@ impl Sweep {
         let mut pieces = Pieces::default();
         let missing = folder.pieces(monitor)?.take(&plan.own_units(), &mut pieces);
         pieces.forget_failures();
-        let store = Store {
-            folder,
-            pieces,
-            unsaved: Vec::new(),
-            unsaved_bytes: 0,
-            start,
-            last_save: start,
-        };
+        let unsaved = Vec::new();
+        let store = Store { folder, pieces, unsaved, unsaved_bytes: 0, start, last_save: start };
         Ok(Self { study, plan, missing, store })
     }
 

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
-use crate::model::lanes::{self, Change, SMALL};
+use crate::model::lanes::{Change, SMALL};
 use crate::model::trajectory::{Stretch, with_rounding};
 use crate::model::{
-    Attachment, Constants, Continuum, Definition, DegreeWeight, M, PaperParameters, Process, Spec,
+    Attachment, Continuum, Definition, DegreeWeight, M, PaperParameters, Process, Spec,
     SteadyState, Trajectory,
 };
 use crate::{Monitor, Result};
@@ -85,17 +85,11 @@ impl Trajectory for SquareRoot {
         let degree = self.degree(birth);
         Stretch::new(&[degree], SMALL, degree / 2.0)
     }
-
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        lanes::fill::<Self>(level, constants, skip, step, out);
-    }
-
-    fn shader(&self) -> &'static str {
-        include_str!("../../../shaders/ba.wgsl")
-    }
 }
 
 impl Change for SquareRoot {
+    const SHADER: &str = include_str!("../../../shaders/ba.wgsl");
+
     /// k ((1 + lag)^(-1/2) - 1), by the binomial series.
     #[inline(always)]
     fn change<S: Simd>([degree, ..]: [S::f32s; 8], lag: S::f32s) -> S::f32s {

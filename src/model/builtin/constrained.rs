@@ -3,15 +3,15 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use crate::model::drawn::{Draw, DrawnValues, FITNESS, Heterogeneous};
-use crate::model::lanes::{self, Change, SMALL, expm1, log1p};
+use crate::model::lanes::{Change, SMALL, expm1, log1p};
 use crate::model::stationary::{Class, stationary_delta};
 use crate::model::trajectory::{Stretch, log_age};
 use crate::model::{
-    Attachment, Built, Constants, Continuum, Definition, DegreeWeight, M, Observed,
-    PaperParameters, Parameter, Process, Spec, SteadyState, Trajectory, Value,
+    Attachment, Built, Continuum, Definition, DegreeWeight, M, Observed, PaperParameters,
+    Parameter, Process, Spec, SteadyState, Trajectory, Value,
 };
 use crate::support::number::{out_of_range, short_real};
 use crate::support::numeric::try_root_of_falling;
@@ -63,9 +63,7 @@ fn build(values: &[Value]) -> Built {
         return Err(out_of_range("capacity", &(domain + on_average), &values[1].to_string()));
     }
     let delta = match (values[1].fixed(), &values[3]) {
-        (Some(capacity), Value::Unset) => {
-            return Constrained { m, capacity, delta }.shared();
-        }
+        (Some(capacity), Value::Unset) => return Constrained { m, capacity, delta }.shared(),
         (Some(_), _) => delta,
         (None, _) if delta.unwrap_or(0.0) == 0.0 => Some(0.0),
         (None, _) => {
@@ -82,14 +80,10 @@ fn build(values: &[Value]) -> Built {
 /// Table 2 takes the 99th percentile of the degrees as the capacity.
 fn recipes(data: &Observed) -> Vec<PaperParameters> {
     let (mean, capacity) = (data.scale.mean_degree, data.p99_degree);
-    vec![PaperParameters {
-        parameters: vec![
-            ("m", mean / 2.0),
-            ("capacity", capacity),
-            ("delta", DELTA_SHARE * capacity),
-        ],
-        gamma: (capacity > 0.0).then(|| capacity_exponent(capacity, mean)),
-    }]
+    let delta = DELTA_SHARE * capacity;
+    let parameters = vec![("m", mean / 2.0), ("capacity", capacity), ("delta", delta)];
+    let gamma = (capacity > 0.0).then(|| capacity_exponent(capacity, mean));
+    vec![PaperParameters { parameters, gamma }]
 }
 
 /// The exponent that Table 2 predicts.
@@ -208,17 +202,11 @@ impl Trajectory for Logistic {
         let (degree, room) = (self.ceiling / (1.0 + odds), odds / (1.0 + odds));
         Stretch::new(&[degree, room, self.rate], reach, 1.05 * degree * room * self.rate)
     }
-
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        lanes::fill::<Self>(level, constants, skip, step, out);
-    }
-
-    fn shader(&self) -> &'static str {
-        include_str!("../../../shaders/constrained.wgsl")
-    }
 }
 
 impl Change for Logistic {
+    const SHADER: &str = include_str!("../../../shaders/constrained.wgsl");
+
     /// The odds grow by (1 + lag)^rate; `room` is 1 - k / B.
     #[inline(always)]
     fn change<S: Simd>([degree, room, rate, ..]: [S::f32s; 8], lag: S::f32s) -> S::f32s {

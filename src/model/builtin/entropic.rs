@@ -3,14 +3,14 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use crate::model::continuum::mean_real_degree;
-use crate::model::lanes::{self, Change, SMALL, exp_excess, expm1, log1p};
+use crate::model::lanes::{Change, SMALL, exp_excess, expm1, log1p};
 use crate::model::trajectory::{Stretch, log_age};
 use crate::model::{
-    Attachment, Constants, Continuum, Definition, DegreeWeight, M, PaperParameters, Parameter,
-    Process, Scope, Spec, Trajectory, Value,
+    Attachment, Continuum, Definition, DegreeWeight, M, PaperParameters, Parameter, Process, Scope,
+    Spec, Trajectory, Value,
 };
 use crate::support::numeric::root_of_falling;
 use crate::{Error, Monitor, Result};
@@ -41,12 +41,8 @@ pub(super) static SPEC: Spec = Spec {
         },
     ],
     build: |values| {
-        Entropic {
-            m: values[0].number(),
-            epsilon: values[1].fixed(),
-            birth_interval: values[2].number(),
-        }
-        .shared()
+        let (m, birth_interval) = (values[0].number(), values[2].number());
+        Entropic { m, epsilon: values[1].fixed(), birth_interval }.shared()
     },
     recipes: |data| {
         vec![PaperParameters { parameters: vec![("m", data.scale.mean_degree / 2.0)], gamma: None }]
@@ -137,17 +133,11 @@ impl Trajectory for Gompertz {
         let reach = SMALL / self.epsilon.max(log_slope).max(1.0);
         Stretch::new(&[degree, memory, self.epsilon, headroom], reach, 1.05 * degree * log_slope)
     }
-
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        lanes::fill::<Self>(level, constants, skip, step, out);
-    }
-
-    fn shader(&self) -> &'static str {
-        include_str!("../../../shaders/entropic.wgsl")
-    }
 }
 
 impl Change for Gompertz {
+    const SHADER: &str = include_str!("../../../shaders/entropic.wgsl");
+
     /// With d = ln(1 + lag) and x = epsilon d, ln k changes by
     /// memory ((e^x - 1) / epsilon - d - (headroom + d) (e^x - 1)), where memory = e^(-epsilon s).
     #[inline(always)]

@@ -48,7 +48,7 @@ impl Draw {
     pub fn of_fitness(value: &Value) -> Result<Self> {
         const DOMAIN: &str = "above 0, from 1e-12 to 1e12";
         let allows = |fitness: f64| (1e-12..=1e12).contains(&fitness);
-        match (value.to_string().trim(), range(value)) {
+        match (value.to_string().trim(), range(&value.to_string())) {
             ("uniform", _) => Ok(Self::Real(0.0, 1.0)),
             (_, Some([low, high])) if allows(high) && low == high => Ok(Self::fixed(low)),
             (_, Some([low, high])) if allows(high) && (0.0..high).contains(&low) => {
@@ -65,7 +65,7 @@ impl Draw {
     pub fn of_capacity(value: &Value, m: f64) -> Result<Self> {
         let domain = format!("whole, above m = {m} and up to 1e7");
         let allows = |capacity: f64| capacity.fract() == 0.0 && capacity > m && capacity <= 1e7;
-        match (value.to_string().trim(), range(value)) {
+        match (value.to_string().trim(), range(&value.to_string())) {
             (_, Some([low, high])) if allows(low) && allows(high) && low <= high => {
                 Ok(Self::Whole(low as u32, high as u32))
             }
@@ -80,18 +80,11 @@ impl Draw {
 
     fn of_file(name: &str, path: &str, domain: &str, allows: impl Fn(f64) -> bool) -> Result<Self> {
         if !std::fs::exists(path).unwrap_or(true) {
-            return Err(out_of_range(
-                name,
-                "a number, a range such as 10..50, or a file that exists",
-                path,
-            ));
+            let forms = "a number, a range such as 10..50, or a file that exists";
+            return Err(out_of_range(name, forms, path));
         }
-        let values = input::reals(
-            path.as_ref(),
-            &format!("a {name}, which is {domain}"),
-            &allows,
-            MOST_VALUES,
-        )?;
+        let what = format!("a {name}, which is {domain}");
+        let values = input::reals(path.as_ref(), &what, &allows, MOST_VALUES)?;
         if values.is_empty() {
             return Err(Error::Parameter(format!("‹{name}› names a file with no values")));
         }
@@ -182,13 +175,12 @@ fn two_point_rule(values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
 }
 
 /// A number is the range from itself to itself.
-fn range(value: &Value) -> Option<[f64; 2]> {
-    let text = value.to_string();
-    let (low, high) = text.split_once("..").unwrap_or((&text, &text));
+fn range(text: &str) -> Option<[f64; 2]> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
     Some([parse_real(low)?, parse_real(high)?])
 }
 
 /// Whether a fitness or a capacity is given as a path.
 pub(crate) fn names_a_file(text: &str) -> bool {
-    text.trim() != "uniform" && range(&Value::Text(text.to_string().into())).is_none()
+    text.trim() != "uniform" && range(text).is_none()
 }

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 
 use super::scatter::{self, Group, Nodes, ROUNDING};
 use super::threefry;
 use super::{Class, Draw, DrawnValues, below};
 use crate::model::lanes::LANE_MULTIPLE;
-use crate::model::trajectory::{Stretch, log_age, with_rounding};
+use crate::model::trajectory::{F32Form, Stretch, log_age, with_rounding};
 use crate::model::{Constants, Trajectory};
 use crate::support::numeric::{quadrature, try_root_of_falling};
 use crate::{Monitor, Result};
@@ -61,27 +61,13 @@ impl DrawnValues {
                     "as mu rises, the mean falls from the mean ceiling, which is above 2m, to m",
                 );
                 // Only a fixed capacity has a delta.
-                (
-                    if delta > 0.0 {
-                        Draw::fixed(capacity.most() + delta)
-                    } else {
-                        capacity.clone()
-                    },
-                    mu,
-                    mu,
-                )
+                let raised = (delta > 0.0).then(|| Draw::fixed(capacity.most() + delta));
+                (raised.unwrap_or_else(|| capacity.clone()), mu, mu)
             }
         };
-        let mut logistics = Logistics {
-            m,
-            nodes,
-            fitness: self.fitness.clone(),
-            ceiling,
-            mu,
-            classes,
-            fine_classes: with_ceilings(self.fine_classes()),
-            table: Vec::new(),
-        };
+        let (fitness, fine_classes) = (self.fitness.clone(), with_ceilings(self.fine_classes()));
+        let mut logistics =
+            Logistics { m, nodes, fitness, ceiling, mu, classes, fine_classes, table: Vec::new() };
         logistics.table = logistics.law();
         Ok((logistics, reported))
     }
@@ -127,12 +113,9 @@ impl Logistics {
             table.extend([(low as f32).to_bits(), (step as f32).to_bits(), count, first as u32]);
             if let Draw::Listed(values) = draw {
                 // Rounding up keeps a ceiling's last bin.
-                let up = |value: f64| {
-                    if f64::from(value as f32) < value {
-                        (value as f32).next_up()
-                    } else {
-                        value as f32
-                    }
+                let up = |value: f64| match value as f32 {
+                    nearest if f64::from(nearest) < value => nearest.next_up(),
+                    nearest => nearest,
                 };
                 lists.extend(values.iter().map(|value| up(value / unit).to_bits()));
             }
@@ -180,18 +163,6 @@ impl Logistics {
         }
         bins
     }
-
-    #[inline(always)]
-    fn fill<S: Simd>(&self, _: S, constants: &Constants, place: (u32, f32), out: &mut [f32]) {
-        scatter::fill(
-            &self.table,
-            constants,
-            place,
-            out,
-            #[inline(always)]
-            |nodes| self.bins_of(nodes),
-        );
-    }
 }
 
 /// e^-x to a few units in the last place, plus x of them. An x above 80 counts as 80.
@@ -214,10 +185,8 @@ impl Trajectory for Logistics {
 
     fn degree_at(&self, birth: f64, now: f64) -> f64 {
         let age = log_age(birth, now);
-        self.classes
-            .iter()
-            .map(|class| class.share * self.degree_of(class.fitness, class.capacity, age))
-            .sum()
+        let part = |one: &Class| one.share * self.degree_of(one.fitness, one.capacity, age);
+        self.classes.iter().map(part).sum()
     }
 
     fn top_degree(&self, birth: f64) -> f64 {
@@ -231,11 +200,8 @@ impl Trajectory for Logistics {
     fn bin(&self, node: u64) -> u64 {
         let [first, second] = threefry::words(scatter::key(&self.table), node);
         let ceiling = self.ceiling.at(second);
-        let degree = self.degree_of(
-            self.fitness.at(first),
-            ceiling,
-            log_age(node as f64, self.nodes as f64),
-        );
+        let age = log_age(node as f64, self.nodes as f64);
+        let degree = self.degree_of(self.fitness.at(first), ceiling, age);
         self.clamp(with_rounding(degree).min(ceiling.ceil() - 1.0))
     }
 
@@ -264,9 +230,12 @@ impl Trajectory for Logistics {
     fn stretch(&self, birth: f64) -> Stretch {
         scatter::stretch(birth, self.nodes, 1.0, [self.m, self.top_degree(birth)], [0; 2])
     }
+}
 
+impl F32Form for Logistics {
     fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        dispatch!(level, simd => self.fill(simd, constants, (skip, step), out));
+        dispatch!(level, _simd => scatter::fill(&self.table, constants, (skip, step), out,
+            #[inline(always)] |nodes| self.bins_of(nodes)));
     }
 
     fn shader(&self) -> &'static str {

@@ -132,11 +132,8 @@ impl DrawnValues {
     pub fn condensation_point(&self) -> f64 {
         let (classes, top) = (self.fitness.classes(Resolution::FULL), self.fitness.most());
         let excess = |above: f64| {
-            classes
-                .iter()
-                .map(|(fitness, share)| share * fitness / (top - fitness + above))
-                .sum::<f64>()
-                - 1.0
+            let terms = classes.iter().map(|(eta, share)| share * eta / (top - eta + above));
+            terms.sum::<f64>() - 1.0
         };
         top + crate::support::numeric::root_of_falling(excess, top, f64::MAX)
             .expect("the mean falls from above 1 to 0")

@@ -26,21 +26,11 @@ pub(crate) fn stretch(
     let (least, first) = (least as u64, birth as u64);
     let span = ((most as u64).saturating_sub(least) / 2 + 1).min(WINDOW / 2);
     // The node's number is split into parts that f32 holds exactly.
-    let parts = [
-        first & 0xffff,
-        first >> 16 & 0xffff,
-        first >> 32,
-        least + span,
-        own[0].into(),
-        own[1].into(),
-    ];
-    let [a, b, c, d, e, f] = parts.map(|part| part as f64);
+    let [a, b, c] = [first & 0xffff, first >> 16 & 0xffff, first >> 32].map(|part| part as f64);
+    let ([d, e], middle) = (own.map(f64::from), (least + span) as f64);
     let usable = least + WINDOW < 1 << 22;
-    let stretch = Stretch::new(
-        &[a, b, c, d, e, f, log_age(birth, nodes as f64)],
-        if usable { reach.min(SMALL) } else { 0.0 },
-        0.0,
-    );
+    let reach = if usable { reach.min(SMALL) } else { 0.0 };
+    let stretch = Stretch::new(&[a, b, c, middle, d, e, log_age(birth, nodes as f64)], reach, 0.0);
     Stretch { window: Some((least + span, span)), ..stretch }
 }
 
@@ -81,11 +71,8 @@ pub(crate) fn fill(
             [nodes.words[0][lane], nodes.words[1][lane]] =
                 threefry::words(key, first + u64::from(offset));
             let lag = offset as i32 as f32 * step;
-            let delay = lag
-                * (1.0
-                    + lag
-                        * (-1.0 / 2.0
-                            + lag * (1.0 / 3.0 + lag * (-1.0 / 4.0 + lag * (1.0 / 5.0)))));
+            let high = 1.0 / 3.0 + lag * (-1.0 / 4.0 + lag * (1.0 / 5.0));
+            let delay = lag * (1.0 + lag * (-1.0 / 2.0 + lag * high));
             nodes.ages[lane] = most_age - delay;
         }
         let [least, most] = bins(&nodes);

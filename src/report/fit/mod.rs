@@ -4,8 +4,6 @@ mod table;
 
 use std::io::{self, Write};
 
-use itertools::Itertools;
-
 use super::{Format, Report};
 use crate::{Fits, Record};
 
@@ -14,7 +12,7 @@ impl Report for Record<Fits> {
         match format {
             Format::Table => table::write(self, out),
             Format::Json => super::json(&self.documented(&self.result), out),
-            Format::Csv => super::csv::records(&rows(&self.result), out),
+            Format::Csv => super::csv::records(rows(&self.result), out),
         }
     }
 }
@@ -34,7 +32,7 @@ struct Row<'a> {
     settled: bool,
 }
 
-fn rows(fits: &Fits) -> Vec<Row<'_>> {
+fn rows(fits: &Fits) -> impl Iterator<Item = Row<'_>> {
     let ranked = fits.growth.iter().zip(1..).flat_map(|(fit, rank)| {
         std::iter::zip(&fit.parameters, &fit.intervals).map(
             move |((parameter, value), &(_, [low, high]))| Row {
@@ -70,5 +68,5 @@ fn rows(fits: &Fits) -> Vec<Row<'_>> {
             settled: true,
         })
     });
-    ranked.chain(apart).collect_vec()
+    ranked.chain(apart)
 }

@@ -10,18 +10,16 @@ use crate::report::series::Series;
 use crate::report::text::or_dash;
 use crate::report::{ascii_plot, stats, table};
 use crate::support::number::{short_real, significant, with_error};
-use crate::{AlternativeDistribution, Fits, GrowthFit, PowerLaw, Record};
+use crate::{AlternativeDistribution, Fits, GrowthFit, HeldOut, PowerLaw, Record};
 
 pub(super) fn write(record: &Record<Fits>, out: &mut dyn Write) -> io::Result<()> {
     let result = &record.result;
     let (growth, law, series) = (&result.growth, result.powerlaw.as_ref(), Series::of_fits(result));
     let unfitted = result.unfitted.iter().chunk_by(|(_, why)| why);
-    let unfitted = unfitted
-        .into_iter()
-        .map(|(why, mut models)| {
-            format!("  Not fitted, {}: {why}", models.by_ref().map(|(model, _)| model).join(", "))
-        })
-        .join("\n");
+    let unfitted = unfitted.into_iter().map(|(why, models)| {
+        format!("  Not fitted, {}: {why}", models.map(|(model, _)| model).format(", "))
+    });
+    let unfitted = itertools::join(unfitted, "\n");
     let held_out_title = format!(
         "Measures that the fit did not use, as mean ± sd (* the data are over {WITHIN} sd away)"
     );
@@ -88,29 +86,20 @@ fn recipes(fits: &[GrowthFit]) -> Vec<Vec<String>> {
 }
 
 fn held_out(fits: &[GrowthFit]) -> Vec<Vec<String>> {
-    let measures = fits
-        .iter()
-        .flat_map(|fit| &fit.measures)
-        .sorted_by_key(|one| one.measure)
-        .dedup_by(|a, b| a.measure == b.measure)
-        .collect_vec();
+    let measures = fits.iter().flat_map(|fit| &fit.measures).sorted_by_key(|one| one.measure);
+    let measures = measures.dedup_by(|a, b| a.measure == b.measure).collect_vec();
     if measures.is_empty() {
         return Vec::new();
     }
-    let line = |name: &str, cell: &dyn Fn(&crate::HeldOut) -> String| {
+    let line = |name: &str, cell: &dyn Fn(&HeldOut) -> String| {
         [row![name], measures.iter().map(|first| cell(first)).collect()].concat()
     };
     let of_model = |fit: &GrowthFit| {
-        line(
-            &fit.model,
-            &|first| match fit.measures.iter().find(|one| one.measure == first.measure) {
-                Some(one) => {
-                    with_error(one.spread.mean, one.spread.sd)
-                        + if one.within { "  " } else { " *" }
-                }
-                None => "-  ".into(),
-            },
-        )
+        line(&fit.model, &|first| {
+            let own = fit.measures.iter().find(|one| one.measure == first.measure);
+            let Some(HeldOut { spread, within, .. }) = own else { return "-  ".into() };
+            with_error(spread.mean, spread.sd) + if *within { "  " } else { " *" }
+        })
     };
     let observed = line("observed", &|one| stats::value_of(one.measure, Some(one.observed)) + "  ");
     let lines = [observed].into_iter().chain(fits.iter().map(of_model));

@@ -35,10 +35,8 @@ pub(crate) fn palette(count: usize) -> Vec<String> {
 /// Mixed with white, for a wide line under markers of the full colour.
 pub(super) fn pale(colour: &str) -> String {
     let [_, red, green, blue] = u32::from_str_radix(&colour[1..], 16).unwrap_or(0).to_be_bytes();
-    format!(
-        "#{:02x}",
-        [red, green, blue].map(|part| 153 + u32::from(part) * 2 / 5).iter().format("")
-    )
+    let mixed = [red, green, blue].map(|part| 153 + u32::from(part) * 2 / 5);
+    format!("#{:02x}", mixed.iter().format(""))
 }
 
 /// Error bands are this many standard errors wide on each side.
@@ -218,9 +216,8 @@ impl Panel {
 
     /// A dashed line at one x.
     pub fn mark(&mut self, x: f64) {
-        self.layout
-            .reference_lines
-            .push(ReferenceLine::vertical(x).with_color(GREY).with_dasharray("5 5"));
+        let line = ReferenceLine::vertical(x).with_color(GREY).with_dasharray("5 5");
+        self.layout.reference_lines.push(line);
     }
 
     pub fn titled(mut self, title: &str) -> Self {

@@ -105,8 +105,8 @@ fn held_out(measure: Measure, fits: &[GrowthFit]) -> Panel {
     let mut panel = by_model(fits, values, &measure.key().replace('_', " "));
     panel.layout = panel.layout.with_x_label(format!("mean ± {WITHIN} s.d.; line: the data"));
     panel.rule(points[0].0, BLACK);
-    points
-        .iter()
-        .for_each(|&(_, point)| panel.bar(point, colour_of(&fits[point.x as usize].model)));
+    for (_, point) in points {
+        panel.bar(point, colour_of(&fits[point.x as usize].model));
+    }
     panel
 }

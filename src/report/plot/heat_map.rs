@@ -16,10 +16,10 @@ const MISSING: &str = "#dddddd";
 /// An axis's name and its tick labels.
 pub(crate) type Side = (String, Vec<String>);
 
-/// `rows` go from the bottom up. A value that is not a number is drawn grey.
+/// `rows` go from the bottom up. A missing value is drawn grey.
 pub(crate) fn heat_map(
-    title: String,
-    rows: Vec<Vec<f64>>,
+    title: &str,
+    rows: &[Vec<Option<f64>>],
     [x, y]: [Side; 2],
     legend: &str,
 ) -> Figure {
@@ -32,9 +32,8 @@ pub(crate) fn heat_map(
         |share: f64| if share.is_nan() { MISSING.into() } else { ColorMap::Viridis.map(share) };
     let (is_crowded, height) = (x.1.len() > 8, 240.0 + 22.0 * y.1.len().min(MOST_LABELS) as f64);
     let (columns, lines) = (x.1.len() as f64, y.1.len() as f64);
-    let decades = rows
-        .into_iter()
-        .map(|row| row.into_iter().map(|value| if value < LEAST { LEAST } else { value }.log10()));
+    let decade = |value: &Option<f64>| value.map_or(f64::NAN, |value| value.max(LEAST).log10());
+    let decades = rows.iter().map(|row| row.iter().map(decade));
     let map = Heatmap::new()
         .with_data(decades)
         .with_color_map(ColorMap::Custom(Arc::new(colour)))
@@ -56,5 +55,5 @@ pub(crate) fn heat_map(
         .with_width(820.0)
         .with_height(height);
     let layout = if is_crowded { layout.with_x_tick_rotate(-45.0) } else { layout };
-    Figure::of_scene(&title, render_multiple(plots, layout))
+    Figure::of_scene(title, render_multiple(plots, layout))
 }

@@ -79,13 +79,10 @@ impl Overlay {
         };
         let subject = groups.iter().map(subject_of).collect_vec();
         let mut colours = subject.iter().map(|own| listed(own, &subject, false)).collect_vec();
-        for same_name in
-            (0..groups.len()).into_group_map_by(|&group| colours[group].clone()).into_values()
-        {
-            let settings = same_name
-                .iter()
-                .map(|&group| results[groups[group][0]].settings.clone())
-                .collect_vec();
+        let by_name = (0..groups.len()).into_group_map_by(|&group| colours[group].clone());
+        for same_name in by_name.into_values() {
+            let settings_of = |&group: &usize| results[groups[group][0]].settings.clone();
+            let settings = same_name.iter().map(settings_of).collect_vec();
             for (&group, own) in same_name.iter().zip(&settings) {
                 colours[group] = joined([&colours[group], &listed(own, &settings, false)], ", ");
             }
@@ -98,24 +95,15 @@ impl Overlay {
         if !labels.is_empty() {
             colours = groups.iter().map(|group| labels[group[0]].into()).collect();
         }
-        let curves = results.into_iter().enumerate().flat_map(|(result, saved)| {
-            let colour =
-                groups.iter().position(|group| group.contains(&result)).unwrap_or_default();
-            let curve = move |(description, distribution)| Curve {
-                colour,
-                row: 0,
-                description,
-                distribution,
-            };
-            saved.parts.into_iter().map(curve)
-        });
-        Ok(Self {
-            title: listed(&subject[0], &subject, true),
-            colours,
-            rows: vec![String::new()],
-            curves: curves.collect(),
-            input_files: Vec::new(),
-        })
+        let mut curves = Vec::new();
+        for (result, saved) in results.into_iter().enumerate() {
+            let colour = groups.iter().position(|group| group.contains(&result)).unwrap_or(0);
+            for (description, distribution) in saved.parts {
+                curves.push(Curve { colour, row: 0, description, distribution });
+            }
+        }
+        let title = listed(&subject[0], &subject, true);
+        Ok(Self { title, colours, rows: vec![String::new()], curves, input_files: Vec::new() })
     }
 
     fn kinds(&self) -> Vec<Description> {
@@ -205,13 +193,8 @@ impl Drawable for Overlay {
         {
             legend.add(name, colour, Description::Continuum);
         }
-        for &kind in &kinds {
-            legend.add(
-                kind.name(),
-                if colours.len() > 1 { GREY } else { &colours[0] },
-                style(kind),
-            );
-        }
+        let colour = if colours.len() > 1 { GREY } else { &colours[0] };
+        kinds.iter().for_each(|&kind| legend.add(kind.name(), colour, style(kind)));
         if self.curves.iter().any(|curve| curve.distribution.pk_stderr.is_some()) {
             legend.add_band();
         }

@@ -31,13 +31,11 @@ impl SavedResult {
             Some(command @ ("ensemble" | "continuum" | "theory")) => {
                 vec![(Description::of(command, run["method"].as_str()), &json)]
             }
-            Some("validate") if json["continuum"].is_null() => {
-                vec![(Description::Exact, &json["exact"])]
+            Some("validate") => {
+                let all = [(Description::Exact, "exact"), (Description::Continuum, "continuum")];
+                let count = if json["continuum"].is_null() { 1 } else { 2 };
+                all[..count].iter().map(|&(kind, key)| (kind, &json[key])).collect()
             }
-            Some("validate") => vec![
-                (Description::Exact, &json["exact"]),
-                (Description::Continuum, &json["continuum"]),
-            ],
             Some("stats") => vec![(Description::Observed, &json)],
             Some("fit") => vec![(Description::Observed, &json["observed"])],
             _ => {

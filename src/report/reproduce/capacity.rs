@@ -20,12 +20,8 @@ pub(super) fn simulations(context: &Context) -> Result<Exhibit> {
     let (mut panels, mut checks) = (Vec::new(), Vec::new());
     for ((name, mean, capacity), colour) in std::iter::zip(NETWORKS, SEQUENCE) {
         let model = Model::new("constrained", [("m", mean / 2.0), ("capacity", capacity)])?;
-        let record = crate::validate(
-            &model,
-            &context.growth(NODES, REPLICAS),
-            Backend::Cpu,
-            context.monitor,
-        )?;
+        let growth = context.growth(NODES, REPLICAS);
+        let record = crate::validate(&model, &growth, Backend::Cpu, context.monitor)?;
         let trace = record.result.delta_trace.as_ref().expect("constrained has a delta");
         let point =
             |(&time, delta): (&u64, &f64)| Point::new(time as f64, delta / (capacity - mean));
@@ -36,19 +32,12 @@ pub(super) fn simulations(context: &Context) -> Result<Exhibit> {
         let (last, earlier) =
             (trace.last().mean, trace.mean[trace.time.partition_point(|&time| time < NODES / 5)]);
         let ours = format!("{} at t = 1e4, {} at 5e4", rounded(earlier), rounded(last));
-        checks.push(Check::new(
-            format!("{name}: δ over time"),
-            "settles to a constant",
-            ours,
-            "changes by under 10%",
-            (last / earlier - 1.0).abs() < 0.1,
-        ));
+        let (quantity, rule) = (format!("{name}: δ over time"), "changes by under 10%");
+        let settles = (last / earlier - 1.0).abs() < 0.1;
+        checks.push(Check::new(quantity, "settles to a constant", ours, rule, settles));
         let ks = record.result.gap.as_ref().expect("constrained has a continuum").ks;
-        checks.push(Check::close(
-            format!("{name}: Eq 16 against the simulation"),
-            "they agree",
-            ks,
-        ));
+        let quantity = format!("{name}: Eq 16 against the simulation");
+        checks.push(Check::close(quantity, "they agree", ks));
         if name == NETWORKS[0].0 {
             checks.extend(of_actors(&record.result, last));
         }

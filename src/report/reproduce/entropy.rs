@@ -48,25 +48,12 @@ pub(super) fn distributions(context: &Context) -> Result<Exhibit> {
     };
     let title = "Degree distributions of the entropic model";
     let method = "Every node's trajectory, with m = 5, ε = 0.1 and a birth every 0.5 units of time. Exponents are fitted at t = 3e4.";
-    let (curved, straight) = (
-        (entropic[0] - entropic[1]).abs() > 0.3,
-        linear.iter().all(|gamma| (gamma - 3.0).abs() <= 0.3),
-    );
+    let is_curved = (entropic[0] - entropic[1]).abs() > 0.3;
+    let is_straight = linear.iter().all(|gamma| (gamma - 3.0).abs() <= 0.3);
+    let (curved, straight) = ("they differ by over 0.3", "both within 0.3 of 3");
     let checks = vec![
-        Check::new(
-            "Entropic model",
-            "no clear power law",
-            both(entropic),
-            "they differ by over 0.3",
-            curved,
-        ),
-        Check::new(
-            "Barabási-Albert model",
-            "close to γ = 3",
-            both(linear),
-            "both within 0.3 of 3",
-            straight,
-        ),
+        Check::new("Entropic model", "no clear power law", both(entropic), curved, is_curved),
+        Check::new("Barabási-Albert model", "close to γ = 3", both(linear), straight, is_straight),
     ];
     Ok(Exhibit::new(TEE, "Figure 6", title, method, checks).with_panels(2, panels))
 }

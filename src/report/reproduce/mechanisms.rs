@@ -59,28 +59,19 @@ pub(super) fn densification(context: &Context) -> Result<Exhibit> {
         let (last, rise) =
             (means[7].y, ((means[7].y - means[5].y) / (means[5].y - means[3].y)).log10());
         checks.push(match beta {
-            ..0.5 => Check::within_per_cent(
-                format!("β = {beta}: the limit 2(1 − β)(1 + α) / (1 − 2β)"),
-                2.0 * local / (1.0 - 2.0 * beta),
-                last,
-                10.0,
-            ),
+            ..0.5 => {
+                let quantity = format!("β = {beta}: the limit 2(1 − β)(1 + α) / (1 − 2β)");
+                Check::within_per_cent(quantity, 2.0 * local / (1.0 - 2.0 * beta), last, 10.0)
+            }
             0.5 => {
                 let ours = format!("{} at t = 3e3, {} at 3e4", rounded(means[5].y), rounded(last));
-                Check::new(
-                    "β = 0.5: mean degree",
-                    "tends to a limit",
-                    ours,
-                    "changes by under 5%",
-                    last < 1.05 * means[5].y,
-                )
+                let (rule, settles) = ("changes by under 5%", last < 1.05 * means[5].y);
+                Check::new("β = 0.5: mean degree", "tends to a limit", ours, rule, settles)
             }
-            _ => Check::within(
-                format!("β = {beta}: the exponent 2β − 1 of its growth"),
-                2.0 * beta - 1.0,
-                rise,
-                0.05,
-            ),
+            _ => {
+                let quantity = format!("β = {beta}: the exponent 2β − 1 of its growth");
+                Check::within(quantity, 2.0 * beta - 1.0, rise, 0.05)
+            }
         });
     }
     let title = "The mean degree over time, and its transition at β = 1/2";
@@ -128,13 +119,9 @@ pub(super) fn triangles(context: &Context) -> Result<Exhibit> {
     {
         let line = [0.0, 1e4].map(|x| Point::new(x, bound * x));
         panel.curve(&line, colour, Stroke::Thin, Some(&format!("{formula} N")));
-        checks.push(Check::new(
-            "Triangles for each new node",
-            format!("at least {formula} = {bound}"),
-            rounded(slope),
-            "the bound holds",
-            slope >= bound,
-        ));
+        let (quantity, claim) =
+            ("Triangles for each new node", format!("at least {formula} = {bound}"));
+        checks.push(Check::new(quantity, claim, rounded(slope), "the bound holds", slope >= bound));
     }
     let title = "Triangles against size";
     let method = "Means of 32 networks with the paper's β = 0.1, α = 1 and b = 1. The paper states one bound in its analysis and the other in its recipe.";

@@ -121,24 +121,14 @@ impl Check {
         rule: impl ToString,
         agrees: bool,
     ) -> Self {
-        Self {
-            quantity: quantity.to_string(),
-            published: published.to_string(),
-            ours: ours.to_string(),
-            rule: rule.to_string(),
-            agrees,
-        }
+        let [quantity, published] = [quantity.to_string(), published.to_string()];
+        Self { quantity, published, ours: ours.to_string(), rule: rule.to_string(), agrees }
     }
 
     fn within(quantity: impl ToString, published: f64, ours: f64, tolerance: f64) -> Self {
         let agrees = (ours - published).abs() <= tolerance;
-        Self::new(
-            quantity,
-            rounded(published),
-            rounded(ours),
-            format!("within {tolerance}"),
-            agrees,
-        )
+        let rule = format!("within {tolerance}");
+        Self::new(quantity, rounded(published), rounded(ours), rule, agrees)
     }
 
     fn within_per_cent(quantity: impl ToString, published: f64, ours: f64, per_cent: f64) -> Self {

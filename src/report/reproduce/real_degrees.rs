@@ -32,14 +32,9 @@ pub(super) fn percentiles(context: &Context) -> Result<Exhibit> {
         checks.push(Check::within("Patents: γ at the 100th percentile", 2.69, last, 0.03));
     }
 
-    let shown = [PATENTS, COND_MAT, HEP_TH_CITATIONS, FACEBOOK, ENRON, ASTRO_PH, HEP_TH, AIRPORTS]
-        .map(|name| context.data.get(name));
-    let curves = shown
-        .into_iter()
-        .flatten()
-        .take(SEQUENCE.len())
-        .map(|dataset| (dataset.name, curve(dataset)))
-        .collect_vec();
+    let shown = [PATENTS, COND_MAT, HEP_TH_CITATIONS, FACEBOOK, ENRON, ASTRO_PH, HEP_TH, AIRPORTS];
+    let shown = shown.into_iter().filter_map(|name| context.data.get(name)).take(SEQUENCE.len());
+    let curves = shown.map(|dataset| (dataset.name, curve(dataset))).collect_vec();
     let least =
         curves.iter().flat_map(|(_, points)| points).map(|point| point.y).fold(2.1, f64::min);
     let mut panel =

@@ -69,26 +69,19 @@ fn against_data(
 
     let values =
         |parameters: &[(String, f64)]| parameters.iter().map(|&(_, value)| value).collect_vec();
+    let quantity = format!("{name}: degrees, with the paper's parameters");
     checks.push(Check::close(
-        format!("{name}: degrees, with the paper's parameters"),
+        quantity,
         "they overlap",
         Distance::between(&grown, &fits.observed).ks,
     ));
-    checks.push(Check::close(
-        format!("{name}: degrees, with the best {}", triple(values(&fit.parameters))),
-        "MSP-2 can match them",
-        fit.ks,
-    ));
+    let quantity = format!("{name}: degrees, with the best {}", triple(values(&fit.parameters)));
+    checks.push(Check::close(quantity, "MSP-2 can match them", fit.ks));
     if let Some(ours) = fit.recipe.as_ref().map(|recipe| values(&recipe.parameters)) {
         let agrees = std::iter::zip(&ours, parameters)
             .all(|(ours, theirs)| (ours / theirs - 1.0).abs() <= 0.2);
-        checks.push(Check::new(
-            format!("{name}: the paper's recipe"),
-            triple(parameters),
-            triple(ours),
-            "each within 20%",
-            agrees,
-        ));
+        let (quantity, rule) = (format!("{name}: the paper's recipe"), "each within 20%");
+        checks.push(Check::new(quantity, triple(parameters), triple(ours), rule, agrees));
     }
     for (real, grown) in std::iter::zip(&fit.measures, &grown.measures)
         .filter(|(real, _)| real.measure != crate::Measure::Assortativity)

@@ -47,15 +47,11 @@ impl Numbering {
             }
             _ => return Ok(()),
         };
-        let wide = if table.layout.width > 2 {
-            format!(". If column {} holds no nodes, pass ‹columns›", column + 1)
-        } else {
-            String::new()
-        };
-        table.rows.lines.fail(format!(
-            "{} could be {what}; correct it, or put it in quotes if it is a label{wide}",
-            shown(cell)
-        ))
+        let wide = (table.layout.width > 2)
+            .then(|| format!(". If column {} holds no nodes, pass ‹columns›", column + 1));
+        let advice = "correct it, or put it in quotes if it is a label";
+        let cause = format!("{} could be {what}; {advice}", shown(cell));
+        table.rows.lines.fail(cause + &wide.unwrap_or_default())
     }
 }
 
@@ -144,10 +140,8 @@ pub(super) fn check_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
             2 => "pass ‹input-format adjlist›, or edges if each is one label",
             _ => "put one edge in each row, or pass ‹input-format edges› if each is one label",
         };
-        let cause = format!(
-            "the cells of column {} look like lists of neighbours; {advice}",
-            columns[1] + 1
-        );
+        let column = columns[1] + 1;
+        let cause = format!("the cells of column {column} look like lists of neighbours; {advice}");
         return lines.fail_at(body[0].line, cause);
     }
     if let [.., before, last] = &body[..]
@@ -157,11 +151,8 @@ pub(super) fn check_first_rows(table: &Table, columns: [usize; 2]) -> Result<()>
         return lines.fail_at(last.line, values::TOTALS);
     }
     // R puts every label in quotes, and writes a missing one as NA without them.
-    let bare = body
-        .iter()
-        .cartesian_product(columns)
-        .filter(|(row, column)| row.quoted.unbounded_shr(*column as u32) & 1 == 0);
-    let bare = bare.collect_vec();
+    let is_bare = |(row, column): &(&Row, usize)| row.quoted.unbounded_shr(*column as u32) & 1 == 0;
+    let bare = body.iter().cartesian_product(columns).filter(is_bare).collect_vec();
     if let Some((row, _)) = bare.first()
         && bare.len() < body.len()
         && bare.iter().all(|(row, column)| row.cell(*column) == b"NA")

@@ -242,10 +242,8 @@ fn refusal(columns: &[Column], spaced: bool) -> String {
     } else {
         "say which with ‹columns›"
     };
-    let start = columns
-        .iter()
-        .take(6)
-        .map(|column| format!("{} is {}", column.index + 1, shown(column.cells[0])))
-        .join(", ");
+    let first_cell =
+        |column: &Column| format!("{} is {}", column.index + 1, shown(column.cells[0]));
+    let start = columns.iter().take(6).map(first_cell).join(", ");
     format!("it is not clear which two columns hold the edge ({start}); {advice}")
 }

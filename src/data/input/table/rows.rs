@@ -168,10 +168,8 @@ impl<'a> Rows<'a> {
     fn plain_cell(&mut self, at: usize) -> usize {
         let (rest, delimiter) = (&self.lines.line()[at..], self.delimiter);
         let ends_at = |from: usize| {
-            rest[from..]
-                .iter()
-                .position(|&byte| delimiter.ends_cell(byte))
-                .map_or(rest.len(), |end| from + end)
+            let end = rest[from..].iter().position(|&byte| delimiter.ends_cell(byte));
+            end.map_or(rest.len(), |end| from + end)
         };
         // An apostrophe is a quote only if another one ends a cell: 't Hooft is a name.
         if rest.first() == Some(&b'\'')
@@ -213,10 +211,9 @@ impl<'a> Rows<'a> {
         let after = &self.lines.line()[read + 1..];
         let gap = after.iter().position(|&byte| delimiter.ends_cell(byte)).unwrap_or(after.len());
         if !after[..gap].trim_ascii().is_empty() {
-            let after = shown(&after[..gap]);
-            return self
-                .lines
-                .fail(format!("{after} follows a closing quote; is a quote missing?"));
+            let cause =
+                format!("{} follows a closing quote; is a quote missing?", shown(&after[..gap]));
+            return self.lines.fail(cause);
         }
         Ok(read + 1 + gap)
     }

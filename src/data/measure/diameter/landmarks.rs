@@ -43,10 +43,7 @@ pub(super) fn distances_to_hubs(graph: Lists, nodes: &[u32]) -> (Vec<Candidate>,
     let longest = multi_source_bfs(graph, &hubs, |unreached| {
         for Candidate { node, to_hubs, .. } in &mut candidates {
             let bits = unreached[*node as usize][0];
-            to_hubs
-                .iter_mut()
-                .enumerate()
-                .for_each(|(hub, distance)| *distance += (bits >> hub & 1) as u8);
+            (0..HUBS).for_each(|hub| to_hubs[hub] += (bits >> hub & 1) as u8);
         }
     });
     (candidates, longest)
@@ -65,10 +62,7 @@ pub(super) fn prune(candidates: &mut Vec<Candidate>, nodes: usize, reach: u8, bu
         (0..256).rev().for_each(|distance| counts[distance] += counts[distance + 1])
     });
     let mut places = vec![u32::MAX; nodes];
-    candidates
-        .iter()
-        .zip(0..)
-        .for_each(|(candidate, place)| places[candidate.node as usize] = place);
+    candidates.iter().zip(0..).for_each(|(one, place)| places[one.node as usize] = place);
     let has_partner = |candidate: &Candidate| {
         let partner =
             candidate.partner.and_then(|node| candidates.get(places[node as usize] as usize));

@@ -104,10 +104,8 @@ impl Search<'_> {
             self.longest = self.longest.max(steps);
             self.spend(steps)?;
             // The most remote go first, as a longer distance rules far more pairs out.
-            let sources: Vec<_> = candidates
-                .drain(..LANES.min(candidates.len()))
-                .map(|candidate| candidate.node)
-                .collect();
+            let batch = candidates.drain(..LANES.min(candidates.len()));
+            let sources: Vec<_> = batch.map(|candidate| candidate.node).collect();
             steps = multi_source_bfs(self.graph, &sources, |_| {});
             self.longest = self.longest.max(steps);
             candidates.retain(|candidate| self.reach[candidate.node as usize] > self.longest);

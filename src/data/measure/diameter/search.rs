@@ -4,6 +4,7 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::data::graph::Lists;
+use crate::data::measure::node_at;
 use crate::support::buffer::Buffer;
 
 /// Each node's distance from the source.
@@ -14,7 +15,7 @@ pub(super) fn distances(graph: Lists, source: u32) -> Vec<u32> {
     queue.push(source);
     let mut place = 0;
     while queue.len() < graph.nodes() {
-        let ahead = |steps: usize| queue.get(place + steps).map_or(0, |&node| node as usize);
+        let ahead = |steps: usize| node_at(&queue, place + steps);
         prefetch_index(graph.starts, ahead(16));
         prefetch_index(graph.neighbours, graph.starts[ahead(8)]);
         let node = ahead(0);
@@ -60,10 +61,7 @@ pub(super) fn multi_source_bfs(
                 let mut left = before[node];
                 if left != NONE {
                     for (place, &other) in (graph.starts[node]..).zip(graph.of(node)) {
-                        prefetch_index(
-                            before,
-                            graph.neighbours.get(place + 24).map_or(0, |&node| node as usize),
-                        );
+                        prefetch_index(before, node_at(graph.neighbours, place + 24));
                         left =
                             std::array::from_fn(|word| left[word] & before[other as usize][word]);
                     }

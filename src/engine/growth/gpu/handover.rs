@@ -70,9 +70,8 @@ impl State {
         let histograms: Vec<_> = sizes
             .map(|&size| replica.grow_to(size, &mut progress).map(|()| replica.process.histogram()))
             .try_collect()?;
-        ensemble
-            .factory
-            .check_weights(|| histograms.last().cloned().unwrap_or_default(), monitor)?;
+        let last = || histograms.last().cloned().unwrap_or_default();
+        ensemble.factory.check_weights(last, monitor)?;
         progress.report().map(|()| histograms)
     }
 

@@ -145,15 +145,18 @@ pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
         true => "fn high_word(x: u32, y: u32) -> u32 { return u32((u64(x) * u64(y)) >> 32u); }",
         false => include_str!("../../../../shaders/product.wgsl"),
     };
-    let header: String =
-        HEADER.iter().map(|(name, at)| format!("const {name} = {at}u;\n")).collect();
     let shared = [
-        &header,
+        &*constants(HEADER),
+        &constants(&[("WORKGROUP_SIZE", workgroup)]),
         product,
         include_str!("../../../../shaders/threefry.wgsl"),
         include_str!("../../../../shaders/growth/wide.wgsl"),
     ];
-    format!("const WORKGROUP_SIZE = {workgroup}u;\n{}\n{}", shared.join("\n"), parts.join("\n"))
+    [&shared, parts].concat().join("\n")
+}
+
+fn constants(all: &[(&str, u32)]) -> String {
+    all.iter().map(|(name, number)| format!("const {name} = {number}u;\n")).collect()
 }
 
 /// The source of the growth shader. If `local_words` is 0, replicas stay in the storage buffer.
@@ -165,14 +168,13 @@ pub(super) fn growth_source(rule: Rule, tuning: Tuning, local_words: u32) -> Str
         ("TRIALS", Rule::Trials as u32),
         ("LOCAL_WORDS", local_words),
     ];
-    let constants = numbers.map(|(name, number)| format!("const {name} = {number}u;")).join("\n");
     let steps = match rule {
         Rule::Trials => include_str!("../../../../shaders/growth/trials.wgsl"),
         _ => include_str!("../../../../shaders/growth/picks.wgsl"),
     };
     let replica = include_str!("../../../../shaders/growth/replica.wgsl");
     let main = include_str!("../../../../shaders/growth/grow.wgsl");
-    source(tuning.workgroup, tuning.int64, &[&constants, replica, steps, main])
+    source(tuning.workgroup, tuning.int64, &[&constants(&numbers), replica, steps, main])
 }
 
 /// What the tables begin with, for the shader's `logarithm`.

@@ -189,13 +189,8 @@ pub(super) fn gather(
         return Err("the degrees of a batch do not sum to twice its edges".into());
     }
 
-    accumulator.by_size[stage].histograms.add_sums(
-        replicas,
-        plan.degrees(),
-        counts,
-        highest,
-        degrees,
-    );
+    let histograms = &mut accumulator.by_size[stage].histograms;
+    histograms.add_sums(replicas, plan.degrees(), counts, highest, degrees);
     if plan.ensemble.grouped && size == plan.ensemble.nodes() {
         accumulator.pool((device.first_replica + first).into(), &pooled);
     }

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
 
 use super::{MeanField, Msp2};
 use crate::model::drawn::scatter::{self, Group, Nodes, ROUNDING, WINDOW};
 use crate::model::drawn::{below, threefry};
-use crate::model::trajectory::{Stretch, log_age, with_rounding};
+use crate::model::trajectory::{F32Form, Stretch, log_age, with_rounding};
 use crate::model::{Constants, Trajectory};
 
 /// Birth degrees may drift, so a node draws from those born within a quarter of an octave.
@@ -44,17 +44,11 @@ impl SeenBirths {
         let field = MeanField::new(&model);
         // With no local copying, a node of degree 0 never gains, and time is counted from degree 1.
         let origin = if model.local_links() > 0.0 { 0.0 } else { 1.0 };
-        let age = |degree: usize| {
-            if (degree as f64) < origin {
-                -1e30
-            } else {
-                field.log_age_at(origin, degree as f64).min(1e30)
-            }
+        let age = |degree| {
+            if degree < origin { -1e30 } else { field.log_age_at(origin, degree).min(1e30) }
         };
-        let mut table = [0; 2]
-            .into_iter()
-            .chain((0..AGES).map(|degree| (age(degree) as f32).to_bits()))
-            .collect_vec();
+        let mut table = vec![0; 2];
+        table.extend((0..AGES).map(|degree| (age(degree as f64) as f32).to_bits()));
         let mut epochs = Vec::new();
         for counts in &self.counts {
             let total: u64 = counts.iter().sum();
@@ -118,39 +112,21 @@ impl Reborn {
             if start + 1 >= AGES {
                 continue;
             }
-            let (age, error) = (
-                age_at(start) + nodes.ages[lane],
-                ROUNDING * (age_at(start).max(0.0) + nodes.most_age),
-            );
+            let age = age_at(start) + nodes.ages[lane];
+            let error = ROUNDING * (age_at(start).max(0.0) + nodes.most_age);
+            let surely_reaches = |degree: usize| degree < AGES && age_at(degree) <= age - error;
             let (mut bin, mut stride) = (start, 1);
-            while bin + stride < AGES && age_at(bin + stride) <= age - error {
+            while surely_reaches(bin + stride) {
                 (bin, stride) = (bin + stride, 2 * stride);
             }
             while stride > 1 {
                 stride /= 2;
-                bin += if bin + stride < AGES && age_at(bin + stride) <= age - error {
-                    stride
-                } else {
-                    0
-                };
+                bin += if surely_reaches(bin + stride) { stride } else { 0 };
             }
             let sure = bin + 1 < AGES && age_at(bin + 1) > age + error;
             (bins[0][lane], bins[1][lane]) = (bin as f32, if sure { bin as f32 } else { -1.0 });
         }
         bins
-    }
-
-    #[inline(always)]
-    fn fill<S: Simd>(&self, _: S, constants: &Constants, place: (u32, f32), out: &mut [f32]) {
-        let list = [constants[4] as u32, constants[5] as u32];
-        scatter::fill(
-            &self.table,
-            constants,
-            place,
-            out,
-            #[inline(always)]
-            |nodes| self.bins_of(list, nodes),
-        );
     }
 }
 
@@ -177,12 +153,8 @@ impl Trajectory for Reborn {
 
     fn bin(&self, node: u64) -> u64 {
         let drawn = |&Epoch { list: [first, count], .. }: &Epoch, grown: &dyn Fn(f64) -> f64| {
-            grown(
-                self.table[(first
-                    + below(threefry::words(scatter::key(&self.table), node)[0], count))
-                    as usize]
-                    .into(),
-            )
+            let [word, _] = threefry::words(scatter::key(&self.table), node);
+            grown(self.table[(first + below(word, count)) as usize].into())
         };
         with_rounding(self.grown(node as f64, self.nodes as f64, drawn)) as u64
     }
@@ -192,23 +164,20 @@ impl Trajectory for Reborn {
             return Stretch::new(&[], 0.0, 0.0);
         }
         // One node short of the epoch's end, for the rounding of its logarithm.
-        let reach = (libm::exp2((epoch_of(birth) + 1) as f64 / EPOCHS_PER_OCTAVE) * (1.0 - 1e-14)
-            - 1.0)
-            / birth
-            - 1.0;
+        let last =
+            libm::exp2((epoch_of(birth) + 1) as f64 / EPOCHS_PER_OCTAVE) * (1.0 - 1e-14) - 1.0;
         // The shader searches for each node, and a software adapter caps its steps.
-        let reach = reach.min(MOST_IN_TILE / birth);
-        scatter::stretch(
-            birth,
-            self.nodes,
-            reach.max(0.0),
-            [0.0, self.top_degree(birth)],
-            self.epoch(birth).list,
-        )
+        let reach = (last / birth - 1.0).min(MOST_IN_TILE / birth).max(0.0);
+        let degrees = [0.0, self.top_degree(birth)];
+        scatter::stretch(birth, self.nodes, reach, degrees, self.epoch(birth).list)
     }
+}
 
+impl F32Form for Reborn {
     fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        dispatch!(level, simd => self.fill(simd, constants, (skip, step), out));
+        let list = [constants[4] as u32, constants[5] as u32];
+        dispatch!(level, _simd => scatter::fill(&self.table, constants, (skip, step), out,
+            #[inline(always)] |nodes| self.bins_of(list, nodes)));
     }
 
     fn shader(&self) -> &'static str {

@@ -64,21 +64,13 @@ pub(super) static SPEC: Spec = Spec {
     ],
     build: |values| {
         let drawn_births = matches!(values[3], Value::Text(_));
-        if drawn_births && values[3].to_string() != "exact" {
-            return Err(out_of_range(
-                BIRTH_DEGREE.name,
-                BIRTH_DEGREE.domain,
-                &values[3].to_string(),
-            ));
+        if let Value::Text(text) = &values[3]
+            && text != "exact"
+        {
+            return Err(out_of_range(BIRTH_DEGREE.name, BIRTH_DEGREE.domain, text));
         }
-        Msp2 {
-            beta: values[0].number(),
-            alpha: values[1].number(),
-            b: values[2].number(),
-            birth_degree: values[3].fixed(),
-            drawn_births,
-        }
-        .shared()
+        let [beta, alpha, b] = [0, 1, 2].map(|place| values[place].number());
+        Msp2 { beta, alpha, b, birth_degree: values[3].fixed(), drawn_births }.shared()
     },
     recipes,
     ..Spec::DEFAULT

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, Simd, prelude::*};
+use fearless_simd::{Simd, prelude::*};
 
 use super::births::Cubic;
 use super::{BirthTable, MeanField, Msp2};
-use crate::model::lanes::{self, Change, SMALL, log_deficit, log1p};
+use crate::model::Trajectory;
+use crate::model::lanes::{Change, SMALL, log_deficit, log1p};
 use crate::model::trajectory::{Stretch, log_age};
-use crate::model::{Constants, Trajectory};
 
 /// The degree that nodes are born with.
 pub(crate) enum Births {
@@ -112,17 +112,11 @@ impl Trajectory for Implicit {
             1.05 * now.speed * (1.0 + head_start),
         )
     }
-
-    fn changes(&self, level: Level, constants: &Constants, skip: u32, step: f32, out: &mut [f32]) {
-        lanes::fill::<Self>(level, constants, skip, step, out);
-    }
-
-    fn shader(&self) -> &'static str {
-        include_str!("../../../../shaders/msp2.wgsl")
-    }
 }
 
 impl Change for Implicit {
+    const SHADER: &str = include_str!("../../../../shaders/msp2.wgsl");
+
     /// A later birth costs time, and a higher birth degree saves some. The implicit equation turns
     /// the balance into a change in degree, by a second-order guess and one Newton step.
     #[inline(always)]

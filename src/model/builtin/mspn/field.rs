@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::model::piecewise::{Panel, Piecewise, points, through};
+use crate::model::piecewise::{Earlier, Panel, Piecewise, points, through};
 use crate::model::{Kernel, MechanismKind, Mixture, Shape};
 use crate::{Error, Monitor, Result};
 
@@ -40,17 +40,11 @@ pub(super) fn trajectory(
     }
     let (oldest, start) =
         birth_degree.map_or((start_nodes, (start_nodes - 1) as f64), |degree| (1, degree));
-    let field = Field {
-        mixture,
-        birth_degree,
-        start,
-        span: libm::log(nodes as f64 / oldest as f64),
-        monitor,
-    };
-    let grid = field.converged()?;
+    let span = libm::log(nodes as f64 / oldest as f64);
+    let grid = Field { mixture, birth_degree, start, span, monitor }.converged()?;
     let cells = grid.len() - 1;
 
-    let (grid, spacing) = (Arc::new(grid), field.span.max(1e-300) / cells as f64);
+    let (grid, spacing) = (Arc::new(grid), span.max(1e-300) / cells as f64);
     let place = move |time: f64| libm::log(time / oldest as f64) / spacing;
     let last = &grid[cells];
     let mut panels = Vec::new();
@@ -58,38 +52,24 @@ pub(super) fn trajectory(
         .take_while(|end| end * nodes as f64 >= oldest as f64)
     {
         let mut panel = Panel { start: end / Panel::RATIO, end, powers: [0.0; _] };
-        let powers =
-            through(points().map(|point| {
-                interpolate(&last[1..], place(panel.share_at(point) * nodes as f64), 8)
-            }));
+        let places = points().map(|point| place(panel.share_at(point) * nodes as f64));
+        let powers = through(places.map(|place| interpolate(&last[1..], place, 8)));
         panel.powers[..powers.len()].copy_from_slice(&powers);
         panels.push(panel);
     }
     let (first, youngest) = (last[0], last[cells + 1]);
-    let earlier = Box::new(move |birth: f64, now: f64| {
+    let earlier: Earlier = Box::new(move |birth: f64, now: f64| {
         let from =
             (place(now) - 1.0).max(place(birth).ceil()).min(cells as f64 - 3.0).max(0.0) as usize;
         let at = |row: &Vec<f64>| {
             if birth <= oldest as f64 { row[0] } else { interpolate(&row[1..], place(birth), 6) }
         };
-        interpolate(
-            &Vec::from_iter(grid[from..from + 4].iter().map(at)),
-            place(now) - from as f64,
-            4,
-        )
+        let degrees = Vec::from_iter(grid[from..from + 4].iter().map(at));
+        interpolate(&degrees, place(now) - from as f64, 4)
     });
     let bins = birth_degree.map_or(0, |degree| degree as u64)..=highest_bin(mixture, start);
-    Ok((
-        Piecewise {
-            nodes,
-            panels,
-            bins,
-            exponent: None,
-            oldest: Some((oldest, first)),
-            earlier: Some(earlier),
-        },
-        youngest,
-    ))
+    let (oldest, earlier) = (Some((oldest, first)), Some(earlier));
+    Ok((Piecewise { nodes, panels, bins, exponent: None, oldest, earlier }, youngest))
 }
 
 /// Where every mechanism is a kernel that ends, nodes gather just under the highest ceiling. The
@@ -150,11 +130,8 @@ impl Field<'_> {
         let ((coarse, middle), fine) =
             rayon::join(|| (self.solve(cells, 1), self.solve(cells, 2)), || self.solve(cells, 4));
         let (mut grid, middle, fine) = (coarse?, middle?, fine?);
-        for (degree, middle, fine) in itertools::izip!(
-            grid.iter_mut().flatten(),
-            middle.iter().flatten(),
-            fine.iter().flatten()
-        ) {
+        let finer = std::iter::zip(middle.iter().flatten(), fine.iter().flatten());
+        for (degree, (middle, fine)) in grid.iter_mut().flatten().zip(finer) {
             let (rough, better) = (middle + (middle - *degree) / 3.0, fine + (fine - middle) / 3.0);
             *degree = better + (better - rough) / 15.0;
         }
@@ -171,19 +148,13 @@ impl Field<'_> {
         for now in 0..=cells * split {
             self.monitor.tick(0)?;
             // The start's nodes, and then the trapezoid's weights over births.
+            let sides = |place: usize| f64::from(u8::from(place > 1) + u8::from(place <= now));
             let weight = |place: usize| match place {
                 0 => shares[now],
-                _ => {
-                    spacing
-                        * shares[now + 1 - place]
-                        * (f64::from(u8::from(place > 1)) + f64::from(u8::from(place <= now)))
-                        / 2.0
-                }
+                _ => spacing * shares[now + 1 - place] * sides(place) / 2.0,
             };
-            let known = Vec::from_iter(
-                std::iter::zip(&degrees, &rates)
-                    .map(|(degree, rate)| degree + spacing / 2.0 * rate),
-            );
+            let half_step = |(degree, rate): (&f64, &f64)| degree + spacing / 2.0 * rate;
+            let known = Vec::from_iter(std::iter::zip(&degrees, &rates).map(half_step));
             degrees.push(degrees[degrees.len() - 1]);
             std::iter::zip(&mut degrees, &rates)
                 .for_each(|(degree, rate)| *degree += spacing * rate);
@@ -202,12 +173,8 @@ impl Field<'_> {
                 }
             }
             if now % split == 0 {
-                grid.push(
-                    [degrees[0]]
-                        .into_iter()
-                        .chain(degrees[1..].iter().copied().step_by(split))
-                        .collect(),
-                );
+                let births = degrees[1..].iter().step_by(split);
+                grid.push(degrees[..1].iter().chain(births).copied().collect());
             }
         }
         Ok(grid)

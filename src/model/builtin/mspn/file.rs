@@ -25,17 +25,12 @@ pub(super) fn read(path: &str) -> Result<Mechanisms> {
     let toml = input::Toml::read(path.as_ref())?;
     toml.parse::<File>()?.mechanism.into_iter().try_fold(Mechanisms::default(), |all, table| {
         let place = table.span().start;
-        Ok(
-            match table
-                .into_inner()
-                .try_into()
-                .map_err(|error: toml::de::Error| toml.error(place, error.message()))?
-            {
-                Entry::SelfAging { probability, b } => all.self_aging(probability, b),
-                Entry::Local { probability, alpha } => all.local(probability, alpha),
-                Entry::Copy { probability, p } => all.copy(probability, p),
-                Entry::Kernel { probability, m, weight } => all.kernel(probability, m, &weight),
-            },
-        )
+        let entry: std::result::Result<_, toml::de::Error> = table.into_inner().try_into();
+        Ok(match entry.map_err(|error| toml.error(place, error.message()))? {
+            Entry::SelfAging { probability, b } => all.self_aging(probability, b),
+            Entry::Local { probability, alpha } => all.local(probability, alpha),
+            Entry::Copy { probability, p } => all.copy(probability, p),
+            Entry::Kernel { probability, m, weight } => all.kernel(probability, m, &weight),
+        })
     })
 }

@@ -12,7 +12,7 @@ use crate::model::{
     Continuum, Definition, Formula, Kernel, M, Mechanism, MechanismKind, Mixture, Model, Parameter,
     Process, SelfAging, Spec, Value,
 };
-use crate::support::number::short_real;
+use crate::support::number::{short_real, significant};
 use crate::{Count, Error, Monitor, Result};
 
 pub(super) static SPEC: Spec = Spec {
@@ -52,44 +52,31 @@ fn checked(name: &str, value: f64, most: f64) -> Result<f64> {
 
 impl Mechanisms {
     fn with(mut self, probability: f64, description: String, way: Result<MechanismKind>) -> Self {
-        let entry = way.and_then(|way| {
-            Ok((
-                checked("the probability", probability, 1.0)?,
-                way,
-                format!("{probability} {description}"),
-            ))
-        });
-        self.entries.push(entry.map_err(|error| {
-            Error::Parameter(format!("mechanism {}: {error}", self.entries.len() + 1))
-        }));
+        let (number, description) =
+            (self.entries.len() + 1, format!("{probability} {description}"));
+        let entry = way
+            .and_then(|way| Ok((checked("the probability", probability, 1.0)?, way, description)));
+        let numbered = |error| Error::Parameter(format!("mechanism {number}: {error}"));
+        self.entries.push(entry.map_err(numbered));
         self
     }
 
     /// Links to each node independently, with chance k / ((1 + b k) t).
     pub fn self_aging(self, probability: f64, b: f64) -> Self {
-        self.with(
-            probability,
-            format!("self-aging(b = {b})"),
-            checked("b", b, 1e6).map(|b| MechanismKind::SelfAging(SelfAging { b })),
-        )
+        let way = checked("b", b, 1e6).map(|b| MechanismKind::SelfAging(SelfAging { b }));
+        self.with(probability, format!("self-aging(b = {b})"), way)
     }
 
     /// Links to a uniform node, and to each of its neighbours with chance alpha / k.
     pub fn local(self, probability: f64, alpha: f64) -> Self {
-        self.with(
-            probability,
-            format!("local(alpha = {alpha})"),
-            checked("alpha", alpha, 1e6).map(|alpha| MechanismKind::Local { alpha }),
-        )
+        let way = checked("alpha", alpha, 1e6).map(|alpha| MechanismKind::Local { alpha });
+        self.with(probability, format!("local(alpha = {alpha})"), way)
     }
 
     /// Links to a uniform node, and to each of its neighbours with chance p.
     pub fn copy(self, probability: f64, p: f64) -> Self {
-        self.with(
-            probability,
-            format!("copy(p = {p})"),
-            checked("p", p, 1.0).map(|p| MechanismKind::Copy { p }),
-        )
+        let way = checked("p", p, 1.0).map(|p| MechanismKind::Copy { p });
+        self.with(probability, format!("copy(p = {p})"), way)
     }
 
     /// Links to m distinct nodes, by a formula in k.
@@ -118,10 +105,11 @@ impl Mechanisms {
         let total = entries.iter().fold(0.0, |total, entry| total + entry.0);
         // Three thirds may be typed as 0.333333.
         if (total - 1.0).abs() > 1e-5 {
-            return Err(Error::Parameter(format!(
+            let why = format!(
                 "the mechanisms' probabilities must sum to 1, not {}",
-                crate::support::number::significant(total, 6)
-            )));
+                significant(total, 6)
+            );
+            return Err(Error::Parameter(why));
         }
         let description = entries.iter().map(|entry| &entry.2).join(" + ");
         let ways = entries
