@@ -65,13 +65,14 @@ pub(crate) fn sum_of_ccdf(
     terms: usize,
     mu_over_weight: impl Fn(f64) -> f64,
 ) -> f64 {
-    let (mut sum, mut last) = (0.0, 0.0);
-    for at_least in shares.take(terms) {
-        (sum, last) = (sum + at_least, at_least);
-        if at_least < 1e-40 {
-            return sum;
-        }
-    }
+    // A fold keeps the sums in registers, which a loop over these adapters does not.
+    let summed = shares.take(terms).try_fold((0.0, 0.0), |(sum, _), at_least| {
+        if at_least < 1e-40 { Err(sum + at_least) } else { Ok((sum + at_least, at_least)) }
+    });
+    let (mut sum, mut last) = match summed {
+        Ok(so_far) => so_far,
+        Err(whole) => return whole,
+    };
     // From here P(K >= k) falls as a power of k - 1/2 over each short step, as it does for good if
     // the weight is linear. Steps lengthen as that power settles.
     let (mut place, mut step, mut earlier) = (first + terms as f64 - 1.5, 1.0 / 256.0, 0.0);

@@ -38,17 +38,21 @@ pub(crate) fn try_root_of_falling<E>(
     guess: f64,
     limit: f64,
 ) -> Result<Option<f64>, E> {
-    let upward = f(guess)? > 0.0;
-    let mut near = guess;
+    let (mut near, mut at_near) = (guess, f(guess)?);
+    let upward = at_near > 0.0;
     loop {
         let far = if upward { limit.min(2.0 * near) } else { near / 2.0 };
         if far == near || far == 0.0 {
             return Ok(None);
         }
-        if (f(far)? > 0.0) != upward {
+        let at_far = f(far)?;
+        if (at_far > 0.0) != upward {
+            // The solver starts at both ends, and `f` may be a long sum.
+            let ends = [(near, at_near), (far, at_far)];
+            let f = |x| ends.iter().find(|end| end.0 == x).map_or_else(|| f(x), |end| Ok(end.1));
             return try_root_between(f, near.min(far), near.max(far));
         }
-        near = far;
+        (near, at_near) = (far, at_far);
     }
 }
 
