@@ -57,7 +57,10 @@ pub use data::input::{Delimiter, InputFormat, ReadOptions, Sample, Values};
 pub use data::measure::Measure;
 pub use engine::continuum::{ContinuumOptions, Devices, continua, continuum, devices};
 pub use engine::gpu::{Adapter, Backend};
-pub use engine::growth::{GrowthOptions, SamplerChoice, ensemble, ensembles, grow};
+pub use engine::growth::{
+    GrowthOptions, ReplicaValues, SamplerChoice, ensemble, ensemble_by_replica, ensembles, grow,
+    grow_replica,
+};
 pub use engine::record::{FORMAT_VERSION, Record, Run, Timing};
 pub use engine::sampler;
 pub use engine::theory::Method;

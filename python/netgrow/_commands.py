@@ -99,14 +99,18 @@ def ensemble(
     replicas: Whole | None = None,
     seed: int | None = None,
     backend: Backend | None = None,
+    per_replica: Path | None = None,
+    per_replica_counts: Path | None = None,
     executor: Executor | None = None,
     **options: Any,
 ) -> Result:
     """Grows many networks exactly, for a degree distribution with errors.
 
     An `executor` grows them on its workers, and changes no number. `start` may be a path or a graph.
+    `per_replica` and `per_replica_counts` name CSV files for each network's values and histogram.
     """
     options.update(nodes=nodes, replicas=replicas, seed=seed, backend=backend)
+    options.update(per_replica=per_replica, per_replica_counts=per_replica_counts)
     return Result(_run("ensemble", [model], options, executor=executor))
 
 
@@ -123,10 +127,18 @@ def theory(
 
 
 def grow(
-    model: str, *, nodes: Whole | None = None, seed: int | None = None, **options: Any
+    model: str,
+    *,
+    nodes: Whole | None = None,
+    seed: int | None = None,
+    replica: Whole | None = None,
+    **options: Any,
 ) -> Graph:
-    """Grows one network. `start` may be a path or a graph."""
-    options.update(nodes=nodes, seed=seed)
+    """Grows one network. `start` may be a path or a graph.
+
+    It is that `replica`, by default 0, of the ensemble with the same seed and sampler.
+    """
+    options.update(nodes=nodes, seed=seed, replica=replica)
     return Graph(_run("grow", [model], options))
 
 

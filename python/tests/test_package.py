@@ -203,6 +203,22 @@ def test_an_executor_changes_no_number(executor, tmp_path):
     assert netgrow.sweep(STUDY, tmp_path / "shared", executor=executor).timing.replicas_grown == 0
 
 
+def test_each_replica_s_row_is_that_of_its_graph(tmp_path):
+    job = {**MODEL, "nodes": 500, "seed": 7, "sampler": "fenwick"}
+    values, counts = tmp_path / "values.csv", tmp_path / "counts.csv"
+    saved = netgrow.ensemble("constrained", **job, per_replica=values, per_replica_counts=counts)
+    assert saved == netgrow.ensemble("constrained", **job)
+
+    degrees = np.bincount(netgrow.grow("constrained", **job, replica=5).edges.ravel())
+    row = np.loadtxt(values, delimiter=",", skiprows=1)[5]
+    assert list(row) == [5, 500, degrees.sum() / 2, degrees.max(), (degrees**2).mean()]
+    rows = np.loadtxt(counts, delimiter=",", skiprows=1)
+    assert np.array_equal(rows[rows[:, 0] == 5, 1:].T, np.unique(degrees, return_counts=True))
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ValueError, match="neither per_replica nor"):
+        netgrow.ensemble("constrained", **job, per_replica=values, executor=pool)
+
+
 def test_a_broken_executor_keeps_what_came_back_and_frees_the_folder(tmp_path):
     class Breaking(ThreadPoolExecutor):
         submitted = 0

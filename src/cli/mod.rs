@@ -38,7 +38,8 @@ fn run(
     }
     let job = Job::parse(request)?;
     let printed = Printed::new(&job, &matches)?;
-    let saves_as_it_goes = matches!(job, Job::Sweep(_) | Job::Merge(_));
+    let saves_as_it_goes = matches!(job, Job::Sweep(_) | Job::Merge(_))
+        || matches!(&job, Job::Ensemble(job) if job.saves_replicas());
     let mut runner = Runner::new(job, None)?;
     runner.program = program;
     let run = || runner.run(terminal);

@@ -61,6 +61,10 @@ impl SplitJob {
         let Job::Ensemble(job) = &runner.job else {
             return Err(Error::Parameter("only ensemble and sweep take an executor".into()));
         };
+        if job.saves_replicas() {
+            let why = "an executor's workers return only sums over replicas, so it goes with neither ‹per-replica› nor ‹per-replica-counts›";
+            return Err(Error::Parameter(why.into()));
+        }
         let (ensemble, key) = keyed_ensemble(&runner.model_job(monitor)?)?;
         let mut job = Box::new(job.clone());
         job.growth.seed = Some(ensemble.seed);

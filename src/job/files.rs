@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::options::commands::{Common, EnsembleJob, Job, NamedModel, ValidateJob};
+use super::options::commands::{Common, Job, NamedModel, ValidateJob};
 use super::options::is_input_file;
 use super::{Outcome, inputs, study};
 use crate::report::atomic::AtomicPath;
 use crate::report::file_id::FileId;
-use crate::report::{Destination, GraphFile, NodeFile};
+use crate::report::{Destination, GraphFile, NodeFile, ReplicaFile};
 use crate::{Error, Monitor, Result};
 
 /// The threads and the files that a job asks for.
@@ -42,10 +42,13 @@ impl<'a> Resources<'a> {
         };
         Ok(match job {
             Job::Continuum(job) => common(&job.common).growing(&job.model, &None),
-            Job::Validate(ValidateJob { growth, common: shared, .. })
-            | Job::Ensemble(EnsembleJob { growth, common: shared, .. }) => {
+            Job::Validate(ValidateJob { growth, common: shared, .. }) => {
                 common(shared).growing(&growth.model, &growth.start)
             }
+            Job::Ensemble(job) => common(&job.common)
+                .saving(&job.per_replica, File::REPLICA_VALUES)
+                .saving(&job.per_replica_counts, File::REPLICA_COUNTS)
+                .growing(&job.growth.model, &job.growth.start),
             Job::Samplers(job) => common(&job.common).growing(&job.model, &job.start),
             Job::Theory(job) => common(&job.common).growing(&job.model, &job.start),
             Job::Grow(job) => {
@@ -136,6 +139,7 @@ pub(super) enum File {
     Result(Destination),
     Graph(GraphFile),
     Nodes(NodeFile),
+    Replicas(ReplicaFile),
     #[cfg(feature = "plot")]
     Page(crate::PageFolder),
 }
@@ -144,13 +148,21 @@ impl File {
     const DATA: Open = |path| Destination::data(path).map(Self::Result);
     const GRAPH: Open = |path| GraphFile::new(path).map(Self::Graph);
     const NODES: Open = |path| NodeFile::new(path).map(Self::Nodes);
+    const REPLICA_VALUES: Open = |path| ReplicaFile::values(path).map(Self::Replicas);
+    const REPLICA_COUNTS: Open = |path| ReplicaFile::counts(path).map(Self::Replicas);
     const FIGURE: Open = |path| {
         cfg!(feature = "plot").ok_or_else(no_plot_feature)?;
         Destination::figure(path).map(Self::Result)
     };
 
+    pub fn of_replicas(&self) -> Option<ReplicaFile> {
+        if let Self::Replicas(file) = self { Some(file.clone()) } else { None }
+    }
+
     pub fn save(&self, outcome: &Outcome, monitor: &dyn Monitor) -> Result<()> {
         match (self, outcome) {
+            // It was written while the networks grew.
+            (Self::Replicas(_), _) => Ok(()),
             (Self::Graph(file), Outcome::Graph(record)) => file.save(&record.result, monitor),
             (Self::Nodes(file), Outcome::Stats(record, network)) => {
                 record.result.per_node.iter().try_for_each(|all| file.save(network, all, monitor))

@@ -25,7 +25,8 @@ pub(crate) enum Work {
     Continuum(ContinuumOptions),
     Ensemble,
     Theory(Method),
-    Grow,
+    /// With the number of the replica.
+    Grow(u64),
     Samplers(Vec<u64>),
 }
 
@@ -62,7 +63,16 @@ impl ModelJob {
                 Self::of(work, Growth { model, nodes, replicas, seed, ..none }, Input::default())?
             }
             Job::Ensemble(job) => {
-                let EnsembleJob { growth, snapshots, measures, backend, input, common: _ } = job;
+                let EnsembleJob {
+                    growth,
+                    snapshots,
+                    measures,
+                    backend,
+                    per_replica: _,
+                    per_replica_counts: _,
+                    input,
+                    common: _,
+                } = job;
                 let mut job = Self::of(Work::Ensemble, growth, input)?;
                 job.growth.snapshots = snapshots.unwrap_or_default();
                 job.growth.measures = measures.unwrap_or_default().0;
@@ -74,6 +84,7 @@ impl ModelJob {
                     model,
                     nodes,
                     seed,
+                    replica,
                     sampler,
                     start,
                     input,
@@ -81,7 +92,8 @@ impl ModelJob {
                     threads: _,
                     output: _,
                 } = job;
-                Self::of(Work::Grow, Growth { model, nodes, seed, sampler, start, ..none }, input)?
+                let work = Work::Grow(replica.unwrap_or(0));
+                Self::of(work, Growth { model, nodes, seed, sampler, start, ..none }, input)?
             }
             Job::Samplers(job) => {
                 let SamplersJob { model, nodes, replicas, seed, start, input, common: _ } = job;

@@ -41,8 +41,13 @@ pub(super) struct Theory {
 }
 
 impl Piece {
-    fn failure(&self) -> Option<&str> {
+    pub fn failure(&self) -> Option<&str> {
         if let Content::Failure(reason) = &self.content { Some(reason) } else { None }
+    }
+
+    /// For growth, the revision of its draws.
+    pub fn revision(&self) -> Option<u32> {
+        if let Content::Growth(sums) = &self.content { Some(sums.revision) } else { None }
     }
 
     fn belongs_to(&self, unit: &Unit) -> bool {
@@ -121,6 +126,16 @@ impl Pieces {
         missing
     }
 
+    /// Whether [`Self::take`] would find all of a unit's growth among the pieces of one revision.
+    pub fn cover(&self, unit: &Unit, revision: u32) -> bool {
+        let own = self.of(unit.key).iter();
+        let own = own.filter(|piece| piece.revision() == Some(revision) && piece.belongs_to(unit));
+        let ranges =
+            own.map(|piece| &piece.replicas).sorted_by_key(|it| (it.start, Reverse(it.end)));
+        let reached = |next, range: &Range<u64>| if range.start == next { range.end } else { next };
+        ranges.fold(unit.replicas.start, reached) == unit.replicas.end
+    }
+
     /// Why the point failed, if it did. Of several reasons, it is that of the earliest replicas.
     pub fn failure(&self, key: u64) -> Option<&str> {
         let failed = self.of(key).iter().filter_map(|it| Some((it.replicas.start, it.failure()?)));
@@ -147,8 +162,8 @@ impl Pieces {
         batches
     }
 
-    pub fn forget_failures(&mut self) {
-        self.0.values_mut().for_each(|pieces| pieces.retain(|piece| piece.failure().is_none()));
+    pub fn retain(&mut self, keeps: impl Fn(&Piece) -> bool) {
+        self.0.values_mut().for_each(|pieces| pieces.retain(&keeps));
     }
 
     pub fn remove(&mut self, key: u64) -> Vec<Piece> {

@@ -13,6 +13,7 @@ use super::options::commands::{PlotJob, ReproduceJob};
 use super::options::wrong_input_count;
 use super::pool::Threads;
 use super::study::{Shard, Slurm, Study, Sweep};
+use crate::report::save_replicas;
 use crate::{Error, FitOptions, Monitor, ReadOptions, Result, Sample, StatsOptions};
 
 /// A job whose output paths have passed their checks, with the threads to run it on.
@@ -54,7 +55,7 @@ impl Runner {
         Ok(Self { job, data, files, threads, per_node: false, program: Vec::new() })
     }
 
-    /// Does the work. Only a study writes files as it goes.
+    /// Does the work. Only a study and the files of each replica are written as it goes.
     pub fn run(&self, monitor: &dyn Monitor) -> Result<Outcome> {
         self.threads.0.install(|| self.dispatch(monitor)).map_err(|error| match error {
             Error::Undefined(why) => {
@@ -130,12 +131,18 @@ impl Runner {
             Work::Continuum(options) => {
                 crate::continuum(model, nodes, options, monitor).map(Outcome::Distribution)
             }
-            Work::Ensemble => crate::ensemble(model, &growth, monitor).map(Outcome::Distribution),
+            Work::Ensemble => match Vec::from_iter(self.files.iter().filter_map(File::of_replicas))
+            {
+                files if files.is_empty() => crate::ensemble(model, &growth, monitor),
+                files => save_replicas(&files, model, &growth, monitor),
+            }
+            .map(Outcome::Distribution),
             Work::Theory(method) => {
                 crate::theory(model, nodes, method, monitor).map(Outcome::Distribution)
             }
-            Work::Grow => {
-                crate::grow(model, nodes, seed, growth.sampler, monitor).map(Outcome::Graph)
+            Work::Grow(replica) => {
+                crate::grow_replica(model, nodes, seed, growth.sampler, replica, monitor)
+                    .map(Outcome::Graph)
             }
             Work::Samplers(sizes) => crate::samplers(model, &sizes, growth.replicas, seed, monitor)
                 .map(Outcome::SamplerBenchmark),
@@ -231,7 +238,7 @@ impl Runner {
             (false, true, Some(file)) if shard.is_none() => {
                 let (program, file, cpus) = (&self.program, file.as_ref(), threads.unwrap_or(1));
                 let scripts = Slurm { program, file, folder: folder?, shards, cpus, seed };
-                scripts.write(&study, monitor).map(Outcome::Forecast)
+                scripts.write(study, monitor).map(Outcome::Forecast)
             }
             _ => refuse(
                 "‹slurm› needs the study in a file, and goes with neither ‹shard› nor ‹dry-run›",

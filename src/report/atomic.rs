@@ -1,7 +1,7 @@
 //! A file that appears whole or not at all.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -44,14 +44,37 @@ impl AtomicPath {
         monitor: &dyn Monitor,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let write = || {
-            let mut file = Interruptible { file: AtomicWriteFile::open(&self.0)?, monitor };
-            let mut out = io::BufWriter::with_capacity(1 << 16, &mut file);
-            fill(&mut out)?;
-            out.into_inner()?;
-            file.file.commit()
-        };
-        write().map_err(|error| monitor.tick(0).err().unwrap_or(Error::unwritable(&self.0)(error)))
+        let mut file = self.open(monitor)?;
+        file.append(fill)?;
+        file.commit()
+    }
+
+    /// For writing piece by piece. Nothing appears until the file is committed.
+    pub fn open<'a>(&'a self, monitor: &'a dyn Monitor) -> Result<OpenFile<'a>> {
+        let file = AtomicWriteFile::open(&self.0).map_err(Error::unwritable(&self.0))?;
+        let out = BufWriter::with_capacity(1 << 16, Interruptible { file, monitor });
+        Ok(OpenFile { out, path: self })
+    }
+
+    fn failure(&self, error: io::Error, monitor: &dyn Monitor) -> Error {
+        if monitor.interrupted() { Error::Interrupted } else { Error::unwritable(&self.0)(error) }
+    }
+}
+
+pub(crate) struct OpenFile<'a> {
+    out: BufWriter<Interruptible<'a>>,
+    path: &'a AtomicPath,
+}
+
+impl OpenFile<'_> {
+    pub fn append(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        fill(&mut self.out).map_err(|error| self.path.failure(error, self.out.get_ref().monitor))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let monitor = self.out.get_ref().monitor;
+        let flushed = self.out.into_inner().map_err(io::IntoInnerError::into_error);
+        flushed.and_then(|out| out.file.commit()).map_err(|error| self.path.failure(error, monitor))
     }
 }
 

@@ -13,21 +13,21 @@ use crate::{Devices, Distribution, MeasureSpread, Record, Value};
 
 /// Numbers need no quoting, so rows of them skip the CSV writer, which would double their cost.
 #[derive(Default)]
-struct Line(Vec<u8>);
+pub(super) struct Line(Vec<u8>);
 
 impl Line {
-    fn whole(&mut self, whole: u64) {
+    pub fn whole(&mut self, whole: u64) {
         self.cell(whole.format_into(&mut NumBuffer::new()));
     }
 
     /// A value that is not defined leaves its cell empty.
-    fn real(&mut self, real: f64) {
+    pub fn real(&mut self, real: f64) {
         let mut digits = ryu::Buffer::new();
         self.cell(if real.is_finite() { digits.format_finite(real) } else { "" });
     }
 
     /// A whole number has no decimal point here.
-    fn constant(&mut self, value: Option<f64>) {
+    pub fn constant(&mut self, value: Option<f64>) {
         match value.map(|value| json!(Value::Number(value))) {
             Some(number) if number.is_f64() => self.real(number.as_f64().unwrap_or_default()),
             Some(number) if number.is_number() => self.cell(&number.to_string()),
@@ -62,13 +62,13 @@ impl Line {
         line
     }
 
-    fn cell(&mut self, plain: &str) {
+    pub fn cell(&mut self, plain: &str) {
         self.0.extend_from_slice(plain.as_bytes());
         self.0.push(b',');
     }
 
     /// Writes the row, and starts another.
-    fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.0.pop();
         self.0.push(b'\n');
         out.write_all(&self.0).map(|()| self.0.clear())

@@ -25,11 +25,11 @@ enum Content {
 }
 
 /// The extension in lower case, which is empty if there is none.
-fn extension(path: &Path) -> String {
+pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-fn refusal(rule: &str, path: &Path) -> Error {
+pub(super) fn refusal(rule: &str, path: &Path) -> Error {
     Error::Parameter(format!("{rule}, not {path:?}"))
 }
 

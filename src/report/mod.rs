@@ -21,6 +21,7 @@ mod fit;
 mod nodes;
 #[cfg(feature = "plot")]
 mod plot;
+mod replicas;
 #[cfg(feature = "plot")]
 pub(crate) mod reproduce;
 mod samplers;
@@ -36,6 +37,7 @@ pub use destination::{Destination, GraphFile, NodeFile};
 pub use plot::{Drawable, figure::Figure, overlay::Overlay};
 #[cfg(feature = "plot")]
 pub(crate) use plot::{axes, figure, heat_map, overlay};
+pub use replicas::{ReplicaFile, save_replicas};
 use serde::Serialize;
 use series::Series;
 

@@ -33,6 +33,8 @@ impl Count {
     pub const NODES: Self = Self { name: "nodes", least: 1, most: 1_000_000_000_000_000 };
     /// Networks in an ensemble.
     pub const REPLICAS: Self = Self { name: "replicas", least: 1, most: 1_000_000_000 };
+    /// The number of one of them.
+    pub const REPLICA: Self = Self { name: "replica", least: 0, most: Self::REPLICAS.most - 1 };
     /// The nodes of all replicas together, so that their counts fit 64 bits.
     pub(crate) const MOST_NODES_IN_ALL: u64 = 1_000_000_000_000_000_000;
     /// The seed of exact growth.

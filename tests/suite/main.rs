@@ -19,6 +19,7 @@ mod outputs;
 mod powerlaw;
 mod public_data;
 mod reading;
+mod replicas;
 mod report;
 mod reproduce;
 mod stalls;

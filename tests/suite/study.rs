@@ -361,6 +361,119 @@ fn stored_shards_of_format_1_still_merge_and_resume() {
     assert!(desk.ends(1, "sweep s.toml -o measures").1.contains("needs a newer netgrow"));
 }
 
+const REGROWN: &str = "so they are grown again from their first replica";
+
+/// Runs `sweep` as a version with other draws would: the folder gets the growth of another seed, under the
+/// keys of `s.toml` and marked with a revision that no pair of process and sampler has.
+fn sweep_with_other_draws(desk: &Desk, folder: &str, options: &str) {
+    desk.write("other.toml", &desk.read("s.toml").replace("seed = 7", "seed = 8"));
+    let other = format!("other-{folder}");
+    desk.ends(0, &format!("sweep s.toml -o {folder}{options}"));
+    desk.ends(0, &format!("sweep other.toml -o {other}{options}"));
+    let keys = |folder: &str| {
+        let plan: serde_json::Value =
+            serde_json::from_str(&desk.read(&format!("{folder}/study.json"))).unwrap();
+        plan["points"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["key"].to_string())
+            .collect::<Vec<_>>()
+    };
+    desk.parts(folder).into_iter().for_each(|part| fs::remove_file(part).unwrap());
+    for part in desk.parts(&other) {
+        let mut text = fs::read_to_string(part).unwrap();
+        for (theirs, ours) in keys(&other).iter().zip(keys(folder)) {
+            text = text.replace(theirs, &ours);
+        }
+        let text = text.replace("\"continued\":0", "\"continued\":0,\"revision\":1000");
+        let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes());
+        desk.write(&format!("{folder}/parts/{hash:016x}.json"), &text);
+    }
+}
+
+#[test]
+fn a_point_of_other_draws_stays_while_it_is_finished_and_is_regrown_to_be_continued() {
+    let desk = Desk::new(&ENSEMBLE.replace("[2, 3]", "[3]"));
+    sweep_with_other_draws(&desk, "out", "");
+    let stored = desk.read("other-out/results.csv");
+
+    desk.write("s.toml", ENSEMBLE);
+    assert_eq!(desk.grows("sweep s.toml -o out"), 4 * 40);
+    assert_eq!(rows_of(&desk.read("out/results.csv"), "3,"), rows_of(&stored, "3,"));
+
+    desk.write("s.toml", &ENSEMBLE.replace("= 40", "= 50"));
+    let (summary, notes) = desk.ends(0, "sweep s.toml -o out --format json");
+    let summary: serde_json::Value = serde_json::from_str(&summary).unwrap();
+    assert_eq!(summary["timing"]["replicas_grown"], 4 * 50 + 4 * 10);
+    assert!(notes.contains(REGROWN) && notes.contains("m = 3") && !notes.contains("m = 2"));
+    desk.ends(0, "sweep s.toml -o fresh");
+    assert!(desk.outputs("out") == desk.outputs("fresh"));
+    assert_eq!(desk.ends(0, "sweep s.toml -o out").1, "");
+    assert!(desk.outputs("out") == desk.outputs("fresh"));
+}
+
+#[test]
+fn shards_of_other_draws_merge_with_each_other_but_not_with_new_ones() {
+    let desk = Desk::new("command = 'ensemble'\nmodel = 'ba'\nm = 2\nseed = 7\nnodes = 100\n");
+    sweep_with_other_draws(&desk, "old0", " --shard 0/2");
+    sweep_with_other_draws(&desk, "old1", " --shard 1/2");
+    desk.ends(0, "merge old0 old1 -o old");
+    desk.ends(0, "sweep other.toml -o other");
+    assert_eq!(desk.grows("sweep s.toml -o old"), 0);
+    assert_eq!(desk.read("old/results.csv"), desk.read("other/results.csv"));
+
+    desk.ends(0, "sweep s.toml -o new1 --shard 1/2");
+    let error = desk.ends(1, "merge old0 new1 -o mixed").1;
+    assert!(error.contains("different seeded draws") && !desk.path("mixed").exists(), "{error}");
+    assert!(desk.ends(0, "sweep s.toml -o old0 --shard 0/2").1.contains(REGROWN));
+    desk.ends(0, "merge old0 new1 -o mixed");
+    desk.ends(0, "sweep s.toml -o fresh");
+    assert!(desk.outputs("mixed") == desk.outputs("fresh"));
+}
+
+/// These shards were made by version 0.1.0, whose `auto` picked the sampler that is named here.
+#[test]
+fn a_study_of_the_first_release_keeps_its_points_and_its_sampler() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
+    for (name, sampler, have_changed) in [("classes", "classes", false), ("msp2", "uniform", false)]
+    {
+        let stored = fixtures.join(name);
+        let study = fs::read_to_string(stored.join("study.toml")).unwrap();
+        let desk = Desk::new(&study);
+        let mut merge = desk.command("merge -o out");
+        let merged = merge.args(["0", "1"].map(|shard| stored.join(shard))).output().unwrap();
+        assert!(merged.status.success(), "{merged:?}");
+        assert_eq!(desk.grows("sweep s.toml -o out"), 0);
+        let results = fs::read_to_string(stored.join("results.csv")).unwrap();
+        assert_eq!(desk.read("out/results.csv"), results);
+
+        let raised = study.replace("replicas = 2", "replicas = 3");
+        desk.write("s.toml", &raised);
+        assert_eq!(desk.ends(0, "sweep s.toml -o out").1.contains(REGROWN), have_changed, "{name}");
+        desk.write("named.toml", &format!("sampler = '{sampler}'\n{raised}"));
+        desk.ends(0, "sweep named.toml -o fresh");
+        assert_eq!(desk.read("out/results.csv"), desk.read("fresh/results.csv"), "{name}");
+    }
+}
+
+/// A sampler that was named and is then left to `auto` stands in for one that `auto` no longer picks.
+#[test]
+fn slurm_s_shards_keep_the_sampler_even_if_they_begin_late() {
+    let named = format!("sampler = 'simd-tree'\n{ENSEMBLE}");
+    let desk = Desk::new(&named);
+    desk.ends(0, "sweep s.toml -o whole");
+    desk.ends(0, "sweep s.toml -o out --slurm --shards 2");
+    desk.ends(0, "sweep s.toml -o out/shards/0 --shard 0/2");
+
+    desk.write("s.toml", ENSEMBLE);
+    desk.ends(0, "sweep s.toml -o out --slurm --shards 2");
+    assert_eq!(desk.grows("sweep s.toml -o out/shards/0 --shard 0/2"), 0);
+    desk.ends(0, "sweep s.toml -o out/shards/1 --shard 1/2");
+    desk.ends(0, "merge out/shards/0 out/shards/1 -o out");
+    assert_eq!(desk.read("out/results.csv"), desk.read("whole/results.csv"));
+}
+
 /// The scripts run under a stand-in for `sbatch`, in a folder whose name a shell would act on.
 #[cfg(unix)]
 #[test]

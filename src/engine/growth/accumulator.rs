@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::ReplicaValues;
 use super::measured::Measured;
 use super::observer::Observer;
 use crate::data::histogram::{Histogram, ReplicaHistograms};
@@ -25,10 +26,20 @@ pub(crate) struct EnsembleAccumulator {
     /// The replicas that the observer saw.
     #[serde(skip)]
     pub observed: u64,
+    /// Each replica at each size, in no order, if the ensemble keeps those.
+    #[serde(skip)]
+    pub(super) kept: Vec<ReplicaValues>,
     /// The adapter that grew them, and how many it left to the host to finish.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adapter: Option<String>,
     pub continued: u64,
+    /// The revision of the draws that grew them.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub revision: u32,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -39,9 +50,9 @@ pub(super) struct AtSize {
 }
 
 impl EnsembleAccumulator {
-    pub(super) fn empty(sizes: &[u64], adapter: Option<String>) -> Self {
+    pub(super) fn empty(sizes: &[u64], revision: u32, adapter: Option<String>) -> Self {
         let by_size = sizes.iter().map(|&nodes| AtSize { nodes, ..AtSize::default() }).collect();
-        Self { by_size, adapter, ..Self::default() }
+        Self { by_size, revision, adapter, ..Self::default() }
     }
 
     pub fn replicas(&self) -> u64 {
@@ -100,6 +111,11 @@ impl EnsembleAccumulator {
         std::mem::take(&mut self.groups).into_values().collect()
     }
 
+    /// Frees what is held for each replica's measures. Only later replicas may be merged in after this.
+    pub(super) fn settle(&mut self) {
+        self.by_size.iter_mut().for_each(|size| size.measured.settle());
+    }
+
     pub fn merge(mut self, other: Self) -> Self {
         for (ours, theirs) in self.by_size.iter_mut().zip(other.by_size) {
             ours.histograms.merge(theirs.histograms);
@@ -107,6 +123,7 @@ impl EnsembleAccumulator {
         }
         other.groups.iter().for_each(|(&group, counts)| self.pool(group, counts));
         self.observer.merge(other.observer);
+        self.kept.extend(other.kept);
         self.continued += other.continued;
         self
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::replica::{ProgressReporter, Replica};
-use super::{Ensemble, EnsembleAccumulator, Observer};
+use super::{Ensemble, EnsembleAccumulator, Observer, ReplicaValues};
 use crate::support::split::{Unit, on_threads, split};
 use crate::{Monitor, Result};
 
@@ -23,6 +23,7 @@ enum Pause {
 }
 
 impl Ensemble {
+    /// Grows these replicas within a stage of progress that has begun.
     pub(super) fn grow_on_cpu(
         &self,
         numbers: Range<u64>,
@@ -31,13 +32,12 @@ impl Ensemble {
     ) -> Result<EnsembleAccumulator> {
         let whole = Unit::of_ensemble(0, numbers);
         let replicas = whole.replica_count();
-        monitor.begin("exact growth", self.nodes() * replicas);
         let observed = observer.times().iter().copied().zip((0..).map(Pause::Observer));
         let counted = self.sizes.iter().copied().zip((0..).map(Pause::Count));
         let (pauses, followed) = (observed.merge(counted).collect_vec(), observer.followed());
 
         let empty = || {
-            let mut sums = EnsembleAccumulator::empty(&self.sizes, None);
+            let mut sums = self.empty_sums(None);
             (sums.observer, sums.observed) = (observer.clone(), replicas);
             sums
         };
@@ -75,6 +75,12 @@ impl Ensemble {
                     }
                     if self.grouped && nodes == self.nodes() {
                         sums.pool(number, &histogram);
+                    }
+                    if self.keeps_replicas {
+                        let values = sums.by_size[index].measured.of(number).iter().copied();
+                        let measures = self.measures.iter().copied().zip(values).collect();
+                        let counts = histogram.into_bins();
+                        sums.kept.push(ReplicaValues { replica: number, nodes, counts, measures });
                     }
                 }
             }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::factory::SimulationFactory;
 use super::replica::{ProgressReporter, Replica};
 use super::stream::{StreamKey, seed_or_fresh};
-use super::{EnsembleAccumulator, SamplerChoice, gpu_rule};
+use super::{EnsembleAccumulator, SamplerChoice, gpu_rule, revision};
 use crate::data::histogram::Histogram;
 use crate::model::Scope;
 use crate::support::number::short_whole;
@@ -64,6 +64,8 @@ pub(crate) struct Ensemble {
     /// The replicas to grow, and whether to keep their groups.
     pub numbers: Range<u64>,
     pub(super) grouped: bool,
+    /// Whether to keep each replica's own values.
+    pub(super) keeps_replicas: bool,
     /// The networks that grow at once on the CPU.
     pub(super) workers: usize,
     pub on_gpu: bool,
@@ -130,6 +132,7 @@ impl Ensemble {
             sizes,
             numbers: 0..replicas,
             grouped: false,
+            keeps_replicas: false,
             workers: 1,
         })
     }
@@ -153,6 +156,16 @@ impl Ensemble {
 
     pub fn sampler(&self) -> SamplerChoice {
         self.factory.sampler
+    }
+
+    /// The revision of its draws. Replicas of different revisions must not be merged.
+    pub fn revision(&self) -> u32 {
+        revision::of_draws(&self.model.process, self.sampler())
+    }
+
+    /// Sums over no replica yet.
+    pub(super) fn empty_sums(&self, adapter: Option<String>) -> EnsembleAccumulator {
+        EnsembleAccumulator::empty(&self.sizes, self.revision(), adapter)
     }
 
     pub fn describe(&self, run: &mut Run) {

@@ -8,10 +8,33 @@ use crate::data::graph::Graph;
 use crate::data::measure::Survey;
 use crate::{Measure, MeasureSpread, Monitor, Result, Spread};
 
-/// Each measure's value by replica. Float sums depend on their order, so the values are all kept.
+/// Each measure's value by replica. Float sums depend on their order, so the values are kept until
+/// all earlier replicas are known.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Measured(BTreeMap<u64, Vec<Option<f64>>>);
+pub(super) struct Measured {
+    values: BTreeMap<u64, Vec<Option<f64>>>,
+    /// For each measure, the sums over the replicas whose values are no longer kept.
+    #[serde(skip)]
+    settled: Vec<Welford>,
+}
+
+/// A running mean, and the sum of the squared deviations from it.
+#[derive(Clone, Copy, Default)]
+struct Welford {
+    count: f64,
+    mean: f64,
+    deviations: f64,
+}
+
+impl Welford {
+    fn add(&mut self, value: f64) {
+        let gap = value - self.mean;
+        self.count += 1.0;
+        self.mean += gap / self.count;
+        self.deviations += gap * (value - self.mean);
+    }
+}
 
 impl Measured {
     pub fn add(
@@ -24,32 +47,47 @@ impl Measured {
         let adjacency = graph.adjacency();
         let survey = Survey::new(adjacency.lists(), monitor);
         let values = measures.iter().map(|&measure| survey.value(measure));
-        self.0.insert(replica, values.collect::<Result<_>>()?);
+        self.values.insert(replica, values.collect::<Result<_>>()?);
         Ok(())
     }
 
-    pub fn width(&self) -> usize {
-        self.0.values().next().map_or(0, Vec::len)
+    /// A replica's values, if any were taken.
+    pub fn of(&self, replica: u64) -> &[Option<f64>] {
+        self.values.get(&replica).map_or(&[], Vec::as_slice)
     }
 
+    pub fn width(&self) -> usize {
+        self.values.values().next().map_or(0, Vec::len)
+    }
+
+    /// `other` must not have been settled.
     pub fn merge(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.values.extend(other.values);
+    }
+
+    /// Frees the values. From here on, only later replicas may be merged in.
+    pub fn settle(&mut self) {
+        (self.settled, self.values) = (self.sums(), BTreeMap::new());
+    }
+
+    fn sums(&self) -> Vec<Welford> {
+        let mut sums = self.settled.clone();
+        for values in self.values.values() {
+            sums.resize(values.len(), Welford::default());
+            for (sum, value) in sums.iter_mut().zip(values) {
+                value.iter().for_each(|&value| sum.add(value));
+            }
+        }
+        sums
     }
 
     pub fn spreads(&self, measures: &[Measure]) -> Vec<MeasureSpread> {
-        let spread = |(index, measure): (usize, &Measure)| {
-            let (mut count, mut mean, mut deviations) = (0.0, 0.0, 0.0);
-            for value in self.0.values().filter_map(|values| values[index]) {
-                let gap = value - mean;
-                count += 1.0;
-                mean += gap / count;
-                deviations += gap * (value - mean);
-            }
+        let spread = |(measure, Welford { count, mean, deviations }): (&Measure, _)| {
             let sd = (count > 1.0).then(|| f64::sqrt(deviations / (count - 1.0)));
             let stderr = sd.map(|sd| sd / f64::sqrt(count));
             let spread = (count > 0.0).then_some(Spread { mean, sd, stderr });
             MeasureSpread { key: measure.key(), spread, replicas: count as u64 }
         };
-        measures.iter().enumerate().map(spread).collect()
+        measures.iter().zip(self.sums()).map(spread).collect()
     }
 }

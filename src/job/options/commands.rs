@@ -129,6 +129,8 @@ const START: Syntax<String> = text(One("FILE"))
     .under("Input")
     .help("Grow from the graph in this file, whose nodes count towards --nodes");
 const OUTPUT_FILES: Syntax<String> = text(Many("FILE")).under("Output").in_study(OF_SWEEP);
+const OF_ENSEMBLE: InStudy = Nowhere("is for ensemble by itself, and no key of a study");
+const REPLICA_FILES: Syntax<String> = OUTPUT_FILES.in_study(OF_ENSEMBLE);
 const PLOT: Syntax<String> = OUTPUT_FILES.help("Save a figure, as .svg or .png");
 const CCDF: Syntax<String> =
     text(One("FORMULA")).in_study(Nowhere("is for validate by itself, and no key of a study"));
@@ -212,6 +214,10 @@ options! {
         measures: Option<MeasureList> = MEASURES,
         /// Where to grow them; auto is the CPU, and a GPU takes weights of degree alone
         backend: Option<Backend> = choice::<Backend>(),
+        /// Save each network's edges, largest degree, mean square degree and measures, as .csv
+        per_replica: Vec<String> = REPLICA_FILES,
+        /// Save each network's count of every degree, as .csv
+        per_replica_counts: Vec<String> = REPLICA_FILES,
         common: Common,
         input: Input,
     }
@@ -221,6 +227,8 @@ options! {
         model: NamedModel,
         nodes: Option<u64> = NODES,
         seed: Option<u64> = SEED,
+        /// Which replica it is, from 0, of the ensemble with the same seed and sampler [default: 0]
+        replica: Option<u64> = Syntax::new(One("I"), |_, text| Count::REPLICA.parse(text)),
         sampler: Option<SamplerChoice> = SAMPLER,
         start: Option<String> = START,
         threads: Option<u64> = THREADS,
@@ -353,6 +361,13 @@ options! {
     struct DevicesJob {
         threads: Option<u64> = THREADS,
         seed: Option<u64> = UNUSED_SEED,
+    }
+}
+
+impl EnsembleJob {
+    /// Whether it writes files while its networks grow.
+    pub(crate) fn saves_replicas(&self) -> bool {
+        !self.per_replica.is_empty() || !self.per_replica_counts.is_empty()
     }
 }
 

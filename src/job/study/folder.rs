@@ -33,6 +33,23 @@ pub(super) fn holds_study(folder: &Path) -> bool {
     folder.join(PLAN).is_file() && folder.join(PARTS).is_dir()
 }
 
+/// A Slurm task works in `shards/N` of its study's folder. This is that folder, if the path has that form.
+pub(super) fn parent_study(shard: &Path) -> Option<&Path> {
+    shard.parent().filter(|parent| parent.ends_with("shards"))?.parent()
+}
+
+/// The plan that a folder holds. It appears whole, so reading it needs no lock.
+pub(super) fn plan_in(folder: &Path) -> Result<Option<Plan>> {
+    let path = folder.join(PLAN);
+    let bytes = match fs::read(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(|error| damaged(&path, error))?,
+    };
+    let (plan, Header { checksum, .. }) = stored::<Plan>(&path, &bytes)?;
+    plan.check_consistent().map_err(|flaw| damaged(&path, flaw))?;
+    Ok(Some(Plan { is_edited: checksum.is_some() && !matches_checksum(&bytes), ..plan }))
+}
+
 /// The files with fixed names that a study in this folder may write.
 pub(crate) fn own_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let scripts = ["slurm/array.sh", "slurm/merge.sh", "slurm/submit.sh"];
@@ -105,14 +122,7 @@ impl Folder {
     }
 
     pub fn plan(&self) -> Result<Option<Plan>> {
-        let path = self.path.join(PLAN);
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|error| damaged(&path, error))?,
-        };
-        let (plan, Header { checksum, .. }) = stored::<Plan>(&path, &bytes)?;
-        plan.check_consistent().map_err(|flaw| damaged(&path, flaw))?;
-        Ok(Some(Plan { is_edited: checksum.is_some() && !matches_checksum(&bytes), ..plan }))
+        plan_in(&self.path)
     }
 
     /// Makes this the folder's plan, unless it holds another study. Results of an earlier plan go into

@@ -85,7 +85,7 @@ impl ResultSize {
             Work::Validate(_) => {
                 evaluated(growth.replicas) + validation_rows(model, growth.nodes, continuum)
             }
-            Work::Ensemble | Work::Grow | Work::Samplers(_) => 0.0,
+            Work::Ensemble | Work::Grow(_) | Work::Samplers(_) => 0.0,
         };
         Self { theory_rows, ..size }
     }

@@ -3,18 +3,14 @@
 use std::path::Path;
 
 use super::Study;
-use super::folder::holds_study;
+use super::folder::{holds_study, parent_study};
 use crate::job::idle::{self, Idle};
 use crate::{Monitor, Result};
 
 impl Study {
     /// A study that has begun in `folder` goes on as it is, since its stored work is keyed by its options.
     pub(crate) fn refuse_idle(&self, folder: Option<&Path>, monitor: &dyn Monitor) -> Result<()> {
-        let has_begun = |folder: &Path| {
-            // A Slurm task works in shards/N of the study's folder.
-            let shards = folder.parent().filter(|parent| parent.ends_with("shards"));
-            holds_study(folder) || shards.and_then(Path::parent).is_some_and(holds_study)
-        };
+        let has_begun = |path| holds_study(path) || parent_study(path).is_some_and(holds_study);
         if folder.is_some_and(has_begun) {
             return Ok(());
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::folder::{Folder, PLAN};
 use super::plan::Plan;
-use super::{StudyOutcome, abbreviated_list, results};
+use super::{StudyOutcome, abbreviated_list, results, revisions};
 use crate::job::pieces::{Pieces, as_json};
 use crate::{Error, Monitor, Result};
 
@@ -101,13 +101,22 @@ fn gather(
         _ => faults.push(format!("shards {} are missing", abbreviated_list(missing, ", "))),
     }
     monitor.begin("merge", by_index.len() as u64);
+    let mut holdings = Vec::new();
     for (&index, paths) in &by_index {
         if paths.len() > 1 {
             let paths = paths.iter().map(|path| format!("{path:?}")).join(" and ");
             faults.push(format!("shard {index}/{count} is repeated: it is given as {paths}"));
         }
-        let (mut stored, units) =
-            (Folder::to_read(paths[0], monitor)?.pieces(monitor)?, &assigned[index as usize]);
+        let stored = Folder::to_read(paths[0], monitor)?.pieces(monitor)?;
+        holdings.push((stored, &assigned[index as usize][..]));
+        monitor.tick(1)?;
+    }
+    let mut mixed = Vec::new();
+    revisions::keep_one(plan, &mut holdings, |point, stored| {
+        mixed.extend((stored.len() > 1).then(|| plan.grid.name(point)));
+        Ok(stored.last().copied().unwrap_or_default())
+    })?;
+    for ((index, paths), (mut stored, units)) in by_index.iter().zip(holdings) {
         let keys = units.iter().map(|unit| unit.key);
         let failed = keys.filter(|&key| stored.failure(key).is_some()).collect_vec();
         let missing =
@@ -118,7 +127,15 @@ fn gather(
             let left = (100.0 * share).ceil();
             faults.push(format!("shard {index}/{count}, in {:?}, is cut short, with {left}% to go; run its sweep again", paths[0]));
         }
-        monitor.tick(1)?;
+    }
+    // The shards of the earlier revision have just been listed as cut short.
+    if !faults.is_empty() && !mixed.is_empty() {
+        let (why, points) =
+            ("versions of netgrow with different seeded draws", abbreviated_list(mixed, "; "));
+        faults.insert(
+            0,
+            format!("these points were grown by {why}, and only the latest counts: {points}"),
+        );
     }
     Ok(faults)
 }

@@ -18,6 +18,7 @@ mod outcome;
 mod plan;
 mod points;
 mod results;
+mod revisions;
 mod shard;
 mod slurm;
 mod starts;

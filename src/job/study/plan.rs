@@ -82,17 +82,30 @@ impl Study {
         })
     }
 
-    /// Lets each point that leaves its sampler to `auto` go on with the one that it was begun with.
-    pub(super) fn keep_samplers(&mut self, stored: &Plan, monitor: &dyn Monitor) -> Result<()> {
-        let keys: HashSet<_> = stored.valid().map(|(_, point)| point.key).collect();
+    /// Lets each point that leaves its sampler to `auto` go on with the one that it has in the stored
+    /// plan. Returns `plan` with that change.
+    pub(super) fn keep_samplers(
+        &mut self,
+        plan: Plan,
+        stored: Option<&Plan>,
+        monitor: &dyn Monitor,
+    ) -> Result<Plan> {
+        // A key depends on the sampler, so a point whose sampler would change has lost its key.
+        let mut lost: HashSet<_> =
+            stored.iter().flat_map(|it| it.valid()).map(|(_, it)| it.key).collect();
+        let open = (0..).zip(&plan.points).filter(|(_, point)| !lost.remove(&point.key));
+        let open: Vec<usize> = open.map(|(index, _)| index).collect();
+        if lost.is_empty() {
+            return Ok(plan);
+        }
         let is_stored = |study: &Self, index| {
-            study.point(index, monitor).is_ok_and(|point| keys.contains(&point.key))
+            study.point(index, monitor).is_ok_and(|point| lost.contains(&point.key))
         };
-        for index in 0..self.grid.len() {
+        for index in open {
             monitor.tick(0)?;
             let is_auto =
                 self.job(index).is_ok_and(|job| job.growth.sampler == SamplerChoice::Auto);
-            if !is_auto || is_stored(self, index) {
+            if !is_auto {
                 continue;
             }
             let is_found = SamplerChoice::ALL.iter().any(|sampler| {
@@ -103,7 +116,7 @@ impl Study {
                 self.kept_samplers.remove(&index);
             }
         }
-        Ok(())
+        self.plan(plan.shard, monitor)
     }
 }
 

@@ -66,7 +66,7 @@ impl Study {
             Work::Theory(method) => {
                 crate::engine::theory::check(model, growth.nodes, *method).map(drop)?
             }
-            Work::Grow | Work::Samplers(_) => unreachable!("no StudyCommand does this work"),
+            Work::Grow(_) | Work::Samplers(_) => unreachable!("no StudyCommand does this work"),
         }
         let ensemble = grows.then(|| Ensemble::without_memory_check(model, growth)).transpose()?;
 
@@ -126,7 +126,7 @@ impl Point {
             Work::Validate(_) => {
                 solving + per_node * nodes + if finite < 5.0 { finite } else { 0.0 }
             }
-            Work::Ensemble | Work::Grow | Work::Samplers(_) => 0.0,
+            Work::Ensemble | Work::Grow(_) | Work::Samplers(_) => 0.0,
         }
     }
 }

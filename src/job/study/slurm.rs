@@ -30,10 +30,12 @@ pub(crate) struct Slurm<'a> {
 }
 
 impl Slurm<'_> {
-    pub fn write(&self, study: &Study, monitor: &dyn Monitor) -> Result<Forecast> {
+    pub fn write(&self, mut study: Study, monitor: &dyn Monitor) -> Result<Forecast> {
         let (plan, cpus) = (study.plan(None, &Quiet::new(monitor))?, self.cpus);
         plan.check(study.skip_invalid, true)?;
         let folder = Folder::to_write(self.folder, monitor)?;
+        let stored = folder.plan()?;
+        let plan = study.keep_samplers(plan, stored.as_ref(), &Quiet::new(monitor))?;
         // Shards that have begun are resumed, so their number stays.
         let begun = Folder::to_read(&self.folder.join("shards/0"), monitor)?
             .plan()?
@@ -51,7 +53,7 @@ impl Slurm<'_> {
         }
         let mut forecast =
             study.forecast_of(&plan, plan.assign_units(Some(shards)), cpus, monitor)?;
-        folder.adopt(&plan, folder.plan()?.as_ref())?;
+        folder.adopt(&plan, stored.as_ref())?;
 
         let unwritable = Error::unwritable(self.folder);
         let word = |path: &Path| {

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::folder::Folder;
+use super::folder::{Folder, parent_study, plan_in};
 use super::plan::Plan;
-use super::{Shard, Study, StudyOutcome, abbreviated_list, results};
+use super::{Shard, Study, StudyOutcome, abbreviated_list, results, revisions};
 use crate::job::pieces::{Piece, Pieces, as_json};
 use crate::support::memory;
 use crate::support::monitor::Quiet;
@@ -77,6 +77,34 @@ impl Store {
     }
 }
 
+impl Study {
+    /// The stored pieces, without the growth of an unfinished point whose draws have changed since.
+    fn usable_pieces(
+        &self,
+        plan: &Plan,
+        folder: &Folder,
+        units: &[Unit],
+        monitor: &dyn Monitor,
+    ) -> Result<Pieces> {
+        let (mut holding, mut regrown) = ([(folder.pieces(monitor)?, units)], Vec::new());
+        let quiet = Quiet::new(monitor);
+        revisions::keep_one(plan, &mut holding, |index, stored| {
+            let current = self.point(index, &quiet)?.ensemble.map_or(0, |it| it.revision());
+            regrown.extend((!stored.contains(&current)).then(|| plan.grid.name(index)));
+            Ok(current)
+        })?;
+        if !regrown.is_empty() {
+            monitor.note(&format!(
+                "these points were begun by a version of netgrow with other seeded draws, so they are \
+                 grown again from their first replica:\n  {}",
+                abbreviated_list(regrown, "\n  ")
+            ));
+        }
+        let [(pieces, _)] = holding;
+        Ok(pieces)
+    }
+}
+
 impl Sweep {
     /// Checks every point, locks the folder, and reads the work that is stored there.
     pub fn open(
@@ -94,10 +122,10 @@ impl Sweep {
             study.drawn_seed = *seed;
             plan = study.plan(shard, &quiet)?;
         }
-        if let Some(stored) = stored.as_ref().filter(|stored| plan.conflict(stored).is_some()) {
-            study.keep_samplers(stored, &quiet)?;
-            plan = study.plan(shard, &quiet)?;
-        }
+        // A Slurm task that begins late must pick the samplers that the others did.
+        let of_all_shards = || plan_in(parent_study(&folder.path)?).ok()?;
+        let inherited = (stored.is_none() && shard.is_some()).then(of_all_shards).flatten();
+        let plan = study.keep_samplers(plan, stored.as_ref().or(inherited.as_ref()), &quiet)?;
         folder.adopt(&plan, stored.as_ref())?;
         if plan.invalid().next().is_some() {
             monitor.note(&format!(
@@ -105,9 +133,10 @@ impl Sweep {
                 abbreviated_list(plan.invalid(), "\n  ")
             ));
         }
-        let mut pieces = Pieces::default();
-        let missing = folder.pieces(monitor)?.take(&plan.own_units(), &mut pieces);
-        pieces.forget_failures();
+        let (mut pieces, units) = (Pieces::default(), plan.own_units());
+        let missing =
+            study.usable_pieces(&plan, &folder, &units, monitor)?.take(&units, &mut pieces);
+        pieces.retain(|piece| piece.failure().is_none());
         let unsaved = Vec::new();
         let store = Store { folder, pieces, unsaved, unsaved_bytes: 0, start, last_save: start };
         Ok(Self { study, plan, missing, store })

@@ -45,9 +45,9 @@ fn grow(
     let (mut valid, mut accumulators) = (Vec::new(), Vec::new());
     for (job, plan) in plans.into_iter().enumerate() {
         accumulators.push(plan.map(|plan| {
-            let sizes = &plan.ensemble.sizes;
+            let sums = plan.ensemble.empty_sums(Some(gpu.adapter.to_string()));
             valid.push((job, plan));
-            EnsembleAccumulator::empty(sizes, Some(gpu.adapter.to_string()))
+            sums
         }));
     }
     let sizes = valid.iter().map(|(_, plan)| plan.ensemble.nodes() * plan.replicas().len() as u64);

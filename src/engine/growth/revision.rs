@@ -1,0 +1,13 @@
+//! Which seeded draws have changed between releases, so that a study never mixes old and new ones.
+
+use super::SamplerChoice;
+use crate::model::Process;
+
+/// Each entry is one change, and says which pairs of a process and a sampler it gave other networks
+/// for the same seed. A GPU counts as `classes`. Stored studies depend on this list, so it only grows.
+const CHANGES: &[fn(&Process, SamplerChoice) -> bool] = &[];
+
+/// How many changes this pair's draws have had.
+pub(super) fn of_draws(process: &Process, sampler: SamplerChoice) -> u32 {
+    CHANGES.iter().filter(|concerns| concerns(process, sampler)).count() as u32
+}
