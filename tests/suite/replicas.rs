@@ -137,15 +137,17 @@ fn what_cannot_give_each_replica_is_refused_and_leaves_no_file() {
     }
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_keeps_the_old_file_and_leaves_no_other() {
     let desk = Desk::new("");
     desk.write("v.csv", "old");
-    let job = format!("ensemble ba --m 2 --nodes 100 --replicas 1e9 {FILES}");
+    let job = format!("ensemble ba --m 2 --nodes 100 --replicas 1e7 {FILES}");
     let mut child = desk.command(&job).spawn().unwrap();
-    let is_long = |name: &String| fs::metadata(desk.path(name)).is_ok_and(|file| file.len() > 999);
-    while !desk.names().iter().any(is_long) {
+    // The files have no name until they are complete.
+    let open_files = format!("/proc/{}/fd", child.id());
+    let is_long = |open: fs::DirEntry| fs::metadata(open.path()).is_ok_and(|it| it.len() > 999);
+    while !fs::read_dir(&open_files).unwrap().flatten().any(is_long) {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(5));
     }

@@ -436,7 +436,7 @@ fn shards_of_other_draws_merge_with_each_other_but_not_with_new_ones() {
 #[test]
 fn a_study_of_the_first_release_keeps_its_points_and_its_sampler() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    for (name, sampler, have_changed) in [("classes", "classes", false), ("msp2", "uniform", false)]
+    for (name, sampler, have_changed) in [("classes", "classes", false), ("msp2", "uniform", true)]
     {
         let stored = fixtures.join(name);
         let study = fs::read_to_string(stored.join("study.toml")).unwrap();

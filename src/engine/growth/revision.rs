@@ -5,7 +5,10 @@ use crate::model::Process;
 
 /// Each entry is one change, and says which pairs of a process and a sampler it gave other networks
 /// for the same seed. A GPU counts as `classes`. Stored studies depend on this list, so it only grows.
-const CHANGES: &[fn(&Process, SamplerChoice) -> bool] = &[];
+const CHANGES: &[fn(&Process, SamplerChoice) -> bool] = &[
+    // 0.2.0: `msp2` and `mspn`, on every sampler.
+    |process, _| process.mixture().is_some(),
+];
 
 /// How many changes this pair's draws have had.
 pub(super) fn of_draws(process: &Process, sampler: SamplerChoice) -> u32 {
