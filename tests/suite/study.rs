@@ -436,7 +436,8 @@ fn shards_of_other_draws_merge_with_each_other_but_not_with_new_ones() {
 #[test]
 fn a_study_of_the_first_release_keeps_its_points_and_its_sampler() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    for (name, sampler, have_changed) in [("classes", "classes", false), ("msp2", "uniform", true)]
+    for (name, sampler, regrown) in
+        [("classes", "classes", 0), ("msp2", "uniform", 2), ("aging", "edge-array", 1)]
     {
         let stored = fixtures.join(name);
         let study = fs::read_to_string(stored.join("study.toml")).unwrap();
@@ -450,7 +451,9 @@ fn a_study_of_the_first_release_keeps_its_points_and_its_sampler() {
 
         let raised = study.replace("replicas = 2", "replicas = 3");
         desk.write("s.toml", &raised);
-        assert_eq!(desk.ends(0, "sweep s.toml -o out").1.contains(REGROWN), have_changed, "{name}");
+        let notes = desk.ends(0, "sweep s.toml -o out").1;
+        let named = notes.lines().skip_while(|line| !line.contains(REGROWN)).skip(1);
+        assert_eq!(named.count(), regrown, "{name}: {notes}");
         desk.write("named.toml", &format!("sampler = '{sampler}'\n{raised}"));
         desk.ends(0, "sweep named.toml -o fresh");
         assert_eq!(desk.read("out/results.csv"), desk.read("fresh/results.csv"), "{name}");

@@ -8,6 +8,11 @@ use crate::model::Process;
 const CHANGES: &[fn(&Process, SamplerChoice) -> bool] = &[
     // 0.2.0: `msp2` and `mspn`, on every sampler.
     |process, _| process.mixture().is_some(),
+    // 0.2.0: `fitness` and `aging` on `edge-array`.
+    |process, sampler| {
+        let nodes_differ = process.attachment().is_some_and(|it| !it.depends_on_degree_alone());
+        nodes_differ && sampler == SamplerChoice::EdgeArray
+    },
 ];
 
 /// How many changes this pair's draws have had.

@@ -9,7 +9,7 @@ use crate::engine::growth::{Ensemble, StreamKey};
 use crate::engine::theory::RateEquation;
 use crate::job::model_job::{ModelJob, Work};
 use crate::model::Scope;
-use crate::{Method, Monitor, Result};
+use crate::{Method, Model, Monitor, Result, SamplerChoice};
 
 /// What a stored plan keeps of a point. Its costs are in nanoseconds of one thread.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl Study {
 
         let algorithm = match (&ensemble, &*work) {
             (Some(ensemble), _) if ensemble.on_gpu => "gpu",
-            (Some(ensemble), _) => ensemble.sampler().name(),
+            (Some(ensemble), _) => stored_sampler(ensemble.sampler(), model).name(),
             (_, Work::Theory(method)) => method.name(),
             _ => "",
         };
@@ -89,6 +89,16 @@ impl Study {
             growth.measures.iter().map(|measure| measure.key()).join(","),
         );
         Ok(Point { key: xxh3_64(identity.as_bytes()), job, ensemble, takes_drawn_seed })
+    }
+}
+
+/// `edge-array` hands some jobs to `age-blocks`. Those have the same draws as ever, and keep their keys.
+fn stored_sampler(sampler: SamplerChoice, model: &Model) -> SamplerChoice {
+    match sampler {
+        SamplerChoice::AgeBlocks if SamplerChoice::EdgeArray.obstacle(model).is_some() => {
+            SamplerChoice::EdgeArray
+        }
+        _ => sampler,
     }
 }
 
