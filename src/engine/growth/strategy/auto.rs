@@ -76,8 +76,9 @@ fn keeps_enough_ends(model: &Model, attachment: &Attachment, nodes: f64) -> bool
 /// The leap's cost for an edge falls as the network grows, and the other samplers' does not.
 fn leap_is_faster(attachment: &Attachment, nodes: u64) -> bool {
     let Attachment { m, weight, .. } = attachment;
-    let has_dear_epochs = weight.has_running_delta() || m.fract() > 0.0;
-    let least = f64::max(if has_dear_epochs { 4e5 } else { 2e5 }, 1e4 * m);
+    // The edge array is a quicker rival, and a running delta makes epochs shorter.
+    let least = if weight.is_linear() || weight.has_running_delta() { 1.2e5 } else { 4e4 };
+    let least = least * if m.fract() > 0.0 { 1.5 } else { 1.0 } * f64::max(1.0, m / 50.0);
     if (nodes as f64) < least {
         return false;
     }
