@@ -137,6 +137,8 @@ fn auto_takes_it_for_large_networks_that_need_no_graph() {
         ("entropic --m 1 --epsilon 0.01", 1_000_000, false),
         ("custom --m 2 --weight k^0.8/(1+k/200)", 1_000_000, true),
         ("nonlinear --m 1 --power 1.5", 1_000_000, false),
+        ("attractive --m 1 --offset -0.999", 1_000_000, false),
+        ("custom --m 1 --weight 1+800*exp(-(k-35)^2)", 1_000_000, true),
         ("nonlinear --m 1 --power -30", 1_000_000, false),
     ] {
         let run = netgrow::ensemble(&model(text), &growth(nodes, 1), &Silent).unwrap().run;

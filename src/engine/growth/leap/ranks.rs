@@ -1,10 +1,13 @@
 //! Puts the tracked ticks at random places among all of an epoch's ticks.
 
+use rand::RngExt;
 use rand::distr::{Distribution, Uniform};
 
 use crate::engine::growth::stream::Stream;
 
 const NODE_BITS: u32 = 26;
+/// With most slots of the table empty, few ticks have to look past their own.
+const SLOTS_PER_TICK: usize = 4;
 
 /// A place in a sequence of ticks or picks, and the tracked node that it belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,13 +64,42 @@ impl Ranks {
     pub fn draw(&mut self, nodes: usize, singles: u64, rng: &mut Stream) -> &[Event] {
         let (ticks, all) = (self.len(), self.len() as u64 + singles);
         assert!(nodes < 1 << NODE_BITS && all < Event::NONE.place() / 2, "the epoch is too long");
-        let Ok(uniform) = Uniform::new(0, all) else { return &[] };
-        // With most slots empty, few ticks have to look past their own.
-        let slots = 4 * ticks;
-        if self.table.len() <= slots + ticks {
-            self.table.resize(slots + ticks + 1, Event::NONE);
+        if self.table.len() <= (SLOTS_PER_TICK + 1) * ticks {
+            self.table.resize((SLOTS_PER_TICK + 1) * ticks + 1, Event::NONE);
             self.sorted.resize(ticks + 1, Event::NONE);
         }
+        // Where most ticks are tracked, most ranks that were drawn would be taken already.
+        let end = if singles <= 2 * ticks as u64 {
+            self.shuffle(all as usize, rng)
+        } else {
+            self.insert(all, rng)
+        };
+        let (sorted, mut found) = (self.sorted.as_mut_slice(), 0);
+        for slot in &mut self.table[..end] {
+            let tick = std::mem::replace(slot, Event::NONE);
+            sorted[found] = tick;
+            found += usize::from(tick != Event::NONE);
+        }
+        &sorted[..ticks]
+    }
+
+    /// Gives the table a slot for each of `all` ranks. Returns the slots that it used.
+    fn shuffle(&mut self, all: usize, rng: &mut Stream) -> usize {
+        let table = &mut self.table[..all];
+        for (rank, &node) in (all - self.owners.len()..).zip(&self.owners) {
+            table[rank] = Event::new(0, node as usize);
+            table.swap(rank, rng.random_range(0..=rank as u32) as usize);
+        }
+        for (rank, slot) in (0..).zip(table) {
+            slot.0 |= rank << NODE_BITS;
+        }
+        all
+    }
+
+    /// Draws each tick's rank until it finds a free one. Returns the slots that it used.
+    fn insert(&mut self, all: u64, rng: &mut Stream) -> usize {
+        let (uniform, slots) =
+            (Uniform::new(0, all).expect("there are singles"), SLOTS_PER_TICK * self.len());
         let (table, scale) = (self.table.as_mut_slice(), slots as f64 / all as f64);
         let mut end = slots;
         for &node in &self.owners {
@@ -90,13 +122,7 @@ impl Ranks {
                 }
             }
         }
-        let (sorted, mut found) = (self.sorted.as_mut_slice(), 0);
-        for slot in &mut table[..end] {
-            let tick = std::mem::replace(slot, Event::NONE);
-            sorted[found] = tick;
-            found += usize::from(tick != Event::NONE);
-        }
-        &sorted[..ticks]
+        end
     }
 
     pub fn bytes(&self) -> usize {

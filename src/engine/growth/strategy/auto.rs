@@ -4,22 +4,27 @@
 
 use super::SamplerChoice::{self, *};
 use super::edge_array::{preference_for_the_old, share_under_capacity};
-use super::stalls::{favours_newcomers, is_steep, needs_a_tree, unevenness};
-use super::{Setup, classes, leap};
+use super::stalls::{favours_newcomers, is_steep, needs_a_tree};
+use super::{Setup, leap};
 use crate::engine::growth::mixed::{is_concave, mean_degree_bound};
-use crate::model::{Attachment, Kernel, Mixture, Process, Shape, Start};
+use crate::model::{Attachment, Mixture, Process, Start};
 use crate::{Model, Network};
 
 /// The edge array stays a little ahead of the classes, but past this it would take over 32 MB.
 const MOST_STORED_ENDS: f64 = 8e6;
 
 pub(super) fn fastest(model: &Model, setup: Setup) -> SamplerChoice {
-    match &model.process {
+    let by_steps = match &model.process {
         process if setup.nodes <= Network::MOST_NODES && needs_a_tree(process, setup.nodes) => {
             Fenwick
         }
         Process::Attachment(attachment) => for_attachment(model, attachment, setup),
         Process::Mixture(mixture) => for_mixture(model, mixture, setup.nodes),
+    };
+    let can_leap = |_: &_| !setup.graph && Leap.obstacle(model).is_none();
+    match model.process.attachment().filter(can_leap) {
+        Some(attachment) if leap::is_faster(attachment, setup.nodes, by_steps) => Leap,
+        _ => by_steps,
     }
 }
 
@@ -29,9 +34,7 @@ fn for_attachment(model: &Model, attachment: &Attachment, setup: Setup) -> Sampl
     let serves = |sampler: SamplerChoice| sampler.obstacle(model).is_none();
     // In a small network most degrees are rare, and the classes would be rebuilt at almost every step.
     let is_small = nodes < if are_alike { 1500.0 + 150.0 * m } else { 2e5 };
-    if serves(Leap) && !setup.graph && leap_is_faster(attachment, setup.nodes) {
-        Leap
-    } else if serves(EdgeArray)
+    if serves(EdgeArray)
         && keeps_enough_ends(model, attachment, nodes)
         && (!are_alike || setup.graph || (m + 1.0) * nodes <= MOST_STORED_ENDS)
     {
@@ -71,26 +74,6 @@ fn keeps_enough_ends(model: &Model, attachment: &Attachment, nodes: f64) -> bool
     // The nodes of a user's start graph may be far past their capacities, and hold nearly all ends.
     share_under_capacity(attachment)
         .is_none_or(|share| share >= least && matches!(model.start, Start::Complete(_)))
-}
-
-/// The leap's cost for an edge falls as the network grows, and the other samplers' does not.
-fn leap_is_faster(attachment: &Attachment, nodes: u64) -> bool {
-    let Attachment { m, weight, .. } = attachment;
-    // The edge array is a quicker rival, and a running delta makes epochs shorter.
-    let least = if weight.is_linear() || weight.has_running_delta() { 1.2e5 } else { 4e4 };
-    let least = least * if m.fract() > 0.0 { 1.5 } else { 1.0 } * f64::max(1.0, m / 50.0);
-    if (nodes as f64) < least {
-        return false;
-    }
-    if nodes > Network::MOST_NODES {
-        // Past both limits, the error should give the leap's.
-        return nodes <= leap::most_nodes(attachment) || nodes > classes::MOST_NODES;
-    }
-    let suits = |kernel: &Kernel| {
-        kernel.shape() != Shape::Condensing
-            && nodes as f64 >= least * unevenness(kernel, nodes as f64)
-    };
-    weight.kernel().is_none_or(suits)
 }
 
 fn for_mixture(model: &Model, mixture: &Mixture, nodes: u64) -> SamplerChoice {

@@ -2,9 +2,10 @@
 
 use fearless_simd::Level;
 
-use super::{Constructor, Setup, Strategy, classes};
+use super::stalls::unevenness;
+use super::{Constructor, SamplerChoice, Setup, Strategy, classes};
 use crate::engine::growth::leap::Leap;
-use crate::model::{Attachment, Shape};
+use crate::model::{Attachment, Kernel, Shape};
 use crate::{Count, Model, Network};
 
 pub(super) const STRATEGY: Strategy = Strategy {
@@ -18,7 +19,7 @@ pub(super) const STRATEGY: Strategy = Strategy {
 };
 
 /// The largest network that it grows.
-pub(super) fn most_nodes(attachment: &Attachment) -> u64 {
+fn most_nodes(attachment: &Attachment) -> u64 {
     /// Up to this m^2 N, the sums of squares over a whole ensemble fit 128 bits.
     const MOST_SQUARES: f64 = 1e19;
     // Each link of a hub is tracked, so where hubs take most links nothing is gained.
@@ -26,6 +27,27 @@ pub(super) fn most_nodes(attachment: &Attachment) -> u64 {
         return Network::MOST_NODES;
     }
     Count::NODES.most.min((MOST_SQUARES / (attachment.m * attachment.m)) as u64)
+}
+
+/// Whether it beats `rival`, the best of the samplers that make every step. Its cost for an edge
+/// falls as the network grows, and theirs does not. The sizes are where `netgrow samplers` shows them to cross.
+pub(super) fn is_faster(attachment: &Attachment, nodes: u64, rival: SamplerChoice) -> bool {
+    if nodes > Network::MOST_NODES {
+        // Past both limits, the error should give the leap's.
+        return nodes <= most_nodes(attachment) || nodes > classes::MOST_NODES;
+    }
+    let (Attachment { m, weight, .. }, nodes) = (attachment, nodes as f64);
+    // The edge array is a quicker rival, and a running delta makes epochs shorter.
+    let least = if weight.is_linear() || weight.has_running_delta() { 1.2e5 } else { 4e4 };
+    let least = least * if m.fract() > 0.0 { 1.5 } else { 1.0 } * f64::max(1.0, m / 50.0);
+    // The cost goes as the square root of the unevenness, and a tree is ten times as slow as the rest.
+    let allowed = if rival == SamplerChoice::Fenwick { 300.0 } else { 3.0 };
+    let suits = |kernel: &Kernel| {
+        kernel.shape() != Shape::Condensing
+            && Tail::of(attachment, nodes).share_of_hubs < 0.8
+            && unevenness(kernel, nodes) <= allowed * nodes / least
+    };
+    nodes >= least && nodes <= most_nodes(attachment) as f64 && weight.kernel().is_none_or(suits)
 }
 
 fn nanoseconds_per_edge(attachment: &Attachment, nodes: f64) -> f64 {

@@ -41,7 +41,7 @@ pub(super) fn unevenness(kernel: &Kernel, nodes: f64) -> f64 {
         std::iter::successors(Some(kernel.m.floor()), |degree| Some((degree * 1.0625).ceil()));
     let rises = degrees.take_while(|&k| k < nodes).map(|k| kernel.at(k + 1.0) - kernel.at(k));
     let steepness = rises.fold(0.0, f64::max) / weight_per_link;
-    steepness.max(fall_from_m_to_2m(kernel) / (4.0 * kernel.m)).max(1.0)
+    steepness.max(fall_from_m_to_2m(kernel) / kernel.m)
 }
 
 /// The factor by which a newcomer outweighs a node of the mean degree.
