@@ -46,15 +46,19 @@ impl SteadyState {
 /// `(P(K = k), P(K >= k))` from the least degree on, without end, for a weight that is constant in time.
 pub(crate) fn rows(weight: DegreeWeight, m: f64, mu: f64) -> impl Iterator<Item = (f64, f64)> {
     let (level, links) = (weight.level(&DegreeSums::default()), Links::new(m));
-    (u64::from(links.least)..).scan(1.0, move |at_least: &mut f64, degree| {
-        let weight = weight.term(degree as f64).weight(level);
-        let per_weight = 1.0 / (mu + weight);
-        let born_above = links.share(degree + 1);
-        let passing = *at_least - born_above;
-        let row = (passing * mu * per_weight, *at_least);
-        *at_least = passing * (weight * per_weight) + born_above;
-        Some(row)
-    })
+    (u64::from(links.least)..).scan(
+        1.0,
+        #[inline(always)]
+        move |at_least: &mut f64, degree| {
+            let weight = weight.term(degree as f64).weight(level);
+            let per_weight = 1.0 / (mu + weight);
+            let born_above = links.share(degree + 1);
+            let passing = *at_least - born_above;
+            let row = (passing * mu * per_weight, *at_least);
+            *at_least = passing * (weight * per_weight) + born_above;
+            Some(row)
+        },
+    )
 }
 
 /// The sum of `shares`, which are P(K >= k) from the degree `first` on. So many `terms` are summed.
