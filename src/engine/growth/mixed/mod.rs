@@ -32,7 +32,7 @@ use crate::support::memory;
 use crate::{Error, Graph, Result};
 
 /// A mechanism, with what one replica keeps for it.
-enum Way {
+enum MechanismState {
     Local(Numerator),
     Copy(Numerator),
     SelfAging(self_aging::Thinned),
@@ -45,7 +45,7 @@ enum Way {
 pub(super) struct Mixed {
     network: Network,
     shares: Vec<Share>,
-    ways: Vec<Way>,
+    mechanisms: Vec<MechanismState>,
     indexed: Vec<Box<dyn IndexedMechanism>>,
     schedule: Schedule,
     coins: Predrawn<2>,
@@ -62,31 +62,31 @@ impl Mixed {
         let mut indexed = Vec::new();
         let mut on_index = |mechanism| {
             indexed.push(mechanism);
-            Way::Indexed(indexed.len() - 1)
+            MechanismState::Indexed(indexed.len() - 1)
         };
-        let way = |(mechanism, shift): &(MechanismKind, Option<u32>)| match (mechanism, *shift) {
-            (&MechanismKind::Local { alpha }, _) => Way::Local(Numerator::new(alpha)),
-            (&MechanismKind::Copy { p }, _) => Way::Copy(Numerator::new(p)),
+        let state = |(mechanism, shift): &(MechanismKind, Option<u32>)| match (mechanism, *shift) {
+            (&MechanismKind::Local { alpha }, _) => MechanismState::Local(Numerator::new(alpha)),
+            (&MechanismKind::Copy { p }, _) => MechanismState::Copy(Numerator::new(p)),
             (&MechanismKind::SelfAging(weight), _) if proposals == Proposals::Index => {
                 on_index((index.self_aging)(weight, layout.nodes))
             }
-            (&MechanismKind::SelfAging(weight), _) => {
-                Way::SelfAging(self_aging::Thinned::new(weight, proposals == Proposals::Ends))
-            }
+            (&MechanismKind::SelfAging(weight), _) => MechanismState::SelfAging(
+                self_aging::Thinned::new(weight, proposals == Proposals::Ends),
+            ),
             (MechanismKind::Kernel(kernel), Some(shift)) => {
-                Way::Kernel(kernel::ByEnds::new(kernel.clone(), shift))
+                MechanismState::Kernel(kernel::ByEnds::new(kernel.clone(), shift))
             }
             (MechanismKind::Kernel(kernel), None) => on_index((index.kernel)(kernel, layout.nodes)),
-            (MechanismKind::Custom(mechanism), _) => Way::Custom(mechanism.clone()),
+            (MechanismKind::Custom(mechanism), _) => MechanismState::Custom(mechanism.clone()),
         };
-        let ways = blueprint.mechanisms.iter().map(way).collect();
+        let mechanisms = blueprint.mechanisms.iter().map(state).collect();
         for mechanism in &mut indexed {
             start.degrees().for_each(|degree| mechanism.add_node(&[], degree));
         }
         Ok(Self {
             network: Network::starting_from(start, layout)?,
             shares: blueprint.shares.clone(),
-            ways,
+            mechanisms,
             indexed,
             schedule: Schedule::new(start.nodes() as usize),
             coins: Predrawn::default(),
@@ -113,24 +113,24 @@ impl Mixed {
 
             let Step { mechanism, chosen } = self.schedule.of(newcomer);
             let (coins, targets) = (&mut self.coins, &mut self.targets);
-            let links = match &mut self.ways[mechanism as usize] {
-                &mut Way::Local(alpha) => {
+            let links = match &mut self.mechanisms[mechanism as usize] {
+                &mut MechanismState::Local(alpha) => {
                     let Some(list) = network.complete_list(chosen) else { break };
                     copying::link(network, (chosen, list), (alpha, |degree| degree), coins, rng)
                 }
-                &mut Way::Copy(p) => {
+                &mut MechanismState::Copy(p) => {
                     let Some(list) = network.complete_list(chosen) else { break };
                     copying::link(network, (chosen, list), (p, |_| 1), coins, rng)
                 }
-                Way::SelfAging(thinned) => thinned.link(network, coins, rng),
-                Way::Kernel(by_ends) => by_ends.link(network, rng)?,
-                &mut Way::Indexed(place) => {
+                MechanismState::SelfAging(thinned) => thinned.link(network, coins, rng),
+                MechanismState::Kernel(by_ends) => by_ends.link(network, rng)?,
+                &mut MechanismState::Indexed(place) => {
                     targets.clear();
                     self.indexed[place].choose(rng, targets)?;
                     network.link_to(targets)
                 }
-                Way::Custom(_) if network.pending.step_count() > 0 => break,
-                Way::Custom(mechanism) => {
+                MechanismState::Custom(_) if network.pending.step_count() > 0 => break,
+                MechanismState::Custom(mechanism) => {
                     ask(&**mechanism, network, rng, targets)?;
                     network.link_to(targets)
                 }

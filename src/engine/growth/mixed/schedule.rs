@@ -52,10 +52,10 @@ impl Schedule {
     #[inline(never)]
     fn draw_steps(&mut self, shares: &[Share], coins: &mut Predrawn<2>, rng: &mut impl Rng) {
         let words = coins.take(8 * AHEAD, 0, rng).as_flattened().as_chunks().0;
-        let (ways, nodes) = words.split_at(AHEAD);
+        let (choices, nodes) = words.split_at(AHEAD);
         let mut mechanisms = [0; AHEAD];
         for share in &shares[1..] {
-            for (mechanism, &word) in mechanisms.iter_mut().zip(ways) {
+            for (mechanism, &word) in mechanisms.iter_mut().zip(choices) {
                 *mechanism += u32::from(u64::from_le_bytes(word) >= share.first_word);
             }
         }
