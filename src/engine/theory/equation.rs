@@ -1,7 +1,7 @@
 //! Which rate equations a model has, and what they cost.
 
 use super::finite::FiniteEquation;
-use super::{Method, Reach, Solution, leap, rate};
+use super::{Method, Reach, Solution, jump, rate};
 use crate::model::{Attachment, Continuum, Shape, Weight};
 use crate::{Error, Model, Monitor, Result};
 
@@ -55,8 +55,8 @@ impl<'a> RateEquation<'a> {
         let ceiling = weight.ceiling().unwrap_or(f64::INFINITY) + delta;
         let start_hub = f64::from(self.model.start.degrees().max().unwrap_or(0));
         let bins = (reach.min(ceiling).max(start_hub) - m).min(nodes);
-        let leaping = leap::updates_per_step(bins, bins / nodes / 2.0);
-        let per_step = if weight.follows_size() { bins } else { bins.min(leaping) };
+        let jumping = jump::updates_per_step(bins, bins / nodes / 2.0);
+        let per_step = if weight.follows_size() { bins } else { bins.min(jumping) };
         // Besides its bins, a step costs about as much as 64 of them.
         self.attachment.depends_on_degree_alone().then_some(nodes * (per_step + 64.0))
     }

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::Solution;
 use super::bins::Bins;
 use super::conservation::{check_links, check_nodes};
-use super::leap::{expected_steps, leap, updates_per_step};
+use super::jump::{expected_steps, jump, updates_per_step};
 use crate::model::{Attachment, DegreeWeight, Links, Start, Weight};
 use crate::{Distribution, Error, Monitor, Result};
 
@@ -14,17 +14,17 @@ const NAME: &str = "finite-N rate equation";
 const LEAST_LISTED: f64 = 1e-14;
 /// Bin updates between two reports of progress.
 const UPDATES_PER_TICK: usize = 1 << 22;
-/// A leap costs about as much as this many steps.
-const SHORT_LEAP: u64 = 300;
-/// A leap holds a running delta at its middle value, so delta may move by only this share of the level.
-const DRIFT_PER_LEAP: f64 = 1e-6;
+/// A jump costs about as much as this many steps.
+const SHORT_JUMP: u64 = 300;
+/// A jump holds a running delta at its middle value, so delta may move by only this share of the level.
+const DRIFT_PER_JUMP: f64 = 1e-6;
 
 /// The expected counts of a growing network.
 pub(super) struct FiniteEquation<'a> {
     weight: &'a DegreeWeight,
     epsilon: Option<f64>,
-    /// Leaps need a weight that does not change with the size.
-    may_leap: bool,
+    /// Jumps need a weight that does not change with the size.
+    may_jump: bool,
     links: Links,
     start: &'a Start,
     bins: Bins,
@@ -53,7 +53,7 @@ impl<'a> FiniteEquation<'a> {
         let mut equation = Self {
             weight,
             epsilon: attachment.epsilon,
-            may_leap: !weight.follows_size(),
+            may_jump: !weight.follows_size(),
             links,
             start,
             bins,
@@ -73,16 +73,16 @@ impl<'a> FiniteEquation<'a> {
     /// Steps on to `end` nodes.
     pub fn solve(mut self, end: u64, monitor: &dyn Monitor) -> Result<Solution> {
         monitor.begin("rate equation", end - self.nodes);
-        let (mut reported, mut updates, mut next_leap) = (self.nodes, 0, 0);
+        let (mut reported, mut updates, mut next_jump) = (self.nodes, 0, 0);
         let (mut dependence, newcomers) = (0.0, (end - self.nodes) as f64);
         while self.nodes < end {
-            if self.nodes >= next_leap {
+            if self.nodes >= next_jump {
                 let (from, target_chance) = (self.nodes, self.mean_chance_of_targets()?);
-                let steps = self.try_leap(end);
-                // Looking for a leap costs a step or two, so after a poor one it waits a while.
-                next_leap = self.nodes + if steps < SHORT_LEAP { self.nodes / 8 + 1 } else { 0 };
-                dependence += target_chance * (next_leap.min(end) - from) as f64 / newcomers;
-                updates += SHORT_LEAP as usize * self.bins.counts.len();
+                let steps = self.try_jump(end);
+                // Looking for a jump costs a step or two, so after a poor one it waits a while.
+                next_jump = self.nodes + if steps < SHORT_JUMP { self.nodes / 8 + 1 } else { 0 };
+                dependence += target_chance * (next_jump.min(end) - from) as f64 / newcomers;
+                updates += SHORT_JUMP as usize * self.bins.counts.len();
             } else {
                 self.step()?;
                 updates += self.bins.counts.len();
@@ -211,22 +211,22 @@ impl<'a> FiniteEquation<'a> {
     }
 
     /// Makes many steps at once, if the weight allows that and it saves time. Returns how many.
-    fn try_leap(&mut self, end: u64) -> u64 {
+    fn try_jump(&mut self, end: u64) -> u64 {
         let (width, m) = (self.bins.counts.len() as f64, self.links.mean());
         let chance = m * self.bins.greatest_weight(self.level) / self.total_weight;
-        if !self.may_leap || updates_per_step(width, chance) >= width {
+        if !self.may_jump || updates_per_step(width, chance) >= width {
             return 0;
         }
         let (mut most, mut level) = (end - self.nodes, self.level);
         if self.weight.has_running_delta() {
-            let steady = DRIFT_PER_LEAP * level / self.delta_per_step.abs();
+            let steady = DRIFT_PER_JUMP * level / self.delta_per_step.abs();
             most = most.min(steady.min(expected_steps(chance)) as u64);
-            if most < SHORT_LEAP {
+            if most < SHORT_JUMP {
                 return 0;
             }
             level += self.delta_per_step * (most - 1) as f64 / 2.0;
         }
-        let steps = leap(&mut self.bins, (self.weight, level), self.links, most);
+        let steps = jump(&mut self.bins, (self.weight, level), self.links, most);
         self.nodes += steps;
         self.update_level(steps.max(1));
         steps
@@ -240,22 +240,22 @@ mod tests {
     use crate::data::histogram::Distance;
     use crate::model::Kernel;
 
-    /// With leaps, and with single steps.
+    /// With jumps, and with single steps.
     fn solve_both_ways(weight: DegreeWeight, m: f64, nodes: u64) -> [Distribution; 2] {
         let (attachment, start) = (Attachment::by_degree(m, weight), Start::Complete(m as u32 + 2));
-        [true, false].map(|may_leap| {
-            let equation = FiniteEquation { may_leap, ..FiniteEquation::new(&attachment, &start) };
+        [true, false].map(|may_jump| {
+            let equation = FiniteEquation { may_jump, ..FiniteEquation::new(&attachment, &start) };
             equation.solve(nodes, &Silent).unwrap().distribution
         })
     }
 
     #[test]
-    fn leaps_give_what_single_steps_do() {
+    fn jumps_give_what_single_steps_do() {
         for (m, power) in [(1.0, 1.0), (12.5, 0.9)] {
             let kernel = Kernel::new(m, move |k| libm::pow(k, power));
-            let [leapt, stepped] = solve_both_ways(DegreeWeight::Kernel(kernel), m, 100_000);
-            assert!(leapt != stepped && leapt.degree == stepped.degree);
-            for (ours, theirs) in std::iter::zip(leapt.pk, stepped.pk) {
+            let [jumped, stepped] = solve_both_ways(DegreeWeight::Kernel(kernel), m, 100_000);
+            assert!(jumped != stepped && jumped.degree == stepped.degree);
+            for (ours, theirs) in std::iter::zip(jumped.pk, stepped.pk) {
                 // The bins past the last are cut at other times.
                 assert!((ours - theirs).abs() < 1e-11 * theirs + 1e-23, "{ours} is not {theirs}");
             }
@@ -263,11 +263,11 @@ mod tests {
     }
 
     #[test]
-    fn leaps_follow_a_running_delta() {
+    fn jumps_follow_a_running_delta() {
         for (m, capacity) in [(2.0, 900.0), (5.0, 1e5)] {
-            let [leapt, stepped] =
+            let [jumped, stepped] =
                 solve_both_ways(DegreeWeight::with_capacity(capacity, None), m, 500_000);
-            let ks = Distance::between(&leapt, &stepped).ks;
+            let ks = Distance::between(&jumped, &stepped).ks;
             assert!(ks > 0.0 && ks < 1e-8, "{ks:e}");
         }
     }

@@ -5,7 +5,7 @@ mod conservation;
 mod equation;
 mod finite;
 mod inverse;
-mod leap;
+mod jump;
 mod listing;
 mod rate;
 

@@ -12,23 +12,23 @@ use crate::model::{Links, Weight};
 
 /// The powers of P in a mix.
 const POWERS: usize = 128;
-/// A leap ends once the last power has this share, since what passes it is lost.
+/// A jump ends once the last power has this share, since what passes it is lost.
 const LAST_SHARE: f64 = 1e-25;
 /// About how many times P has been applied by then, on average.
 const MOVES: f64 = 42.0;
 
-/// The bin updates that a step costs within leaps, where p is about `chance`.
+/// The bin updates that a step costs within jumps, where p is about `chance`.
 pub(super) fn updates_per_step(bins: f64, chance: f64) -> f64 {
     2.0 * POWERS as f64 * (1.0 + 1.5 * bins * chance / MOVES)
 }
 
-/// A leap nearly always reaches this many steps, where p is about `chance`.
+/// A jump nearly always reaches this many steps, where p is about `chance`.
 pub(super) fn expected_steps(chance: f64) -> f64 {
     0.75 * MOVES / chance
 }
 
 /// Makes up to `most` steps, and returns how many. It stops before a step that would clip a chance at 1.
-pub(super) fn leap(
+pub(super) fn jump(
     bins: &mut Bins,
     (weight, level): (&dyn Weight, f64),
     links: Links,
