@@ -89,6 +89,12 @@ def test_bad_input_raises_the_command_s_message_with_keywords():
             call()
 
 
+def test_the_leap_counts_more_nodes_than_32_bits_hold():
+    result = netgrow.ensemble("constrained", m=2, capacity=5, delta=0, nodes=10**10, replicas=2)
+    assert result.run["sampler"] == "leap"
+    assert result.count.sum() == 2 * 10**10 and result.degree.tolist() == [2, 3, 4, 5]
+
+
 def test_results_pickle_and_draw_themselves(tmp_path):
     graph = netgrow.grow("ba", m=2, nodes=300, seed=1)
     validation = netgrow.validate("constrained", **MODEL, nodes=500, seed=1)

@@ -25,7 +25,7 @@ impl Features {
         let group = &mut self.groups[(replica % MOST_GROUPS) as usize];
         group[0] += histogram.max_degree() as f64;
         for &(degree, count) in histogram.bins().iter().filter(|&&(degree, _)| degree > 0) {
-            let steps = (4.0 * libm::log2(degree as f64)) as usize;
+            let steps = ((4.0 * libm::log2(degree as f64)) as usize).min(STEPS - 1);
             group[1..=steps + 1].iter_mut().for_each(|at_least| *at_least += count as f64);
         }
     }
