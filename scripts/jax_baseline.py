@@ -1,7 +1,7 @@
 """Times Eq 15 as a user would write it: the formula and `bincount` under `jax.jit`.
 
-Takes N, and prints JSON. f32 is what JAX does by default, and it misplaces nodes; f64 is
-the like of netgrow's result. Each is timed for a few seconds on chunks spread evenly over
+Takes N and the seconds for each type, and prints JSON. f32 is what JAX does by default, and it misplaces nodes; f64 is
+the like of netgrow's result. Each is timed on chunks spread evenly over
 the N nodes, after compiling, and only the nodes that it has binned count.
 """
 
@@ -14,11 +14,10 @@ import jax
 import jax.numpy as jnp
 
 M, CAPACITY, CEILING = 3, 41, 45
-SECONDS = 5.0
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-def speed(nodes: int, dtype: Any) -> float:
+def speed(nodes: int, seconds: float, dtype: Any) -> float:
     chunk = min(nodes, 2**26)
     rho, power = M / (CEILING - M), CEILING / (CAPACITY - 2 * M) / 2
 
@@ -30,7 +29,7 @@ def speed(nodes: int, dtype: Any) -> float:
     compiled = jax.jit(histogram)
     compiled(dtype(1)).block_until_ready()
     start, chunks, binned = time.perf_counter(), 0, 0
-    while time.perf_counter() - start < SECONDS:
+    while time.perf_counter() - start < seconds:
         first = 1 + (chunks * GOLDEN_RATIO % 1) * (nodes - chunk)
         binned += int(compiled(dtype(first)).sum())
         chunks += 1
@@ -39,6 +38,7 @@ def speed(nodes: int, dtype: Any) -> float:
 
 if __name__ == "__main__":
     jax.config.update("jax_enable_x64", True)
+    nodes, seconds = int(sys.argv[1]), float(sys.argv[2])
     kinds = {"f32": jnp.float32, "f64": jnp.float64}
-    speeds = {name: speed(int(sys.argv[1]), dtype) for name, dtype in kinds.items()}
+    speeds = {name: speed(nodes, seconds, dtype) for name, dtype in kinds.items()}
     print(json.dumps({"platform": jax.default_backend(), "speeds": speeds}))

@@ -71,6 +71,7 @@ def validate(
     seed: int | None = None,
     backend: Backend | None = None,
     exact_backend: Backend | None = None,
+    device: int | str | None = None,
     **options: Any,
 ) -> Result:
     """Compares a model's continuum with its exact growth and its rate equation.
@@ -78,17 +79,24 @@ def validate(
     The result has `ks` and `summary`, and the distributions `continuum`, `exact` and `rate`.
     `ccdf` is a formula of your own for P(K >= k), whose distances then stand in `claim`.
     """
-    options.update(
-        nodes=nodes, replicas=replicas, seed=seed, backend=backend, exact_backend=exact_backend
-    )
+    options.update(nodes=nodes, replicas=replicas, seed=seed)
+    options.update(backend=backend, exact_backend=exact_backend, device=device)
     return Result(_run("validate", [model], options))
 
 
 def continuum(
-    model: str, *, nodes: Whole | None = None, backend: Backend | None = None, **options: Any
+    model: str,
+    *,
+    nodes: Whole | None = None,
+    backend: Backend | None = None,
+    device: int | str | None = None,
+    **options: Any,
 ) -> Result:
-    """Evaluates every node's trajectory into a degree distribution."""
-    options.update(nodes=nodes, backend=backend)
+    """Evaluates every node's trajectory into a degree distribution.
+
+    `device` chooses a GPU, by its number in `devices()` or by part of its name.
+    """
+    options.update(nodes=nodes, backend=backend, device=device)
     return Result(_run("continuum", [model], options))
 
 
@@ -99,6 +107,7 @@ def ensemble(
     replicas: Whole | None = None,
     seed: int | None = None,
     backend: Backend | None = None,
+    device: int | str | None = None,
     per_replica: Path | None = None,
     per_replica_counts: Path | None = None,
     executor: Executor | None = None,
@@ -109,7 +118,7 @@ def ensemble(
     An `executor` grows them on its workers, and changes no number. `start` may be a path or a graph.
     `per_replica` and `per_replica_counts` name CSV files for each network's values and histogram.
     """
-    options.update(nodes=nodes, replicas=replicas, seed=seed, backend=backend)
+    options.update(nodes=nodes, replicas=replicas, seed=seed, backend=backend, device=device)
     options.update(per_replica=per_replica, per_replica_counts=per_replica_counts)
     return Result(_run("ensemble", [model], options, executor=executor))
 
@@ -216,6 +225,7 @@ def sweep(
     *,
     shard: str | None = None,
     dry_run: bool = False,
+    device: int | str | None = None,
     executor: Executor | None = None,
     **options: Any,
 ) -> Study:
@@ -223,7 +233,7 @@ def sweep(
 
     Running it again resumes. An `executor` does the work on its workers, and changes no byte.
     """
-    options.update(output=output, shard=shard, dry_run=dry_run)
+    options.update(output=output, shard=shard, dry_run=dry_run, device=device)
     if isinstance(study, Mapping):
         return Study(
             _run("sweep", [], options, [json.dumps(dict(study), default=_plain)], executor)

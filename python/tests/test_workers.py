@@ -190,6 +190,16 @@ with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as advised:
 """
 
 
+def test_a_device_is_a_number_or_a_name() -> None:
+    adapters = netgrow.devices().adapters
+    if not adapters and not os.environ.get("NETGROW_REQUIRE_GPU"):
+        pytest.skip("there is no GPU adapter")
+    for job in [netgrow.continuum, netgrow.ensemble, netgrow.validate]:
+        assert job("ba", m=2, nodes=100, device=0).run.backend == "gpu"
+        with pytest.raises(RuntimeError, match='^device "abacus" matches no adapter.* 0: '):
+            job("ba", m=2, nodes=100, device="abacus")
+
+
 def test_a_fork_of_a_process_that_used_the_gpu_refuses_it() -> None:
     if not netgrow.devices().adapters and not os.environ.get("NETGROW_REQUIRE_GPU"):
         pytest.skip("there is no GPU adapter")

@@ -1,6 +1,6 @@
 // An invocation takes one replica towards its block's goal, as far as the budget goes. All of the
-// replica is in `state` between dispatches, and a state of zeros is one that has not begun. The rule's
-// file supplies `advance`, and the most loop iterations that it can take.
+// replica is in `state` between dispatches, and a state of zeros is one that has not begun. The kernel's
+// files supply `advance`, the most loop iterations that it can take, and the hooks around it.
 
 fn copy_state(inwards: bool) {
     for (var word = 0u; word < min(block.words, LOCAL_WORDS); word++) {
@@ -22,14 +22,18 @@ fn grow(block_index: u32) -> bool {
         spent += depth + 1u;
     }
     store(PLACED, placed);
-    for (; nodes < block.goal && spent < control.budget; spent += most_iterations(depth)) {
-        if !advance() {
-            store(HANDED_OVER, 1u);
-            control.list[atomicAdd(&control.handed_over, 1u)] = vec2u(block_index, replica);
-            return true;
-        }
+    begin_dispatch();
+    var goes_on = true;
+    for (; goes_on && nodes < block.goal && spent < control.budget; spent += most_iterations(depth)) {
+        goes_on = advance();
     }
-    return nodes == block.goal && placed == block.start_bins;
+    if !goes_on {
+        before_handover();
+        store(HANDED_OVER, 1u);
+        control.list[atomicAdd(&control.handed_over, 1u)] = vec2u(block_index, replica);
+    }
+    end_dispatch();
+    return !goes_on || (nodes == block.goal && placed == block.start_bins);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -38,7 +42,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     block = blocks[tables[workgroup]];
     lane = index;
     replica = tables[workgroup + 1u] + index;
-    if block.rule != RULE || replica >= block.replicas || state[home(REACHED)] == block.goal {
+    if block.kernel != KERNEL || replica >= block.replicas || state[home(REACHED)] == block.goal {
         return;
     }
     copy_state(true);

@@ -1,17 +1,15 @@
-// One replica's state, and the steps that every rule shares. The host supplies WORKGROUP_SIZE, RULE
-// with the names of the rules, LOCAL_WORDS, and the places of the words that
-// src/engine/growth/gpu/layout.rs lists.
+// One replica's state, and what all kernels share. The host supplies the constants and the places of
+// the words, from src/engine/growth/gpu/layout.rs.
 //
-// A bin is a degree. It has the count of nodes of that degree or more, and an entry of a Fenwick tree
-// over the bins' weights. A weight is a whole number: `unit`, or `degree * level - unit` where it
-// drifts, so the tree holds the sums of both the units and the degrees.
+// A bin is a degree, and has the count of nodes of that degree or more. A weight is a whole number:
+// `unit`, or `degree * level - unit` where it drifts.
 
 // Mirrors `DeviceBlock` in src/engine/growth/gpu/layout.rs, which explains the fields.
 struct Block {
     key: vec2u,
     base_level: Wide,
     per_level: Wide,
-    rule: u32,
+    kernel: u32,
     least: u32,
     bins: u32,
     words: u32,
@@ -24,8 +22,8 @@ struct Block {
     replicas: u32,
     state: u32,
     word_stride: u32,
-    replica_stride: u32,
     goal: u32,
+    envelope: u32,
     unused: u32,
 }
 
@@ -47,11 +45,11 @@ struct Control {
 @group(0) @binding(2) var<storage, read> blocks: array<Block>;
 @group(0) @binding(3) var<storage, read_write> control: Control;
 
-// Neighbouring invocations have neighbouring words, so there are no bank conflicts.
+// The first words of each replica, which are the busiest. Neighbouring invocations have neighbouring
+// words, so there are no bank conflicts.
 var<workgroup> nearby: array<u32, max(1u, LOCAL_WORDS * WORKGROUP_SIZE)>;
 
 const DRIFTS = RULE != FIXED;
-const BIN_WORDS = 3u + u32(DRIFTS);
 
 var<private> block: Block;
 var<private> lane: u32;
@@ -62,24 +60,25 @@ var<private> degrees: u32;
 var<private> squares: Wide;
 var<private> highest: u32;
 var<private> draws: u32;
-// Of this step: the level, the bins that have weight at it, and their total.
 var<private> level: Wide;
-var<private> open_bins: u32;
-var<private> total: Wide;
 
 fn home(word: u32) -> u32 {
-    return block.state + word * block.word_stride + replica * block.replica_stride;
+    return block.state + word * block.word_stride + replica;
+}
+
+fn is_nearby(word: u32) -> bool {
+    return LOCAL_WORDS > 0u && (ALL_LOCAL || word < LOCAL_WORDS);
 }
 
 fn load(word: u32) -> u32 {
-    if LOCAL_WORDS > 0u {
+    if is_nearby(word) {
         return nearby[word * WORKGROUP_SIZE + lane];
     }
     return state[home(word)];
 }
 
 fn store(word: u32, value: u32) {
-    if LOCAL_WORDS > 0u {
+    if is_nearby(word) {
         nearby[word * WORKGROUP_SIZE + lane] = value;
     } else {
         state[home(word)] = value;
@@ -95,18 +94,17 @@ fn store_wide(word: u32, value: Wide) {
     store(word + 1u, value.y);
 }
 
-fn draw() -> vec2u {
-    draws += 1u;
-    return threefry(block.key, vec2u(draws, block.first_replica + replica));
+// The first of a bin's words, which is its count.
+fn words_of(bin: u32) -> u32 {
+    return PICKS + block.links + 1u + bin * BIN_WORDS;
 }
 
-// A bin's words: the count, the two of its entry's units, and its entry's degrees.
-fn words_of(bin: u32) -> u32 {
-    return HEADER_WORDS + bin * BIN_WORDS;
+fn table_wide(place: u32) -> Wide {
+    return Wide(tables[place], tables[place + 1u]);
 }
 
 fn unit_of(bin: u32) -> Wide {
-    return Wide(tables[block.table + 2u * bin], tables[block.table + 2u * bin + 1u]);
+    return table_wide(block.table + 2u * bin);
 }
 
 // The weight of one node, if its bin is open.
@@ -117,60 +115,8 @@ fn weight_of(bin: u32) -> Wide {
     return unit_of(bin);
 }
 
-// The weight in the tree's entry, which covers bins up to `bin`.
-fn weight_in(bin: u32) -> Wide {
-    let units = load_wide(words_of(bin) + 1u);
-    if DRIFTS {
-        return subtract(times(level, load(words_of(bin) + 3u)), units);
-    }
-    return units;
-}
-
-fn add_to_tree(bin: u32, units: Wide, degree_sum: u32) {
-    for (var entry = bin; entry < block.bins; entry |= entry + 1u) {
-        let word = words_of(entry);
-        store_wide(word + 1u, add(load_wide(word + 1u), units));
-        if DRIFTS {
-            store(word + 3u, load(word + 3u) + degree_sum);
-        }
-    }
-}
-
-fn take_out(bin: u32) {
-    add_to_tree(bin, subtract(Wide(), unit_of(bin)), 0u - (block.least + bin));
-}
-
-fn put_in(bin: u32) {
-    add_to_tree(bin, unit_of(bin), block.least + bin);
-    highest = max(highest, block.least + bin);
-}
-
 fn count_one_more(bin: u32) {
     store(words_of(bin), load(words_of(bin)) + 1u);
-}
-
-// Gives a link to a node that has been taken out.
-fn raise(bin: u32) {
-    put_in(bin + 1u);
-    count_one_more(bin + 1u);
-    squares = add(squares, Wide(2u * (block.least + bin) + 1u, 0u));
-}
-
-fn draw_links() -> u32 {
-    if block.extra_link == 0u {
-        return block.links;
-    }
-    return block.links + u32(draw().x < block.extra_link);
-}
-
-fn add_newcomer(links: u32) {
-    put_in(links - block.least);
-    for (var degree = block.least; degree <= links; degree++) {
-        count_one_more(degree - block.least);
-    }
-    nodes += 1u;
-    degrees += links;
-    squares = add(squares, Wide(links * links, 0u));
 }
 
 // Adds the start graph's nodes of one degree. Their counts follow the units in the table.
@@ -179,19 +125,14 @@ fn add_start(bin: u32) {
     let count = tables[counts] - tables[counts + 1u];
     let degree = block.least + bin;
     store(words_of(bin), tables[counts]);
-    add_to_tree(bin, times(unit_of(bin), count), count * degree);
+    add_to_index(bin, count);
     nodes += count;
     degrees += count * degree;
     squares = add(squares, product(count * degree, degree));
     highest = degree;
 }
 
-fn widest_stride() -> u32 {
-    return 1u << firstLeadingBit(block.bins);
-}
-
-// Sets the level and what follows from it. Where weights drift, the bins with none are the last.
-fn begin_step() {
+fn set_level() {
     if DRIFTS {
         var moving = logarithm(select(degrees, nodes, RULE == TRIALS));
         if RULE == DISPERSION {
@@ -199,34 +140,6 @@ fn begin_step() {
         }
         level = add(block.base_level, share_of(shift_up(moving, 16u), block.per_level));
     }
-    open_bins = 0u;
-    total = Wide();
-    for (var stride = widest_stride(); stride > 0u; stride /= 2u) {
-        let bin = open_bins + stride - 1u;
-        if bin < block.bins && (!DRIFTS || i32(weight_of(bin).y) >= 0) {
-            open_bins += stride;
-            total = add(total, weight_in(bin));
-        }
-    }
-}
-
-struct Place {
-    bin: u32,
-    within: Wide,
-}
-
-// Where a number under the total falls.
-fn locate(number: Wide) -> Place {
-    var place = Place(0u, number);
-    for (var stride = widest_stride(); stride > 0u; stride /= 2u) {
-        if place.bin + stride < open_bins {
-            let weight = weight_in(place.bin + stride - 1u);
-            let passes = !less(place.within, weight);
-            place.bin += select(0u, stride, passes);
-            place.within = select(place.within, subtract(place.within, weight), passes);
-        }
-    }
-    return place;
 }
 
 // Whether the next step might pass the bins, the range of the sums, or that of the counter.

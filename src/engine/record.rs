@@ -248,6 +248,9 @@ pub struct Timing {
     /// The continuum's nodes that the host binned one by one in f64.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes_in_f64: Option<u64>,
+    /// Where a GPU evaluated the continuum, the host's time to plan and check its batches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host_seconds: Option<f64>,
     /// The time of exact growth.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub growth_seconds: Option<f64>,

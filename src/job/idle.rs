@@ -37,6 +37,12 @@ impl Job {
             Self::Sweep(SweepJob { dry_run: true, slurm: false, output: Some(_), .. }) => {
                 ("output", "‹dry-run› reads and writes no folder")
             }
+            Self::Sweep(SweepJob { dry_run: true, device: Some(_), .. }) => {
+                ("device", "‹dry-run› opens no adapter")
+            }
+            Self::Sweep(SweepJob { slurm: true, device: Some(_), .. }) => {
+                ("device", "each task takes the card that Slurm gives it")
+            }
             _ => return None,
         };
         Some(Idle { name, reason: reason.into() })

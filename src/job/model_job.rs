@@ -38,6 +38,11 @@ struct Given {
     birth_degree: bool,
 }
 
+/// Naming a device asks for a GPU, unless a backend is named too.
+fn backend_or_device(backend: Option<Backend>, device: Option<&String>) -> Backend {
+    backend.unwrap_or(if device.is_some() { Backend::Gpu } else { Backend::Auto })
+}
+
 impl ModelJob {
     /// Builds the job's model, and fills in the defaults.
     pub fn new(job: Job) -> Result<Self> {
@@ -45,22 +50,33 @@ impl ModelJob {
         // The fields that are ignored here are the job's `Resources`, or are always idle.
         Ok(match job {
             Job::Validate(job) => {
-                let ValidateJob { growth, backend, ccdf, exact_backend, tail, input, common: _ } =
-                    job;
+                let ValidateJob {
+                    growth,
+                    backend,
+                    ccdf,
+                    exact_backend,
+                    device,
+                    tail,
+                    input,
+                    common: _,
+                } = job;
+                let for_continuum = device.as_ref().filter(|_| exact_backend != Some(Backend::Gpu));
                 let options = ValidateOptions {
-                    backend: backend.unwrap_or_default(),
+                    backend: backend_or_device(backend, for_continuum),
                     tail: tail.into(),
                     ccdf,
                 };
                 let mut job = Self::of(Work::Validate(options), growth, input)?;
                 job.growth.backend = exact_backend.unwrap_or_default();
                 job.given.backend = backend.is_some();
-                job
+                job.on_device(device)
             }
-            Job::Continuum(ContinuumJob { model, nodes, backend, replicas, seed, common: _ }) => {
-                let backend = backend.unwrap_or_default();
-                let work = Work::Continuum(ContinuumOptions { backend, seed, replicas });
-                Self::of(work, Growth { model, nodes, replicas, seed, ..none }, Input::default())?
+            Job::Continuum(job) => {
+                let ContinuumJob { model, nodes, backend, device, replicas, seed, common: _ } = job;
+                let backend = backend_or_device(backend, device.as_ref());
+                let work = Work::Continuum(ContinuumOptions { seed, replicas, ..backend.into() });
+                let growth = Growth { model, nodes, replicas, seed, ..none };
+                Self::of(work, growth, Input::default())?.on_device(device)
             }
             Job::Ensemble(job) => {
                 let EnsembleJob {
@@ -68,6 +84,7 @@ impl ModelJob {
                     snapshots,
                     measures,
                     backend,
+                    device,
                     per_replica: _,
                     per_replica_counts: _,
                     input,
@@ -76,8 +93,8 @@ impl ModelJob {
                 let mut job = Self::of(Work::Ensemble, growth, input)?;
                 job.growth.snapshots = snapshots.unwrap_or_default();
                 job.growth.measures = measures.unwrap_or_default().0;
-                job.growth.backend = backend.unwrap_or_default();
-                job
+                job.growth.backend = backend_or_device(backend, device.as_ref());
+                job.on_device(device)
             }
             Job::Grow(job) => {
                 let GrowJob {
@@ -131,6 +148,24 @@ impl ModelJob {
         Ok(Self { model, growth, work, start, reading: input.into(), given })
     }
 
+    /// Sets the adapter that the job takes, if it takes any.
+    pub fn on_device(mut self, device: Option<String>) -> Self {
+        if let Work::Continuum(options) = &mut self.work {
+            options.device = device.clone();
+        }
+        self.growth.device = device;
+        self
+    }
+
+    /// Where its continuum is evaluated, if it has that stage.
+    pub fn continuum_backend(&self) -> Option<Backend> {
+        match &self.work {
+            Work::Continuum(ContinuumOptions { backend, .. })
+            | Work::Validate(ValidateOptions { backend, .. }) => Some(*backend),
+            Work::Ensemble | Work::Theory(_) | Work::Grow(_) | Work::Samplers(_) => None,
+        }
+    }
+
     /// All the options that were given and would change nothing.
     pub(super) fn idle(&self, monitor: &dyn Monitor) -> Vec<Idle> {
         let Self { model, growth, work, given, .. } = self;
@@ -150,11 +185,16 @@ impl ModelJob {
             let reason = "the networks are always counted at their full size";
             add(!growth.snapshots.is_empty(), "snapshots", reason);
         }
+        let is_for_continuum = growth.device.is_some() && growth.backend != Backend::Gpu;
+        if self.continuum_backend().is_none_or(|backend| backend == Backend::Cpu) {
+            add(is_for_continuum, "device", "this job runs on the CPU");
+        }
         if matches!(work, Work::Validate(_))
-            && (given.backend || given.birth_degree)
+            && (given.backend || given.birth_degree || is_for_continuum)
             && let Some(reason) = crate::analysis::why_no_continuum(model, growth.nodes, monitor)
         {
             add(given.backend, "backend", &reason);
+            add(is_for_continuum, "device", &reason);
             add(given.birth_degree, "birth-degree", &reason);
         }
         idle

@@ -206,6 +206,7 @@ impl Runner {
             _ => Err(Error::Parameter("sweep needs a study".into())),
         }?;
         Resources::of(&self.job)?.check_overlap(&study.input_files()?)?;
+        study.device = job.device.clone();
         study.refuse_idle(job.output.as_ref().map(Path::new), monitor)?;
         if let Some(seed) = job.seed {
             study.replace_seed(seed, monitor);
@@ -223,6 +224,7 @@ impl Runner {
             threads,
             seed,
             ref output,
+            device: _,
             plot: _,
         } = job;
         let (study, folder) = (self.study(job, monitor)?, study_folder(output, "sweep"));

@@ -271,9 +271,10 @@ fn threads(count: usize) -> String {
 
 pub(crate) fn devices(devices: &Devices, out: &mut dyn Write) -> io::Result<()> {
     let mut rows = vec![row!["CPU", format!("{}, {}", devices.simd, threads(devices.threads))]];
-    rows.extend(
-        devices.adapters.iter().map(|one| row!["adapter", format!("{one}, {}", one.driver)]),
-    );
+    rows.extend(devices.adapters.iter().map(|one| {
+        let address = one.pci_address.as_ref().map_or_default(|address| format!(", at {address}"));
+        row![format!("adapter {}", one.number), format!("{one}, {}{address}", one.driver)]
+    }));
     if devices.adapters.is_empty() {
         rows.push(row!["adapter", "none found"]);
     }

@@ -8,6 +8,7 @@ use netgrow::{
 };
 
 use crate::command::{json_of, netgrow, text};
+use crate::desk::Desk;
 use crate::gpu_gate::gpu_test_may_run;
 use crate::statistics::{Claim, check_means, rate_equation_claims, share_claims};
 use crate::support::{Notes, expected, growth, model, read, theory};
@@ -207,14 +208,14 @@ fn a_batch_gives_each_job_its_own_outcome() {
         .collect();
     assert!(together == alone && alone.iter().flatten().count() == 11);
 
-    let how = |backend| ContinuumOptions { backend, seed: Some(1), replicas: None };
+    let how = |backend| ContinuumOptions { backend, seed: Some(1), ..ContinuumOptions::default() };
     let jobs: Vec<_> =
         grid().map(|(text, (nodes, backend))| (model(text), 3000 * nodes, how(backend))).collect();
     let together: Vec<_> =
         netgrow::continua(&jobs, &Silent).unwrap().into_iter().map(shown).collect();
     let alone: Vec<_> = jobs
         .iter()
-        .map(|(model, nodes, how)| shown(netgrow::continuum(model, *nodes, *how, &Silent)))
+        .map(|(model, nodes, how)| shown(netgrow::continuum(model, *nodes, how.clone(), &Silent)))
         .collect();
     assert!(together == alone && alone.iter().flatten().count() == 12);
 }
@@ -266,6 +267,52 @@ fn the_commands_name_the_adapter_and_repeat_their_run() {
         Claim { mean: number(&ours, "ks_stderr"), truth: stderr, stderr: stderr / 200f64.sqrt() },
     ];
     assert_eq!(check_means(&claims, 200), Ok(()));
+}
+
+#[test]
+fn a_device_is_chosen_by_number_or_name_and_a_wrong_one_lists_the_adapters() {
+    if !has_gpu() {
+        return;
+    }
+    let (desk, adapters) = (Desk::new(""), netgrow::devices().adapters);
+    let last = &adapters[adapters.len() - 1];
+    let word = last.name.split(' ').next().unwrap().to_uppercase();
+    for (job, key) in [
+        ("continuum", "device"),
+        ("ensemble", "device"),
+        ("validate", "device"),
+        ("validate --exact-backend gpu", "exact_device"),
+    ] {
+        let job = format!("{job} ba --m 2 --nodes 100 --device");
+        assert_eq!(desk.json(&format!("{job} {}", last.number))["run"][key], last.to_string());
+        let named = desk.json(&format!("{job} {word}"))["run"][key].to_string();
+        assert!(named.to_uppercase().contains(&word), "{job}: {named}");
+        for wrong in ["99", "abacus"] {
+            let error = desk.ends(1, &format!("{job} {wrong}")).1;
+            assert!(error.contains(&format!("{}: {last}", last.number)), "{job}: {error}");
+        }
+    }
+    desk.ends(1, "continuum ba --m 2 --nodes 100 --backend auto --device abacus");
+}
+
+#[test]
+fn a_study_takes_its_own_device_or_that_of_the_sweep() {
+    if !has_gpu() {
+        return;
+    }
+    for command in ["ensemble", "continuum", "validate"] {
+        let study = format!("command = '{command}'\nmodel = 'ba'\nnodes = 100\nseed = 1\n");
+        let desk = Desk::new(&format!("{study}device = 'abacus'\n[grid]\nm = [1, 2]"));
+        assert!(desk.ends(1, "sweep s.toml -o out").1.contains("matches no adapter"));
+        desk.ends(0, "sweep s.toml -o out --device 0");
+        desk.ends(0, "sweep s.toml -o cluster --slurm");
+        assert!(desk.read("cluster/slurm/array.sh").contains("--gpus-per-node=1"), "{command}");
+
+        desk.write("s.toml", &format!("{study}backend = 'gpu'\n[grid]\nm = [1, 2]"));
+        assert_eq!(desk.json("sweep s.toml -o out")["timing"]["replicas_grown"], 0);
+        desk.ends(0, "sweep s.toml -o again");
+        assert_eq!(desk.read("out/results.csv"), desk.read("again/results.csv"));
+    }
 }
 
 #[test]

@@ -130,7 +130,8 @@ pub fn validate(
     }
     if let (Some(gap), Some(msp2)) = (&mut validation.gap, model.definition.with_drawn_births()) {
         let plain = Model::msp2([msp2.beta, msp2.alpha, msp2.b])?;
-        let plain = crate::continuum(&plain, nodes, backend, monitor)?.result;
+        let options = crate::ContinuumOptions { device: growth.device.clone(), ..backend.into() };
+        let plain = crate::continuum(&plain, nodes, options, monitor)?.result;
         gap.ks_without_draws = Some(Distance::between(&plain, &validation.exact).ks);
     }
     validation.formula_check =
@@ -175,7 +176,9 @@ impl Theories {
         let mut missing = Vec::new();
         let formula = resolve(model, growth.nodes, run.seed.unwrap_or_default(), monitor);
         let mut formula = unless_undefined(formula, &mut missing)?;
-        let evaluated = formula.as_mut().map(|it| evaluate(model, it, backend, run, monitor));
+        let evaluated = formula
+            .as_mut()
+            .map(|it| evaluate(model, it, backend, growth.device.as_deref(), run, monitor));
         let (continuum, timing) = evaluated.transpose()?.unzip();
         let equation = rate_equation(model, growth, formula.as_ref(), monitor);
         let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();

@@ -1,5 +1,6 @@
 //! Where a continuum is evaluated, and the fallback to the CPU if a GPU fails or is slower.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,8 +17,9 @@ use crate::{Error, Monitor, Result};
 
 /// Opening a GPU and compiling a shader take about as long as a thread needs for this many nodes.
 const GPU_START_NODES: u64 = 2_000_000_000;
-/// The batches that a GPU gets to come up to speed before `auto` compares it with the CPU.
-const WARM_UP_BATCHES: usize = 8;
+/// Before `auto` compares a GPU with the CPU, it gets some batches to come up to speed, and is then timed.
+const WARM_UP_BATCHES: usize = 12;
+const TRIAL_BATCHES: usize = 4;
 /// The nodes per thread on which the CPU is timed.
 const TRIAL_NODES: u64 = 1 << 24;
 
@@ -56,103 +58,117 @@ fn gpu_threshold() -> u64 {
 
 /// A job in progress: the nodes still to bin, and the tally of the others.
 pub(super) struct Job<'a> {
-    trajectory: &'a dyn Trajectory,
-    monitor: &'a dyn Monitor,
-    pending: Range<u64>,
+    pub trajectory: &'a dyn Trajectory,
+    /// No range in it is empty.
+    pub pending: VecDeque<Range<u64>>,
     pub tally: Tally,
+    /// The host's own time, if a GPU was used.
+    pub host_seconds: Option<f64>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(
-        trajectory: &'a dyn Trajectory,
-        nodes: Range<u64>,
-        monitor: &'a dyn Monitor,
-    ) -> Self {
-        Self { trajectory, monitor, pending: nodes, tally: Tally::default() }
+    pub fn new(trajectory: &'a dyn Trajectory, nodes: Range<u64>) -> Self {
+        let (pending, tally) = Default::default();
+        let mut job = Self { trajectory, pending, tally, host_seconds: None };
+        job.put_back(nodes);
+        job
+    }
+
+    pub fn pending_nodes(&self) -> u64 {
+        self.pending.iter().map(|nodes| nodes.end - nodes.start).sum()
+    }
+
+    /// Takes some of the first pending nodes, but no more than `most`.
+    pub fn take(&mut self, most: u64) -> Option<Range<u64>> {
+        let Range { start, end } = self.pending.pop_front_if(|_| most > 0)?;
+        let cut = start + most.min(end - start);
+        self.put_back(cut..end);
+        Some(start..cut)
+    }
+
+    pub fn put_back(&mut self, nodes: Range<u64>) {
+        if !nodes.is_empty() {
+            self.pending.push_front(nodes);
+        }
     }
 
     /// Bins every node. Returns the adapter, if that is what finished the job.
-    pub fn run(&mut self, backend: Backend) -> Result<Option<Adapter>> {
+    pub fn run(
+        &mut self,
+        backend: Backend,
+        device: Option<&str>,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Adapter>> {
+        let is_large = self.pending_nodes() >= gpu_threshold();
         let adapter = match backend {
             Backend::Gpu => {
-                let gpu = Gpu::shared()?;
-                self.on_gpu(&gpu, false)?;
+                let gpu = Gpu::shared(device)?;
+                self.on_gpu(&gpu, false, monitor)?;
                 Some(gpu.adapter.clone())
             }
-            Backend::Auto if self.pending_nodes() >= gpu_threshold() && devices().auto == "gpu" => {
-                self.try_gpu(Gpu::shared())?
-            }
+            // A device that matches nothing is an error at every size.
+            Backend::Auto if is_large || device.is_some() => match Gpu::shared_hardware(device)? {
+                Some(gpu) if is_large => self.try_gpu(gpu, monitor)?,
+                _ => None,
+            },
             Backend::Auto | Backend::Cpu => None,
         };
-        self.on_cpu(u64::MAX)?;
+        self.on_cpu(u64::MAX, monitor)?;
         Ok(adapter)
     }
 
-    fn pending_nodes(&self) -> u64 {
-        self.pending.end - self.pending.start
-    }
-
     /// Uses the GPU for as long as it works and is the faster. Finished batches are kept.
-    pub fn try_gpu(&mut self, gpu: Result<Arc<Gpu>>) -> Result<Option<Adapter>> {
-        let reason = match gpu.and_then(|gpu| self.on_gpu(&gpu, true).map(|()| gpu)) {
+    pub fn try_gpu(
+        &mut self,
+        gpu: Result<Arc<Gpu>>,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Adapter>> {
+        let reason = match gpu.and_then(|gpu| self.on_gpu(&gpu, true, monitor).map(|()| gpu)) {
             Ok(gpu) if self.pending.is_empty() => return Ok(Some(gpu.adapter.clone())),
             Ok(gpu) => format!("{} is slower than the CPU", gpu.adapter),
             Err(Error::Gpu(failure)) => failure,
             Err(other) => return Err(other),
         };
-        self.monitor.note(&format!("{reason}; the CPU takes over"));
+        monitor.note(&format!("{reason}; the CPU takes over"));
         Ok(None)
     }
 
     /// Bins nodes on the GPU. With `compare_with_cpu`, it stops early if the CPU proves faster.
-    pub fn on_gpu(&mut self, gpu: &Gpu, compare_with_cpu: bool) -> Result<()> {
+    pub fn on_gpu(
+        &mut self,
+        gpu: &Gpu,
+        compare_with_cpu: bool,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let mut batcher = Batcher::new(gpu, self.trajectory)?;
-        let mut best_speed = 0f64;
-        for batch in 1.. {
-            let start = Instant::now();
-            let nodes = one_batch(&mut batcher, std::slice::from_mut(self))?;
-            best_speed = best_speed.max(nodes as f64 / start.elapsed().as_secs_f64());
-            let trial = compare_with_cpu && batch == WARM_UP_BATCHES;
-            if self.pending.is_empty() || trial && self.cpu_speed()? > best_speed {
-                break;
+        let mut run =
+            |job: &mut Self, batches| batcher.run(std::slice::from_mut(job), batches, monitor);
+        if compare_with_cpu {
+            run(self, WARM_UP_BATCHES)?;
+            let gpu_speed = self.speed_of(|job| run(job, TRIAL_BATCHES))?;
+            let trial_nodes = TRIAL_NODES * rayon::current_num_threads() as u64;
+            if self.speed_of(|job| job.on_cpu(trial_nodes, monitor))? > gpu_speed {
+                return Ok(());
             }
         }
+        run(self, usize::MAX)?;
+        self.host_seconds = Some(batcher.host_seconds);
         Ok(())
     }
 
-    /// Times the CPU on nodes that are due anyway, in nodes a second.
-    fn cpu_speed(&mut self) -> Result<f64> {
-        let start = Instant::now();
-        let done = self.on_cpu(TRIAL_NODES * rayon::current_num_threads() as u64)?;
-        Ok(done as f64 / start.elapsed().as_secs_f64())
+    /// Times some work on nodes that are due anyway, in nodes a second.
+    fn speed_of(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<f64> {
+        let (start, before) = (Instant::now(), self.pending_nodes());
+        work(self)?;
+        Ok((before - self.pending_nodes()) as f64 / start.elapsed().as_secs_f64())
     }
 
-    /// Bins up to `most` nodes, and returns how many.
-    pub fn on_cpu(&mut self, most: u64) -> Result<u64> {
-        let (first, done) = (self.pending.start, self.pending_nodes().min(most));
-        let tally = cpu::tally(self.trajectory, first..first + done, Level::new(), self.monitor)?;
-        self.tally.append(tally);
-        self.pending.start += done;
-        Ok(done)
+    /// Bins up to `most` nodes.
+    pub fn on_cpu(&mut self, mut most: u64, monitor: &dyn Monitor) -> Result<()> {
+        while let Some(nodes) = self.take(most) {
+            most -= nodes.end - nodes.start;
+            self.tally.append(cpu::tally(self.trajectory, nodes, Level::new(), monitor)?);
+        }
+        Ok(())
     }
-}
-
-/// Bins a batch from the front of the jobs, and returns its nodes.
-fn one_batch(batcher: &mut Batcher, jobs: &mut [Job]) -> Result<u64> {
-    let tallies = batcher.run(jobs.iter().map(|job| (job.trajectory, job.pending.clone())))?;
-    jobs.iter_mut().zip(tallies).try_fold(0, |sum, (job, (tally, nodes))| {
-        job.tally.append(tally);
-        job.pending.start += nodes;
-        job.monitor.tick(nodes).map(|()| sum + nodes)
-    })
-}
-
-/// Bins jobs that have one shader and no table, in shared batches.
-pub(super) fn on_gpu_together(gpu: &Gpu, mut jobs: &mut [Job]) -> Result<()> {
-    let mut batcher = Batcher::new(gpu, jobs[0].trajectory)?;
-    while let Some(first) = jobs.iter().position(|job| !job.pending.is_empty()) {
-        jobs = &mut jobs[first..];
-        one_batch(&mut batcher, jobs)?;
-    }
-    Ok(())
 }

@@ -1,11 +1,13 @@
 //! Many continua in one call.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::backend::{Job, on_gpu_together};
+use super::backend::Job;
+use super::gpu::Batcher;
 use super::plan::Tally;
 use super::{Backend, ContinuumOptions, check, continuum, describe, require_memory, resolve};
 use crate::engine::gpu::Gpu;
@@ -32,25 +34,29 @@ pub fn continua(
     let is_shared = |(model, _, options): &&(Model, u64, ContinuumOptions)| {
         options.backend == Backend::Gpu && !model.definition.has_random_continuum()
     };
-    let mut shared = together(&jobs.iter().filter(is_shared).collect_vec(), monitor)?.into_iter();
+    let mut by_device = HashMap::new();
+    for (device, jobs) in jobs.iter().filter(is_shared).into_group_map_by(|job| &job.2.device) {
+        by_device.insert(device, together(&jobs, device.as_deref(), monitor)?.into_iter());
+    }
     let outcome =
         |job @ (model, nodes, options): &(Model, u64, ContinuumOptions)| match is_shared(&job) {
-            true => shared.next().expect("each has an outcome"),
-            false => continuum(model, *nodes, *options, monitor),
+            true => by_device
+                .get_mut(&options.device)
+                .and_then(Iterator::next)
+                .expect("each has an outcome"),
+            false => continuum(model, *nodes, options.clone(), monitor),
         };
     jobs.iter().map(outcome).map(Error::unless_interrupted).collect()
 }
 
 fn together(
     jobs: &[&(Model, u64, ContinuumOptions)],
+    device: Option<&str>,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Result<Record<Distribution>>>> {
-    if jobs.is_empty() {
-        return Ok(Vec::new());
-    }
-    let (start, gpu) = (Instant::now(), Gpu::shared()?);
+    let (start, gpu) = (Instant::now(), Gpu::shared(device)?);
     let prepare = |(model, nodes, options): &&(Model, u64, ContinuumOptions)| {
-        let run = check(model, *nodes, *options, monitor)?;
+        let run = check(model, *nodes, options, monitor)?;
         let continuum = resolve(model, *nodes, run.seed.unwrap_or_default(), monitor)?;
         require_memory(&continuum).map(|()| (run, continuum))
     };
@@ -70,7 +76,7 @@ fn together(
     Ok(records.collect())
 }
 
-/// Bins the continua. Planning their tiles is work for the host, so each thread takes a share.
+/// Bins the continua. Those with one shader share its batches.
 fn tallies(gpu: &Gpu, continua: &[&Continuum], monitor: &dyn Monitor) -> Result<Vec<Tally>> {
     let nodes = continua.iter().map(|continuum| continuum.trajectory.nodes());
     monitor.begin("continuum", nodes.fold(0, u64::saturating_add));
@@ -78,9 +84,8 @@ fn tallies(gpu: &Gpu, continua: &[&Continuum], monitor: &dyn Monitor) -> Result<
     let trajectories = continua.iter().map(|continuum| &*continuum.trajectory).enumerate();
     for alike in trajectories.into_group_map_by(|(_, one)| one.shader()).into_values() {
         let mut jobs =
-            alike.iter().map(|&(_, one)| Job::new(one, 1..one.nodes() + 1, monitor)).collect_vec();
-        let share = alike.len().div_ceil(rayon::current_num_threads()).max(64);
-        jobs.par_chunks_mut(share).try_for_each(|jobs| on_gpu_together(gpu, jobs))?;
+            alike.iter().map(|&(_, one)| Job::new(one, 1..one.nodes() + 1)).collect_vec();
+        Batcher::new(gpu, alike[0].1)?.run(&mut jobs, usize::MAX, monitor)?;
         alike.iter().zip(jobs).for_each(|(&(index, _), job)| tallies[index] = job.tally);
     }
     Ok(tallies)

@@ -26,10 +26,12 @@ use crate::{
 };
 
 /// How to evaluate a continuum. A [`Backend`] alone converts into this.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ContinuumOptions {
     /// Where to evaluate it.
     pub backend: Backend,
+    /// The adapter, if a GPU is used: its number in [`devices`], or part of its name. With `None` it is the best.
+    pub device: Option<String>,
     /// The seed, if nodes have random parameters. With `None`, one is drawn and reported.
     pub seed: Option<u64>,
     /// How often to evaluate all nodes, if they have random parameters. Errors need two or more.
@@ -59,10 +61,16 @@ pub fn continuum(
     monitor: &dyn Monitor,
 ) -> Result<Record<Distribution>> {
     let (start, options) = (Instant::now(), options.into());
-    let mut run = check(model, nodes, options, monitor)?;
+    let mut run = check(model, nodes, &options, monitor)?;
     let mut continuum = resolve(model, nodes, run.seed.unwrap_or_default(), monitor)?;
-    let (distribution, timing) =
-        evaluate(model, &mut continuum, options.backend, &mut run, monitor)?;
+    let (distribution, timing) = evaluate(
+        model,
+        &mut continuum,
+        options.backend,
+        options.device.as_deref(),
+        &mut run,
+        monitor,
+    )?;
     let total_seconds = start.elapsed().as_secs_f64();
     Ok(Record::new(run, distribution, Timing { total_seconds, ..timing }))
 }
@@ -71,7 +79,7 @@ pub fn continuum(
 pub(crate) fn check(
     model: &Model,
     nodes: u64,
-    ContinuumOptions { seed, replicas, .. }: ContinuumOptions,
+    &ContinuumOptions { seed, replicas, .. }: &ContinuumOptions,
     monitor: &dyn Monitor,
 ) -> Result<Run> {
     model.check_default_start("a continuum")?;
@@ -102,6 +110,7 @@ pub(crate) fn evaluate(
     model: &Model,
     continuum: &mut Continuum,
     backend: Backend,
+    device: Option<&str>,
     run: &mut Run,
     monitor: &dyn Monitor,
 ) -> Result<(Distribution, Timing)> {
@@ -110,11 +119,12 @@ pub(crate) fn evaluate(
     let draws = run.seed.zip(run.replicas).filter(|_| model.definition.has_random_continuum());
     monitor.begin("continuum", nodes * draws.map_or(1, |(_, replicas)| replicas));
 
-    let (mut adapter, mut nodes_in_f64) = (None, 0);
+    let (mut adapter, mut nodes_in_f64, mut host_seconds) = (None, 0, None);
     let mut histogram = |key: Option<[u32; 2]>| {
         key.into_iter().for_each(|key| continuum.trajectory.set_key(key));
-        let mut job = Job::new(&*continuum.trajectory, 1..nodes + 1, monitor);
-        adapter = job.run(backend)?;
+        let mut job = Job::new(&*continuum.trajectory, 1..nodes + 1);
+        adapter = job.run(backend, device, monitor)?;
+        host_seconds = host_seconds.into_iter().chain(job.host_seconds).reduce(|a, b| a + b);
         nodes_in_f64 += job.tally.nodes_in_f64;
         Ok::<_, Error>(job.tally.counts.finish())
     };
@@ -128,7 +138,7 @@ pub(crate) fn evaluate(
             Distribution { edges: None, ..all.distribution() }
         }
     };
-    let timing = Timing::of_continuum(start, nodes_in_f64);
+    let timing = Timing { host_seconds, ..Timing::of_continuum(start, nodes_in_f64) };
     Ok((describe(continuum, distribution, adapter.as_ref(), run), timing))
 }
 

@@ -67,9 +67,6 @@ pub(super) struct Tile {
     pub kernel: Kernel,
 }
 
-/// A trajectory, and some of its nodes.
-pub(super) type Part<'a> = (&'a dyn Trajectory, Range<u64>);
-
 pub(super) enum Piece {
     Tile(Tile),
     /// Nodes that differ too much from each other for a tile, such as the oldest.

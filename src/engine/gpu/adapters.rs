@@ -1,42 +1,49 @@
-//! The adapters that wgpu finds, best first.
+//! The adapters that wgpu finds.
 
 use wgpu::DeviceType;
 
 use super::Adapter;
+use super::choice::{Card, Visible};
 
-/// Every adapter, best first. Jobs use the first.
+/// Every adapter that this process may use, best first.
 pub fn adapters() -> Vec<Adapter> {
-    ranked().into_iter().map(|(adapter, _)| adapter).collect()
+    visible().cards.into_iter().map(|card| card.adapter).collect()
 }
 
-pub(super) fn ranked() -> Vec<(Adapter, wgpu::Adapter)> {
-    if super::fork::check().is_err() {
-        return Vec::new();
+pub(super) fn visible() -> Visible<wgpu::Adapter> {
+    let mut found = Vec::new();
+    if super::fork::check().is_ok() {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let backends = descriptor.backends;
+        found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
     }
-    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    let backends = descriptor.backends;
-    let mut found =
-        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-    found.sort_by_key(|adapter| rank_and_kind(adapter.get_info().device_type));
-    found.into_iter().map(|adapter| (describe(adapter.get_info()), adapter)).collect()
+    Visible::new(found.into_iter().map(card).collect(), |name| std::env::var(name).ok(), uuid)
 }
 
-fn rank_and_kind(device_type: DeviceType) -> (u8, &'static str) {
-    match device_type {
-        DeviceType::DiscreteGpu => (0, "discrete"),
-        DeviceType::IntegratedGpu => (1, "integrated"),
-        DeviceType::VirtualGpu => (2, "virtual"),
-        DeviceType::Other => (3, "other"),
-        DeviceType::Cpu => (4, "software"),
-    }
-}
-
-fn describe(info: wgpu::AdapterInfo) -> Adapter {
-    Adapter {
-        kind: rank_and_kind(info.device_type).1.into(),
+fn card(handle: wgpu::Adapter) -> Card<wgpu::Adapter> {
+    let info = handle.get_info();
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => "discrete",
+        DeviceType::IntegratedGpu => "integrated",
+        DeviceType::VirtualGpu => "virtual",
+        DeviceType::Other => "other",
+        DeviceType::Cpu => "software",
+    };
+    let adapter = Adapter {
+        number: 0,
+        kind: kind.into(),
         hardware: info.device_type != DeviceType::Cpu,
         api: info.backend.to_str().into(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        pci_address: Some(info.device_pci_bus_id).filter(|address| !address.is_empty()),
         name: info.name,
-    }
+    };
+    Card { adapter, vendor: info.vendor, handle }
+}
+
+/// wgpu does not give a card's UUID, but NVIDIA's driver for Linux does.
+fn uuid(adapter: &Adapter) -> Option<String> {
+    let path = format!("/proc/driver/nvidia/gpus/{}/information", adapter.pci_address.as_ref()?);
+    let facts = std::fs::read_to_string(path).ok()?;
+    Some(facts.lines().find_map(|line| line.strip_prefix("GPU UUID:"))?.trim().into())
 }

@@ -13,7 +13,7 @@ crate::support::choice::choice_enum! {
         Auto,
         /// SIMD on all threads
         Cpu,
-        /// The best adapter, even a software one
+        /// The chosen or the best adapter, even a software one
         Gpu,
     }
 }
@@ -22,6 +22,9 @@ crate::support::choice::choice_enum! {
 #[derive(Clone, Debug, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Adapter {
+    /// Its place in the list of adapters, from 0.
+    #[serde(default)]
+    pub number: usize,
     /// Its name, as the driver gives it.
     pub name: String,
     /// `discrete`, `integrated`, `virtual`, `other` or `software`.
@@ -32,6 +35,8 @@ pub struct Adapter {
     pub api: String,
     /// The driver and its version.
     pub driver: String,
+    /// Its address on the PCI bus, where the driver gives it.
+    pub pci_address: Option<String>,
 }
 
 impl fmt::Display for Adapter {

@@ -1,6 +1,6 @@
 //! An open device. It needs no optional feature, so the shaders run on any adapter.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, mpsc};
@@ -10,7 +10,8 @@ use bytemuck::Pod;
 use itertools::Itertools;
 use wgpu::BufferUsages as Usage;
 
-use super::adapters::ranked;
+use super::adapters::visible;
+use super::choice::Card;
 use super::{Adapter, fork};
 use crate::support::locked;
 use crate::{Error, Result};
@@ -35,23 +36,56 @@ pub(crate) struct Shader {
     bindings: wgpu::BindGroup,
 }
 
+/// Commands that are running, and the bytes that they leave to be read.
+pub(crate) struct Submission {
+    index: Option<wgpu::SubmissionIndex>,
+    readback: wgpu::Buffer,
+    bytes: u64,
+    mapped: mpsc::Receiver<std::result::Result<(), wgpu::BufferAsyncError>>,
+}
+
+/// The open devices, by the text that chose each.
+static SHARED: Mutex<BTreeMap<Option<String>, Arc<Gpu>>> = Mutex::new(BTreeMap::new());
+
 impl Gpu {
-    /// The process's device, opened on first use and again after a failure.
-    pub fn shared() -> Result<Arc<Self>> {
-        static SHARED: Mutex<Option<Arc<Gpu>>> = Mutex::new(None);
-        fork::check()?;
-        let mut shared = locked(&SHARED);
-        match &*shared {
-            Some(gpu) if gpu.check().is_ok() => Ok(gpu.clone()),
-            _ => Ok(shared.insert(Arc::new(Self::open()?)).clone()),
+    /// The adapter that `device` names, or else the best. It is opened on first use, and again after a failure.
+    pub fn shared(device: Option<&str>) -> Result<Arc<Self>> {
+        Self::shared_from(device, || visible().choose(device))
+    }
+
+    /// Like [`shared`](Self::shared), if that is a real card. Only a `device` that matches nothing
+    /// is an error of this call.
+    pub fn shared_hardware(device: Option<&str>) -> Result<Option<Result<Arc<Self>>>> {
+        let open = fork::check().ok().and_then(|()| Self::if_open(&locked(&SHARED), device));
+        if let Some(gpu) = open {
+            return Ok(gpu.adapter.hardware.then_some(Ok(gpu)));
+        }
+        match visible().choose(device) {
+            Ok(card) => Ok(card.adapter.hardware.then(|| Self::shared_from(device, || Ok(card)))),
+            Err(error) => device.map_or(Ok(None), |_| fork::check().and(Err(error))),
         }
     }
 
-    /// Opens the best adapter.
-    pub fn open() -> Result<Self> {
-        let (adapter, handle) = ranked().into_iter().next().ok_or_else(|| {
-            Error::Gpu("no GPU adapter was found; install a driver, or use ‹backend cpu›".into())
-        })?;
+    fn if_open(
+        all: &BTreeMap<Option<String>, Arc<Self>>,
+        device: Option<&str>,
+    ) -> Option<Arc<Self>> {
+        all.get(&device.map(String::from)).filter(|gpu| gpu.check().is_ok()).cloned()
+    }
+
+    fn shared_from(
+        device: Option<&str>,
+        card: impl FnOnce() -> Result<Card<wgpu::Adapter>>,
+    ) -> Result<Arc<Self>> {
+        fork::check()?;
+        let mut all = locked(&SHARED);
+        let gpu =
+            Self::if_open(&all, device).map_or_else(|| Self::open(card()?).map(Arc::new), Ok)?;
+        all.insert(device.map(String::from), gpu.clone());
+        Ok(gpu)
+    }
+
+    pub(super) fn open(Card { adapter, handle, .. }: Card<wgpu::Adapter>) -> Result<Self> {
         fork::record_opening();
         let descriptor = wgpu::DeviceDescriptor {
             required_features: handle.features() & wgpu::Features::SHADER_INT64,
@@ -171,7 +205,9 @@ impl Gpu {
         bytes: Range<u64>,
     ) -> Result<Vec<T>> {
         commands.copy_buffer_to_buffer(source, bytes.start, readback, 0, bytes.end - bytes.start);
-        self.run(commands, readback, bytes.end - bytes.start)
+        let submission = self.submit(commands, readback, bytes.end - bytes.start)?;
+        self.wait(&submission)?;
+        self.take(submission, bytemuck::pod_collect_to_vec::<u32, T>)
     }
 
     fn buffer(&self, size: u64, usage: Usage) -> wgpu::Buffer {
@@ -180,28 +216,41 @@ impl Gpu {
         self.device.create_buffer(&descriptor)
     }
 
-    /// Submits the commands, waits for them, and reads the first `bytes` of `readback`.
-    pub fn run<T: Pod>(
+    /// wgpu panics where it finds that the driver has lost the device.
+    fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|_| self.fail("the device was lost"))
+    }
+
+    /// Starts commands that fill the first `bytes` of `readback`.
+    pub fn submit(
         &self,
         commands: wgpu::CommandEncoder,
         readback: &wgpu::Buffer,
         bytes: u64,
-    ) -> Result<Vec<T>> {
+    ) -> Result<Submission> {
         let (sender, mapped) = mpsc::channel();
-        // wgpu panics where a wait finds that the driver has lost the device.
-        catch_unwind(AssertUnwindSafe(|| {
-            let submission_index = self.queue.submit([commands.finish()]);
+        self.unless_lost(|| {
+            let index = self.queue.submit([commands.finish()]);
             readback.map_async(wgpu::MapMode::Read, ..bytes, move |done| drop(sender.send(done)));
-            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) })
-        }))
-        .map_err(|_| self.fail("the device was lost"))?
-        .map_err(|error| self.fail(error))?;
+            Submission { index, readback: readback.clone(), bytes, mapped }
+        })
+    }
+
+    pub fn wait(&self, submission: &Submission) -> Result<()> {
+        let submission_index = submission.index.clone();
+        let until_done = wgpu::PollType::Wait { submission_index, timeout: Some(TIMEOUT) };
+        self.unless_lost(|| self.device.poll(until_done))?.map_err(|error| self.fail(error))?;
         self.check()?;
-        mapped.recv_timeout(TIMEOUT).map_err(|e| self.fail(e))?.map_err(|e| self.fail(e))?;
+        submission.mapped.recv_timeout(TIMEOUT).map_err(|e| self.fail(e))?.map_err(|e| self.fail(e))
+    }
+
+    /// Reads the words of a submission that has been waited for.
+    pub fn take<T>(&self, submission: Submission, read: impl FnOnce(&[u32]) -> T) -> Result<T> {
+        let Submission { readback, bytes, .. } = submission;
         let view = readback.get_mapped_range(..bytes).map_err(|error| self.fail(error))?;
-        let values = bytemuck::pod_collect_to_vec(&view);
+        let value = read(bytemuck::cast_slice(&view));
         drop(view);
         readback.unmap();
-        Ok(values)
+        Ok(value)
     }
 }

@@ -10,8 +10,12 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub fn shared() -> Result<Arc<Self>> {
+    pub fn shared(_: Option<&str>) -> Result<Arc<Self>> {
         missing_feature()
+    }
+
+    pub fn shared_hardware(device: Option<&str>) -> Result<Option<Result<Arc<Self>>>> {
+        device.map_or(Ok(None), |_| missing_feature())
     }
 }
 

@@ -7,6 +7,7 @@ pub use backend::{Adapter, Backend};
 cfg_select! {
     feature = "gpu" => {
         mod adapters;
+        mod choice;
         mod device;
         mod fork;
         mod settings;
@@ -14,7 +15,7 @@ cfg_select! {
         pub(crate) mod tests;
 
         pub use adapters::adapters;
-        pub(crate) use device::{Gpu, SUBMISSION_SECONDS, Shader};
+        pub(crate) use device::{Gpu, SUBMISSION_SECONDS, Shader, Submission};
         pub(crate) use settings::{setting, workgroup_size};
     }
     _ => {

@@ -13,7 +13,8 @@ use crate::Monitor;
 
 /// A device of the test's own, which it is free to break.
 pub(crate) fn own_gpu() -> Option<Arc<Gpu>> {
-    gpu_test_may_run(!adapters().is_empty()).then(|| Arc::new(Gpu::open().unwrap()))
+    let best = adapters::visible().choose(None);
+    gpu_test_may_run(best.is_ok()).then(|| Arc::new(best.and_then(Gpu::open).unwrap()))
 }
 
 /// The names and offsets of a struct's members, and its size.

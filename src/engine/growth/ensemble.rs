@@ -36,6 +36,9 @@ pub struct GrowthOptions {
     pub measures: Vec<Measure>,
     /// Where to grow them. Only [`Backend::Gpu`] leaves the CPU, since it uses a seed in its own way.
     pub backend: Backend,
+    /// The adapter, if a GPU is used: its number in [`devices`](crate::devices), or part of its name.
+    /// With `None` it is the best. [`validate`](crate::validate()) takes it for the continuum too.
+    pub device: Option<String>,
 }
 
 impl Default for GrowthOptions {
@@ -48,6 +51,7 @@ impl Default for GrowthOptions {
             snapshots: Vec::new(),
             measures: Vec::new(),
             backend: Backend::Auto,
+            device: None,
         }
     }
 }
@@ -69,6 +73,8 @@ pub(crate) struct Ensemble {
     /// The networks that grow at once on the CPU.
     pub(super) workers: usize,
     pub on_gpu: bool,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a GPU needs it"))]
+    pub(super) device: Option<String>,
 }
 
 impl Ensemble {
@@ -125,6 +131,7 @@ impl Ensemble {
         Ok(Self {
             model: model.clone(),
             on_gpu,
+            device: growth.device.clone(),
             factory,
             key: StreamKey::new(model, seed),
             seed,
@@ -160,7 +167,7 @@ impl Ensemble {
 
     /// The revision of its draws. Replicas of different revisions must not be merged.
     pub fn revision(&self) -> u32 {
-        revision::of_draws(&self.model.process, self.sampler())
+        revision::of_draws(&self.model.process, (!self.on_gpu).then(|| self.sampler()))
     }
 
     /// Sums over no replica yet.

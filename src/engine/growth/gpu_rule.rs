@@ -9,7 +9,7 @@ const MOST_LINKS: f64 = 1000.0;
 const MOST_NODES: u64 = 100_000_000;
 pub(super) const MOST_EDGES: f64 = 5e8;
 const MOST_EPSILON_TIMES_M: f64 = 1e4;
-/// The noise of this many nodes is 20 times the most that rounding can change a draw by.
+/// The noise of this many nodes is over 10 times the most that rounding can change a draw by.
 const MOST_NODES_IN_ALL: f64 = 1e13;
 
 /// How a step is made, and what the weights drift with. Weights that drift have the factor k.

@@ -61,7 +61,7 @@ impl StreamKey {
         [word as u32, (word >> 32) as u32]
     }
 
-    /// The Threefry key from which a GPU's replicas draw.
+    /// The key from which a GPU's replicas draw.
     #[cfg(feature = "gpu")]
     pub fn device_key(self) -> [u32; 2] {
         self.node_key(PILOT)

@@ -125,6 +125,9 @@ const NAMES: Syntax<Vec<String>> =
     Syntax::new(List, |_, list| Ok(list.split(',').map(|name| name.trim().into()).collect()));
 /// A command that runs only on the CPU has this option so that its refusal can say why.
 const CPU_ONLY: Syntax<Backend> = choice();
+const DEVICE: Syntax<String> = text(One("NAME"))
+    .help("Use this GPU: a number or part of a name from netgrow devices [default: the best]")
+    .in_study(AboveGrid);
 const START: Syntax<String> = text(One("FILE"))
     .under("Input")
     .help("Grow from the graph in this file, whose nodes count towards --nodes");
@@ -188,6 +191,7 @@ options! {
         ccdf: Option<String> = CCDF,
         /// Where exact growth runs; auto is the CPU
         exact_backend: Option<Backend> = choice::<Backend>(),
+        device: Option<String> = DEVICE,
         tail: Tail,
         common: Common,
         input: Input,
@@ -199,6 +203,7 @@ options! {
         nodes: Option<u64> = NODES,
         /// Where to evaluate it; the counts are the same everywhere [default: auto]
         backend: Option<Backend> = choice::<Backend>(),
+        device: Option<String> = DEVICE,
         /// Where nodes draw something, how often to evaluate them all [default: 1]
         replicas: Option<u64> = REPLICAS,
         seed: Option<u64> = SEED,
@@ -214,6 +219,7 @@ options! {
         measures: Option<MeasureList> = MEASURES,
         /// Where to grow them; auto is the CPU, and a GPU takes weights of degree alone
         backend: Option<Backend> = choice::<Backend>(),
+        device: Option<String> = DEVICE,
         /// Save each network's edges, largest degree, mean square degree and measures, as .csv
         per_replica: Vec<String> = REPLICA_FILES,
         /// Save each network's count of every degree, as .csv
@@ -328,6 +334,8 @@ options! {
         shards: Option<u64> = Syntax::new(One("N"), |_, text| Shard::COUNT.parse(text)),
         /// Threads to use, or with --slurm the CPUs of a task [default: all, or 1]
         threads: Option<u64> = THREADS,
+        /// The GPU for points that ask for one, in place of the study's own device
+        device: Option<String> = DEVICE,
         /// Seed to use in place of the study's own
         seed: Option<u64> = SEED,
         output: Option<String> = STUDY_FOLDER,

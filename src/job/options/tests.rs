@@ -139,6 +139,8 @@ fn example_values(command: &str, option: &str) -> &'static [&'static str] {
         (_, "columns") => &["1,2", "1", "2", "1,3"],
         (_, "header") => &["yes", "no"],
         (_, "models") => &["ba", "powerlaw,ba"],
+        // A job that heeds this fails.
+        (_, "device") => &["no such card"],
         (_, "data") => &["@/data"],
         (_, "shard") => &["1/3", "0/1"],
         (_, "title" | "label") => &["text"],

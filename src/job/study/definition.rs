@@ -59,6 +59,8 @@ pub struct Study {
     pub(super) drawn_seed: u64,
     /// The samplers that points were begun with, for those where `auto` would now pick another.
     pub(super) kept_samplers: BTreeMap<usize, SamplerChoice>,
+    /// The adapter of `sweep --device`. Unlike the study's own, it moves no point to a GPU.
+    pub(crate) device: Option<String>,
     /// The folder that its paths are relative to.
     base: PathBuf,
     /// The file that it was read from.
@@ -131,6 +133,7 @@ impl Study {
             title,
             drawn_seed,
             kept_samplers: BTreeMap::new(),
+            device: None,
             base,
             file: None,
             starts: Starts::default(),
@@ -164,8 +167,8 @@ impl Study {
 
     /// The title of the figures: the one that is given, or else the options that all points share.
     pub(super) fn title(&self) -> String {
-        const LEFT_OUT: [&str; 7] =
-            ["seed", "sampler", "backend", "exact-backend", "measures", "xmin", "xmax"];
+        const LEFT_OUT: [&str; 8] =
+            ["seed", "sampler", "backend", "exact-backend", "device", "measures", "xmin", "xmax"];
         let has_nodes =
             self.grid.has_axis("nodes") || self.fixed.iter().any(|pair| pair.0 == "nodes");
         let default_nodes = ("nodes".into(), crate::GrowthOptions::default().nodes.to_string());
@@ -205,7 +208,7 @@ impl Study {
     pub(super) fn job(&self, point: usize) -> Result<ModelJob> {
         let mut job = ModelJob::new(self.command.name().parse(&self.arguments(point)?)?)?;
         job.growth.sampler = self.kept_samplers.get(&point).copied().unwrap_or(job.growth.sampler);
-        Ok(job)
+        Ok(if self.device.is_some() { job.on_device(self.device.clone()) } else { job })
     }
 
     /// The paths of the files that these points read.

@@ -165,7 +165,7 @@ impl Footprint<'_> {
         let units = || tasks.iter().flatten();
         let workers = self.plan.workers(threads).min(tasks.len() as u64) as f64;
         let network = units().map(|unit| self.plan.points[unit.point].bytes).max().unwrap_or(0);
-        let driver = if self.plan.gpu { GPU_BYTES } else { 0.0 };
+        let driver = if self.plan.needs_card() { GPU_BYTES } else { 0.0 };
         self.of_results(units(), threads) + workers * network as f64 + self.start_bytes + driver
     }
 

@@ -28,8 +28,10 @@ pub(super) struct Plan {
     pub tail: [Option<u64>; 2],
     /// Whether any point's continuum is random, as it is when nodes draw a fitness.
     pub draws: bool,
-    /// Whether any point asks for a GPU.
+    /// Whether any point asks for a GPU for its main work, and whether any does for the continuum of `validate`.
     pub gpu: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gpu_for_theory: bool,
     pub shard: Option<Shard>,
     pub grid: Grid,
     pub points: Vec<PlannedPoint>,
@@ -40,13 +42,13 @@ pub(super) struct Plan {
 
 impl Study {
     pub(super) fn plan(&self, shard: Option<Shard>, monitor: &dyn Monitor) -> Result<Plan> {
-        let [seed_is_drawn, draws, gpu] = [false; 3].map(AtomicBool::new);
+        let [seed_is_drawn, draws, gpu, gpu_for_theory] = [false; 4].map(AtomicBool::new);
         let plan_point = |index| match self.point(index, monitor) {
             Ok(point) => {
                 let ModelJob { model, growth, work, .. } = &point.job;
-                let on_gpu = growth.backend == Backend::Gpu
-                    || matches!(work, Work::Continuum(options) if options.backend == Backend::Gpu);
-                gpu.fetch_or(on_gpu, Relaxed);
+                let flag = if matches!(work, Work::Validate(_)) { &gpu_for_theory } else { &gpu };
+                flag.fetch_or(point.job.continuum_backend() == Some(Backend::Gpu), Relaxed);
+                gpu.fetch_or(growth.backend == Backend::Gpu, Relaxed);
                 draws.fetch_or(model.definition.has_random_continuum(), Relaxed);
                 seed_is_drawn.fetch_or(point.takes_drawn_seed, Relaxed);
                 monitor.tick(0).map(|()| point.planned())
@@ -75,6 +77,7 @@ impl Study {
             tail: [tail.xmin, tail.xmax],
             draws,
             gpu,
+            gpu_for_theory: gpu_for_theory.into_inner(),
             shard,
             grid: self.grid.clone(),
             points,
@@ -127,6 +130,10 @@ impl Plan {
 
     pub fn keys(&self) -> Vec<u64> {
         self.points.iter().map(|point| point.key).collect()
+    }
+
+    pub fn needs_card(&self) -> bool {
+        self.gpu || self.gpu_for_theory
     }
 
     /// How many tasks run at once on this many threads. A GPU takes one at a time.

@@ -61,7 +61,7 @@ impl Study {
             }
             Work::Continuum(options) => {
                 options.seed = growth.seed;
-                crate::engine::continuum::check(model, growth.nodes, *options, monitor)?;
+                crate::engine::continuum::check(model, growth.nodes, options, monitor)?;
             }
             Work::Theory(method) => {
                 crate::engine::theory::check(model, growth.nodes, *method).map(drop)?

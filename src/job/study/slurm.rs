@@ -75,7 +75,7 @@ impl Slurm<'_> {
              --shard \"$SLURM_ARRAY_TASK_ID\"/{shards}{seed} --threads \"${{SLURM_CPUS_PER_TASK:-1}}\"\n",
             minutes(forecast.seconds),
             mebibytes(forecast.bytes),
-            if plan.gpu { "#SBATCH --gpus-per-node=1\n" } else { "" },
+            if plan.needs_card() { "#SBATCH --gpus-per-node=1\n" } else { "" },
         );
         let reading = forecast.merge_bytes as f64 / MERGED_BYTES_PER_SECOND;
         let merge = format!(

@@ -20,14 +20,14 @@ const RANDOM: [&str; 3] = [
 ];
 
 fn on_gpu(gpu: &Gpu, trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
-    let mut job = Job::new(trajectory, nodes, &Silent);
-    job.on_gpu(gpu, false).unwrap();
+    let mut job = Job::new(trajectory, nodes);
+    job.on_gpu(gpu, false, &Silent).unwrap();
     job.tally.counts.finish()
 }
 
 fn on_cpu(trajectory: &dyn Trajectory, nodes: Range<u64>) -> Histogram {
-    let mut job = Job::new(trajectory, nodes, &Silent);
-    job.on_cpu(u64::MAX).unwrap();
+    let mut job = Job::new(trajectory, nodes);
+    job.on_cpu(u64::MAX, &Silent).unwrap();
     job.tally.counts.finish()
 }
 
@@ -41,12 +41,11 @@ fn with_fault(
     let trajectory = trajectory("ba --m 3", 100_000_000);
     let source = shader_source(&*trajectory)?;
     assert!(source.contains(correct));
-    let part = (&*trajectory, nodes.clone());
-    let (tally, taken) = Batcher::with_source(gpu, &[], source.replace(correct, faulty))?
-        .run([part].into_iter())?
-        .remove(0);
-    assert_eq!(taken, nodes.end - nodes.start);
-    Ok(tally.counts.finish())
+    let mut jobs = [Job::new(&*trajectory, nodes)];
+    Batcher::with_source(gpu, &[], source.replace(correct, faulty))?.run(&mut jobs, 1, &Silent)?;
+    let [job] = jobs;
+    assert_eq!(job.pending_nodes(), 0);
+    Ok(job.tally.counts.finish())
 }
 
 #[test]
@@ -109,6 +108,20 @@ fn dense_bins_and_hard_ends_give_the_cpu_s_histogram() {
     }
 }
 
+/// With many threads each has little room, so most leave some of their nodes to a later batch.
+#[test]
+fn no_number_of_threads_changes_the_histogram() {
+    let Some(gpu) = own_gpu() else { return };
+    for (model, nodes) in [("entropic --m 5 --epsilon 0.6", 20_000_000), (RANDOM[1], 3_000_000)] {
+        let trajectory = trajectory(model, nodes);
+        let truth = on_cpu(&*trajectory, 1..nodes + 1);
+        for threads in [1, 40] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            assert!(pool.install(|| on_gpu(&gpu, &*trajectory, 1..nodes + 1)) == truth, "{model}");
+        }
+    }
+}
+
 #[test]
 fn random_nodes_get_the_reference_bins_on_both_backends() {
     let Some(gpu) = own_gpu() else { return };
@@ -162,9 +175,10 @@ fn after_a_lost_device_auto_finishes_on_the_cpu() {
     let Some(gpu) = own_gpu() else { return };
     let (trajectory, nodes) = (trajectory(ONE_OF_EACH[1], 200_000_000), 1..200_000_001);
     let saboteur = Saboteur::new(&gpu);
-    let mut job = Job::new(&*trajectory, nodes.clone(), &saboteur);
-    assert!(job.try_gpu(Ok(gpu)).unwrap().is_none());
-    assert!((1..200_000_000).contains(&job.on_cpu(u64::MAX).unwrap()));
+    let mut job = Job::new(&*trajectory, nodes.clone());
+    assert!(job.try_gpu(Ok(gpu), &saboteur).unwrap().is_none());
+    assert!((1..200_000_000).contains(&job.pending_nodes()));
+    job.on_cpu(u64::MAX, &Silent).unwrap();
     assert_eq!(job.tally.counts.finish(), on_cpu(&*trajectory, nodes));
     let notes = saboteur.notes.into_inner().unwrap();
     assert!(
@@ -177,8 +191,9 @@ fn after_a_lost_device_auto_finishes_on_the_cpu() {
 fn the_race_with_the_cpu_keeps_every_node() {
     let Some(gpu) = own_gpu() else { return };
     let (trajectory, nodes) = (trajectory(ONE_OF_EACH[0], 1_500_000_000), 1..1_500_000_001);
-    let mut job = Job::new(&*trajectory, nodes.clone(), &Silent);
-    let finished_on_gpu = job.try_gpu(Ok(gpu)).unwrap().is_some();
-    assert_eq!(job.on_cpu(u64::MAX).unwrap() == 0, finished_on_gpu);
+    let mut job = Job::new(&*trajectory, nodes.clone());
+    let finished_on_gpu = job.try_gpu(Ok(gpu), &Silent).unwrap().is_some();
+    assert_eq!(job.pending_nodes() == 0, finished_on_gpu);
+    job.on_cpu(u64::MAX, &Silent).unwrap();
     assert_eq!(job.tally.counts.finish(), on_cpu(&*trajectory, nodes));
 }

@@ -2,17 +2,19 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::handover;
-use super::layout::{self, Control, DeviceBlock, Layout, Tuning};
+use super::layout::{self, Control, DeviceBlock, Tuning};
 use super::moments::{self, Block, Reducer, Run, Task};
 use super::plan::Plan;
 use crate::engine::gpu::{Gpu, SUBMISSION_SECONDS, Shader};
 use crate::engine::growth::EnsembleAccumulator;
+use crate::support::locked;
 use crate::{Monitor, Result};
 
 const MOST_STATE_BYTES: u64 = 512 << 20;
@@ -20,11 +22,20 @@ const MOST_TABLE_WORDS: usize = 1 << 22;
 /// The loop iterations of a submission. With fewer, it would mostly load and store replicas.
 const LEAST_WORK: f64 = 1024.0;
 const MOST_DISPATCHES: f64 = 256.0;
-/// Interleaved words begin on a line of the cache, and workgroup memory comes in few sizes.
+/// A step counts as at least 8 iterations, so this keeps a submission's nodes within 32 bits.
+const MOST_PACE: f64 = 3e10;
+/// The same word of neighbouring replicas lies side by side, and each such row begins a line of the cache.
 const ROUND_WORDS: u32 = 32;
 
 /// The replicas that are in no batch yet, each range with its job's index and plan.
 pub(super) type Pending<'a> = VecDeque<(usize, &'a Plan<'a>, Range<u32>)>;
+
+/// Each job's sums so far, or its failure.
+type Accumulators = [Mutex<Result<EnsembleAccumulator>>];
+
+/// The loop iterations, of all replicas together, that fit the time of a submission.
+#[derive(Default)]
+pub(super) struct Pace(f64);
 
 pub(super) struct Batch<'a> {
     gpu: &'a Gpu,
@@ -75,8 +86,6 @@ impl<'a> Batch<'a> {
 
     fn add(&mut self, job: usize, plan: &'a Plan, first_replica: u32, replicas: u32) {
         let (words, columns) = (plan.block.words, replicas.next_multiple_of(ROUND_WORDS));
-        let (word_stride, replica_stride) =
-            if self.tuning.layout == Layout::Contiguous { (1, words) } else { (columns, 1) };
         let (table, state) = (self.tables.len() as u32, self.words);
         self.tables.extend(&plan.table);
         let rows = [moments::rows(plan), handover::rows(plan)].map(|rows| {
@@ -92,8 +101,8 @@ impl<'a> Batch<'a> {
             first_replica,
             replicas,
             state,
-            word_stride,
-            replica_stride,
+            word_stride: columns,
+            envelope: table + plan.block.envelope,
             ..plan.block
         };
         self.blocks.push(Block { job, plan, device, rows, handed_over: Vec::new() });
@@ -103,7 +112,8 @@ impl<'a> Batch<'a> {
     /// Grows the replicas through each of their sizes, and adds them to their jobs' accumulators.
     pub fn run(
         mut self,
-        accumulators: &mut [Result<EnsembleAccumulator>],
+        accumulators: &Accumulators,
+        pace: &mut Pace,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let tables = self.gpu.storage_of(&[&self.tables, self.workgroups.as_flattened()].concat());
@@ -121,15 +131,16 @@ impl<'a> Batch<'a> {
             if due == pipelines.report.arrived {
                 break;
             }
-            self.grow(&mut pipelines, due, monitor)?;
+            self.grow(&mut pipelines, due, pace, monitor)?;
             let counted =
                 self.blocks.iter().filter(|block| stage < block.plan.ensemble.sizes.len());
             reducer.each(counted.flat_map(moments::tasks), |(block, replicas), sums| {
-                let Ok(accumulator) = &mut accumulators[block.job] else { return Ok(()) };
+                let mut outcome = locked(&accumulators[block.job]);
+                let Ok(accumulator) = &mut *outcome else { return Ok(()) };
                 let pooled = moments::gather(block, replicas, stage, sums, accumulator)
                     .map_err(|fault| self.gpu.fail(fault))?;
                 if let Err(error) = block.plan.ensemble.factory.check_weights(|| pooled, monitor) {
-                    accumulators[block.job] = Err(error);
+                    *outcome = Err(error);
                 }
                 Ok(())
             })?;
@@ -141,13 +152,9 @@ impl<'a> Batch<'a> {
         let Self { gpu, tuning, .. } = self;
         let blocks = gpu.storage((self.blocks.len() * size_of::<DeviceBlock>()) as u64);
         let control = gpu.storage(size_of::<Control>() as u64 + 8 * u64::from(self.replicas));
-        let local_bytes = gpu.device.limits().max_compute_workgroup_storage_size.min(1 << 16);
-        let room = local_bytes / 4 / tuning.workgroup;
-        let rounded = |block: &Block| block.device.words.next_multiple_of(ROUND_WORDS);
-        let words = self.blocks.iter().map(|block| (block.plan.rule, rounded(block)));
-        let pass = |(rule, words): (_, u32)| {
-            let local = if tuning.layout == Layout::Workgroup && words <= room { words } else { 0 };
-            let pipeline = gpu.pipeline(layout::growth_source(rule, *tuning, local))?;
+        let words = self.blocks.iter().map(|block| (block.plan.kernel, block.device.words));
+        let pass = |(kernel, words)| {
+            let pipeline = gpu.pipeline(layout::growth_source(kernel, *tuning, words))?;
             Ok(gpu.bind(pipeline, &[tables, state, &blocks, &control]))
         };
         let passes =
@@ -157,14 +164,23 @@ impl<'a> Batch<'a> {
     }
 
     /// Submits until `due` replicas have arrived. Each submission is sized by the time of the last.
-    fn grow(&mut self, pipelines: &mut Pipelines, due: u32, monitor: &dyn Monitor) -> Result<()> {
+    fn grow(
+        &mut self,
+        pipelines: &mut Pipelines,
+        due: u32,
+        pace: &mut Pace,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let Pipelines { passes, blocks, control, readback, report } = pipelines;
         let (gpu, most_budget, handed_over) =
             (self.gpu, f64::from(self.tuning.most_budget), report.handed_over);
         let device_blocks = self.blocks.iter().map(|block| block.device).collect_vec();
         gpu.queue.write_buffer(blocks, 0, bytemuck::cast_slice(&device_blocks));
-        let mut work = LEAST_WORK;
+        let replicas = f64::from(self.replicas);
         while report.arrived != due {
+            let work = (pace.0.min(MOST_PACE) / replicas)
+                .max(LEAST_WORK)
+                .min(MOST_DISPATCHES * most_budget);
             let (start, dispatches) = (Instant::now(), (work / most_budget).ceil());
             let inputs = Control {
                 budget: (work / dispatches) as u32,
@@ -181,9 +197,11 @@ impl<'a> Batch<'a> {
             if report.ran == 0 || report.arrived > due {
                 return Err(gpu.fail("a submission came back with its replicas unaccounted for"));
             }
-            work = (work * (SUBMISSION_SECONDS / start.elapsed().as_secs_f64()).min(4.0))
-                .max(LEAST_WORK)
-                .min(MOST_DISPATCHES * most_budget);
+            // The last submission of a stage may have had little to do.
+            if report.arrived != due {
+                pace.0 =
+                    work * replicas * (SUBMISSION_SECONDS / start.elapsed().as_secs_f64()).min(4.0);
+            }
             monitor.tick(report.steps.into())?;
         }
         if report.handed_over > handed_over {
@@ -202,7 +220,7 @@ impl<'a> Batch<'a> {
     fn continue_on_host(
         &self,
         reducer: &Reducer,
-        accumulators: &mut [Result<EnsembleAccumulator>],
+        accumulators: &Accumulators,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let mut all = Vec::new();
@@ -218,14 +236,16 @@ impl<'a> Batch<'a> {
             });
             reducer.each(tasks, |(block, replica), sums| {
                 let state = handover::State::new(block.plan, sums).map_err(|e| self.gpu.fail(e))?;
-                states.extend(accumulators[block.job].is_ok().then_some((block, replica, state)));
+                states.extend(
+                    locked(&accumulators[block.job]).is_ok().then_some((block, replica, state)),
+                );
                 Ok(())
             })?;
             let grown = states.into_par_iter().map(|(block, replica, state)| {
                 (block, replica, state.finish(block.plan, replica, monitor))
             });
             for (Block { job, plan, .. }, replica, histograms) in grown.collect::<Vec<_>>() {
-                match (&mut accumulators[*job], histograms) {
+                match (&mut *locked(&accumulators[*job]), histograms) {
                     (Ok(accumulator), Ok(histograms)) => {
                         accumulator.add_continued(&histograms);
                         if let (true, Some(full)) = (plan.ensemble.grouped, histograms.last()) {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 
-use super::layout::{DEGREES, LINKS, NODES, PICKED, ZERO};
+use super::layout::{DEGREES, LINKS, NODES, PICKED, PICKS, ZERO};
 use super::plan::Plan;
 use crate::data::histogram::{Counts, Histogram, Moments};
 use crate::engine::growth::replica::{ProgressReporter, Replica};
@@ -17,7 +17,7 @@ use crate::{Error, Monitor, Result};
 
 /// The rows that give a replica's counts, some of its header, and its picks.
 pub(super) fn rows(plan: &Plan) -> Vec<[u32; 2]> {
-    let picks = plan.word_of(plan.degrees().end)..plan.block.words;
+    let picks = PICKS..plan.word_of(plan.block.least);
     let counts = super::moments::rows(plan).into_iter().skip(2).take(plan.degrees().len());
     counts
         .chain([NODES, DEGREES, LINKS, PICKED].into_iter().chain(picks).map(|word| [word, ZERO]))

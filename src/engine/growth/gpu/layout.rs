@@ -1,10 +1,18 @@
 //! What the host and the shaders in `shaders/growth/` agree on.
 
+use std::fmt::Display;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
 use crate::engine::gpu::{Gpu, setting, workgroup_size};
 use crate::engine::growth::gpu_rule::Rule;
+
+/// Rejection keeps no more of a replica than this in workgroup memory, so that many replicas run at once.
+/// The higher degrees are seldom read. A tree's entries all are, so it is there whole or not at all.
+const BUSY_WORDS: u32 = 128;
+
+pub(super) const PHILOX: &str = include_str!("../../../../shaders/growth/philox.wgsl");
 
 macro_rules! header {
     ($($(#[$doc:meta])* $name:ident = $place:literal,)*) => {
@@ -13,7 +21,7 @@ macro_rules! header {
     };
 }
 
-// The first words of a replica. Its bins follow, and then the picks of a step.
+// The first words of a replica. The picks of a step follow, and then its bins.
 header! {
     /// Never written.
     ZERO = 0,
@@ -29,7 +37,7 @@ header! {
     REACHED = 8,
     /// 1 if the replica is handed over to the CPU.
     HANDED_OVER = 9,
-    /// The links of the step that the host is to finish, and how many have their target.
+    /// The links of an unfinished step, and how many have their target.
     LINKS = 10,
     PICKED = 11,
     /// A step of trials that is under way. The level and the position take two words each.
@@ -37,7 +45,10 @@ header! {
     OPEN_BINS = 13,
     LEVEL = 14,
     POSITION = 16,
-    HEADER_WORDS = 18,
+    /// Rejection has other uses for two of those words.
+    GAINED = 12,
+    ENVELOPE = 13,
+    PICKS = 18,
 }
 
 /// Consecutive replicas of one ensemble. Numbers of 64 bits are a low word and a high word.
@@ -48,7 +59,7 @@ pub(super) struct DeviceBlock {
     /// The level is the base, plus 2^-16 of `per_level` times delta or a logarithm.
     pub base_level: [u32; 2],
     pub per_level: [u32; 2],
-    pub rule: u32,
+    pub kernel: u32,
     /// The degree of the first bin.
     pub least: u32,
     pub bins: u32,
@@ -64,13 +75,38 @@ pub(super) struct DeviceBlock {
     pub table: u32,
     pub first_replica: u32,
     pub replicas: u32,
-    /// Where in the state its first word is, and how far on the next word and the next replica are.
+    /// Where in the state its first word is, and how far on a replica's next word is.
     pub state: u32,
     pub word_stride: u32,
-    pub replica_stride: u32,
     /// The size to grow to.
     pub goal: u32,
+    /// The offset of its envelopes within the shared tables, if it has any.
+    pub envelope: u32,
     pub unused: u32,
+}
+
+/// What a growth shader is compiled for, other than its tuning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Kernel {
+    pub rule: Rule,
+    /// Whether targets are drawn by rejection, and not from a tree.
+    pub rejects: bool,
+    /// Whether rejection must draw each newcomer's number of links.
+    pub is_fractional: bool,
+}
+
+impl Kernel {
+    pub fn number(self) -> u32 {
+        4 * self.rule as u32 + 2 * u32::from(self.rejects) + u32::from(self.is_fractional)
+    }
+
+    pub fn bin_words(self) -> u32 {
+        match self.rule {
+            _ if self.rejects => 1,
+            Rule::Fixed => 3,
+            _ => 4,
+        }
+    }
 }
 
 /// The first two words are inputs, and the shader reports in the others. The list of replicas that
@@ -88,22 +124,12 @@ pub(super) struct Control {
     pub handed_over: u32,
 }
 
-/// Where the words of a replica are while it grows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Layout {
-    /// In workgroup memory if they fit, and else interleaved.
-    Workgroup,
-    /// In storage, beside the same word of the next replica.
-    Interleaved,
-    /// In storage, one after another.
-    Contiguous,
-}
-
 /// Choices that change the speed, and no result.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {
     pub workgroup: u32,
-    pub layout: Layout,
+    /// The most words of a replica that are kept in workgroup memory. Any others stay in storage.
+    pub local_words: u32,
     /// Whether to multiply in 64 bits, which the adapter must offer.
     pub int64: bool,
     /// The replicas in a batch.
@@ -116,7 +142,7 @@ pub(super) struct Tuning {
 impl Tuning {
     pub const BASELINE: Self = Self {
         workgroup: 32,
-        layout: Layout::Workgroup,
+        local_words: 128,
         int64: false,
         most_replicas: 1 << 18,
         most_budget: 12_000,
@@ -124,14 +150,12 @@ impl Tuning {
 
     /// The defaults for this device, unless environment variables override them.
     pub fn of(gpu: &Gpu) -> Result<Self> {
-        let layouts = [
-            ("workgroup", Layout::Workgroup),
-            ("interleaved", Layout::Interleaved),
-            ("contiguous", Layout::Contiguous),
-        ];
+        let workgroup = workgroup_size()?.unwrap_or(Self::BASELINE.workgroup);
+        let room = gpu.device.limits().max_compute_workgroup_storage_size / 4 / workgroup;
+        let sizes = [("0", 0), ("48", 48), ("64", 64), ("96", 96), ("128", 128)];
         Ok(Self {
-            workgroup: workgroup_size()?.unwrap_or(Self::BASELINE.workgroup),
-            layout: setting("NETGROW_GPU_LAYOUT", &layouts)?.unwrap_or(Self::BASELINE.layout),
+            workgroup,
+            local_words: setting("NETGROW_GPU_LOCAL_WORDS", &sizes)?.unwrap_or(384).min(room),
             int64: setting("NETGROW_GPU_INT64", &[("on", true), ("off", false)])?.unwrap_or(true)
                 && gpu.device.features().contains(wgpu::Features::SHADER_INT64),
             ..Self::BASELINE
@@ -146,8 +170,8 @@ pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
         false => include_str!("../../../../shaders/product.wgsl"),
     };
     let shared = [
-        &*constants(HEADER),
-        &constants(&[("WORKGROUP_SIZE", workgroup)]),
+        &*constants("u32", HEADER),
+        &constants("u32", &[("WORKGROUP_SIZE", workgroup)]),
         product,
         include_str!("../../../../shaders/threefry.wgsl"),
         include_str!("../../../../shaders/growth/wide.wgsl"),
@@ -155,26 +179,46 @@ pub(super) fn source(workgroup: u32, int64: bool, parts: &[&str]) -> String {
     [&shared, parts].concat().join("\n")
 }
 
-fn constants(all: &[(&str, u32)]) -> String {
-    all.iter().map(|(name, number)| format!("const {name} = {number}u;\n")).collect()
+fn constants(kind: &str, all: &[(&str, impl Display)]) -> String {
+    all.iter().map(|(name, value)| format!("const {name}: {kind} = {value};\n")).collect()
 }
 
-/// The source of the growth shader. If `local_words` is 0, replicas stay in the storage buffer.
-pub(super) fn growth_source(rule: Rule, tuning: Tuning, local_words: u32) -> String {
+/// The source of the growth shader, for replicas of up to this many words.
+pub(super) fn growth_source(kernel: Kernel, tuning: Tuning, words: u32) -> String {
+    // With few sizes, shaders are compiled less often.
+    let words = words.next_multiple_of(16);
+    let local_words = match kernel.rejects {
+        true => words.min(tuning.local_words).min(BUSY_WORDS),
+        false if words <= tuning.local_words => words,
+        false => 0,
+    };
     let numbers = [
-        ("RULE", rule as u32),
+        ("KERNEL", kernel.number()),
+        ("RULE", kernel.rule as u32),
         ("FIXED", Rule::Fixed as u32),
         ("DISPERSION", Rule::Dispersion as u32),
         ("TRIALS", Rule::Trials as u32),
+        ("BIN_WORDS", kernel.bin_words()),
         ("LOCAL_WORDS", local_words),
     ];
-    let steps = match rule {
-        Rule::Trials => include_str!("../../../../shaders/growth/trials.wgsl"),
-        _ => include_str!("../../../../shaders/growth/picks.wgsl"),
+    let flags = [("FRACTIONAL", kernel.is_fractional), ("ALL_LOCAL", local_words == words)];
+    let tree = include_str!("../../../../shaders/growth/tree.wgsl");
+    let steps = match kernel.rule {
+        _ if kernel.rejects => [PHILOX, include_str!("../../../../shaders/growth/rejection.wgsl")],
+        Rule::Trials => [tree, include_str!("../../../../shaders/growth/trials.wgsl")],
+        _ => [tree, include_str!("../../../../shaders/growth/picks.wgsl")],
     };
     let replica = include_str!("../../../../shaders/growth/replica.wgsl");
     let main = include_str!("../../../../shaders/growth/grow.wgsl");
-    source(tuning.workgroup, tuning.int64, &[&constants(&numbers), replica, steps, main])
+    let parts = [
+        &constants("u32", &numbers),
+        &constants("bool", &flags),
+        replica,
+        steps[0],
+        steps[1],
+        main,
+    ];
+    source(tuning.workgroup, tuning.int64, &parts)
 }
 
 /// What the tables begin with, for the shader's `logarithm`.

@@ -61,9 +61,9 @@ impl Task {
     pub fn new(Block { device, rows, .. }: &Block, run: Run, handed_over: bool) -> Self {
         let rows = &rows[usize::from(handed_over)];
         Self {
-            state: device.state + run.first * device.replica_stride,
+            state: device.state + run.first,
             word_stride: device.word_stride,
-            replica_stride: device.replica_stride.wrapping_mul(run.step),
+            replica_stride: run.step,
             replicas: run.count,
             handed_over: handed_over.into(),
             table: rows.start,
@@ -183,7 +183,7 @@ pub(super) fn gather(
             pooled.nodes()
         ));
     }
-    let is_known = plan.rule != Rule::Trials && device.extra_link == 0;
+    let is_known = plan.kernel.rule != Rule::Trials && device.extra_link == 0;
     let known = plan.ensemble.model.start.grown(device.links.into(), size).degrees;
     if pooled.degree_sum() != degrees.sum || is_known && !all_are(degrees, known) {
         return Err("the degrees of a batch do not sum to twice its edges".into());
