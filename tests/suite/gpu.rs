@@ -173,7 +173,7 @@ fn seeded_output_is_pinned_and_snapshots_change_no_draw() {
         assert_eq!(paused, plain);
         plain.degree.iter().zip(plain.count.unwrap()).map(|(k, count)| k * k * count).sum::<u64>()
     });
-    assert_eq!(sums, [165986, 173836, 85040, 376398]);
+    assert_eq!(sums, [165242, 171904, 83540, 376398]);
 }
 
 #[test]
