@@ -16,9 +16,12 @@ use crate::engine::growth::gpu_rule::Rule;
 use crate::model::{DegreeSums, Term, Weight};
 
 const BUCKETS: usize = 8;
-/// With more proposals for each link, or more links to compare a proposal with, the tree is faster.
-const MOST_PROPOSALS: f64 = 3.0;
-const MOST_LINKS: u32 = 64;
+/// A proposal costs about as much as comparing it with this many of the step's targets. The tree is
+/// faster once a link costs more than `MOST_COST` such comparisons.
+const PROPOSAL_COST: f64 = 8.0;
+const MOST_COST: f64 = 34.0;
+/// If doubling a hub's degree multiplies its weight by more, networks differ too much for one pilot.
+const STEEPEST: f64 = 3.0;
 /// What a step of the search within a bucket costs, as a share of a proposal.
 const SEARCH_STEP: f64 = 0.04;
 /// The share of proposals that is lost because a level is under that of its envelope.
@@ -27,9 +30,8 @@ const SLACK: f64 = 0.05;
 pub(super) struct Envelopes {
     /// Each bucket's first bin, the base level, a word for each bin, and then each [`Envelope::words`].
     pub table: Vec<u32>,
-    /// The proposals that a link took in the pilot network, on average.
-    proposals: f64,
-    links: u32,
+    /// Whether they are likely to be faster than the tree.
+    pub are_faster: bool,
 }
 
 /// Bounds on the buckets' weights, which hold up to a level.
@@ -80,11 +82,8 @@ impl Envelopes {
         let mut table = edges[..BUCKETS].iter().map(|&bin| bin as u32).chain([base]).collect_vec();
         table.extend(weights.bin_words(&edges, &envelopes[0]));
         table.extend(envelopes.iter().flat_map(|envelope| envelope.words(plan.scale)));
-        Some(Self { table, proposals, links: plan.block.links })
-    }
-
-    pub fn beat_the_tree(&self) -> bool {
-        self.proposals <= MOST_PROPOSALS && self.links <= MOST_LINKS
+        let cost = proposals * (PROPOSAL_COST + f64::from(plan.block.links));
+        Some(Self { table, are_faster: cost <= MOST_COST && !weights.are_steep(level) })
     }
 }
 
@@ -113,6 +112,12 @@ impl Weights<'_> {
 
     fn heaviest(&self, bins: Range<usize>, level: f64) -> f64 {
         self.terms[bins].iter().map(|term| term.weight(level)).fold(0.0, f64::max)
+    }
+
+    fn are_steep(&self, level: f64) -> bool {
+        let hubs = 2 * u64::from(self.plan.block.links) + 2..u64::from(self.plan.degrees().end) / 2;
+        hubs.into_iter()
+            .any(|degree| self.at(2 * degree, level) > STEEPEST * self.at(degree, level))
     }
 
     fn stages<'p>(&self, pilot: &'p Pilot) -> Option<Vec<Stage<'p>>> {

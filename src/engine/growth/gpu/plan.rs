@@ -44,7 +44,7 @@ impl<'a> Plan<'a> {
         if pilot.full().degree_sum() > plan.block.most_degrees.into() {
             return Err(refusal("the weights of most networks would outgrow its sums"));
         }
-        Ok(match Envelopes::new(&plan, &pilot).filter(Envelopes::beat_the_tree) {
+        Ok(match Envelopes::new(&plan, &pilot).filter(|envelopes| envelopes.are_faster) {
             Some(envelopes) => plan.with_rejection(envelopes),
             None => plan,
         })

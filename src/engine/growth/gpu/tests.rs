@@ -156,7 +156,7 @@ fn rejection_is_chosen_where_it_wastes_few_proposals() {
     for text in &ONE_OF_EACH[..3] {
         assert!(rejects(text, 40) && rejects(text, 100_000), "{text}");
     }
-    for text in ["nonlinear --m 2 --power 40", "ba --m 200", "entropic --m 2 --epsilon 0.3"] {
+    for text in ["nonlinear --m 2 --power 2", "ba --m 30", "entropic --m 2 --epsilon 0.3"] {
         assert!(!rejects(text, 1000), "{text}");
     }
 }
