@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     import scipy.sparse
 
 FORMATS = {".json": "json", ".csv": "csv", ".txt": "table"}
+# These arrays may have undefined entries, which become NaN.
+BY_DEGREE = ("knn", "clustering_by_degree")
 
 
 class Rendered:
@@ -67,6 +69,8 @@ class Fields(Mapping[str, Any]):
         if self._outcome and (array := self._outcome.array(self._part, key)) is not None:
             return array
         value = self._data[key]
+        if key.removesuffix("_stderr") in BY_DEGREE and isinstance(value, list):
+            return np.array(value, dtype=float)
         return (
             Fields(value, self._outcome, f"{self._part}{key}")
             if isinstance(value, dict)
@@ -125,6 +129,8 @@ class Result(Fields):
     pk_stderr: NDArray[np.float64]
     ccdf: NDArray[np.float64]
     ccdf_stderr: NDArray[np.float64]
+    knn: NDArray[np.float64]
+    clustering_by_degree: NDArray[np.float64]
     _outcome: Outcome | Rendered
 
     def __init__(self, outcome: Outcome | Rendered) -> None:

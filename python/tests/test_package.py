@@ -259,3 +259,15 @@ def test_a_result_from_a_pickle_spares_its_input(tmp_path):
 
 def test_devices_takes_a_seed_and_threads():
     assert netgrow.devices(seed=1, threads=1).simd == netgrow.devices().simd
+
+
+def test_measures_by_degree_are_those_of_networkx():
+    graph = nx.karate_club_graph()
+    graph.add_node("alone")
+    found = netgrow.stats(graph)
+    knn, clustering = nx.average_degree_connectivity(graph), nx.clustering(graph)
+    assert found.degree[0] == 0 and np.isnan(found.knn[0])
+    assert found.knn[1:] == pytest.approx([knn[k] for k in found.degree[1:]])
+    means = [np.mean([clustering[v] for v, d in graph.degree if d == k]) for k in found.degree]
+    assert found.clustering_by_degree == pytest.approx(means)
+    assert netgrow.ensemble("ba", m=2, nodes=100, measures=["knn"]).knn_stderr.dtype == float

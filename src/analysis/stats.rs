@@ -4,8 +4,9 @@ use std::time::Instant;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::json;
+use strum::VariantArray;
 
-use crate::data::measure::Survey;
+use crate::data::measure::{Correlations, Survey};
 use crate::{Distribution, LogBin, Measure, Monitor, Network, Record, Result, Run, Timing, Value};
 
 /// Unless it is asked for by name, the diameter may take this many edge visits, plus this many for
@@ -95,19 +96,26 @@ struct DegreeArrays {
     count: Option<Vec<u64>>,
     pk: Vec<f64>,
     ccdf: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    knn: Option<Vec<Option<f64>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clustering_by_degree: Option<Vec<Option<f64>>>,
     log_bins: Vec<LogBin>,
 }
 
 fn write_arrays<S: Serializer>(all: &Distribution, out: S) -> std::result::Result<S::Ok, S::Error> {
-    let Distribution { degree, count, pk, ccdf, log_bins, .. } = all.clone();
-    DegreeArrays { degree, count, pk, ccdf, log_bins }.serialize(out)
+    let Distribution { degree, count, pk, ccdf, knn, clustering_by_degree, log_bins, .. } =
+        all.clone();
+    DegreeArrays { degree, count, pk, ccdf, knn, clustering_by_degree, log_bins }.serialize(out)
 }
 
 fn read_arrays<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Distribution, D::Error> {
-    let DegreeArrays { degree, count, pk, ccdf, log_bins } = Deserialize::deserialize(input)?;
+    let DegreeArrays { degree, count, pk, ccdf, knn, clustering_by_degree, log_bins } =
+        Deserialize::deserialize(input)?;
     let bins = || degree.iter().zip(count.iter().flatten()).map(|(&k, &n)| (k as f64, n as f64));
     let mean_degree = bins().map(|(k, n)| k * n).sum::<f64>() / bins().map(|(_, n)| n).sum::<f64>();
-    Ok(Distribution { degree, count, pk, ccdf, log_bins, mean_degree, ..Distribution::default() })
+    let rest = Distribution { log_bins, mean_degree, ..Distribution::default() };
+    Ok(Distribution { degree, count, pk, ccdf, knn, clustering_by_degree, ..rest })
 }
 
 /// Measures a network. Nothing in it is random.
@@ -131,20 +139,22 @@ pub fn stats(
         *measure <= Measure::Edges
             || options.measures.as_ref().is_none_or(|asked| asked.contains(measure))
     };
-    let asked: Vec<_> = Measure::all().into_iter().filter(is_asked).collect();
+    let asked: Vec<_> = Measure::VARIANTS.iter().copied().filter(is_asked).collect();
     let (mut measures, mut diameter_bounds, mut seconds) = (Vec::new(), None, Vec::new());
+    let mut correlations = Correlations::default();
     monitor.begin("measures", asked.len() as u64);
     for &measure in &asked {
         let begun = Instant::now();
-        let value = if measure == Measure::Diameter && options.measures.is_none() {
+        if !measure.is_number() {
+            correlations.add(measure, &survey);
+        } else if measure == Measure::Diameter && options.measures.is_none() {
             let bounds =
                 survey.diameter(DIAMETER_BUDGET.0 + DIAMETER_BUDGET.1 * network.edge_count())?;
             diameter_bounds = (bounds.least < bounds.most).then_some([bounds.least, bounds.most]);
-            diameter_bounds.is_none().then_some(bounds.least.into())
+            measures.push((measure, diameter_bounds.is_none().then_some(bounds.least.into())));
         } else {
-            survey.value(measure)?
-        };
-        measures.push((measure, value));
+            measures.push((measure, survey.value(measure)?));
+        }
         seconds.push((measure.key().into(), begun.elapsed().as_secs_f64()));
         monitor.tick(1)?;
     }
@@ -157,7 +167,7 @@ pub fn stats(
         self_loops_dropped: network.self_loops_dropped(),
         duplicates_merged: network.duplicates_merged(),
         diameter_bounds,
-        distribution: Distribution::of_counts(&survey.histogram),
+        distribution: correlations.complete(Distribution::of_counts(&survey.histogram)),
         per_node: options.per_node.then(|| per_node(&survey)).transpose()?,
     };
     let mut run = Run::of_input("stats", network.origin.as_ref(), network.node_count());

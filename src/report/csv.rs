@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::series::{Series, by_size};
-use crate::{Devices, Distribution, MeasureSpread, Record, Value};
+use crate::{Devices, Distribution, Measure, MeasureSpread, Record, Value};
 
 /// Numbers need no quoting, so rows of them skip the CSV writer, which would double their cost.
 #[derive(Default)]
@@ -81,6 +81,8 @@ enum Column<'a> {
     AtDegree(&'a [f64]),
     /// At a degree that does not occur, the value of the next one that does.
     Tail(&'a [f64]),
+    /// Empty at a degree that does not occur.
+    OverNodes(&'a [Option<f64>]),
     /// A column that this distribution does not have.
     Empty,
 }
@@ -93,6 +95,14 @@ impl<'a> Column<'a> {
             "pk_stderr" => distribution.pk_stderr.as_deref().map(Self::AtDegree),
             "ccdf" => Some(Self::Tail(&distribution.ccdf)),
             "ccdf_stderr" => distribution.ccdf_stderr.as_deref().map(Self::Tail),
+            "knn" => distribution.knn.as_deref().map(Self::OverNodes),
+            "knn_stderr" => distribution.knn_stderr.as_deref().map(Self::OverNodes),
+            "clustering_by_degree" => {
+                distribution.clustering_by_degree.as_deref().map(Self::OverNodes)
+            }
+            "clustering_by_degree_stderr" => {
+                distribution.clustering_by_degree_stderr.as_deref().map(Self::OverNodes)
+            }
             _ => None,
         };
         column.filter(|_| !distribution.degree.is_empty()).unwrap_or(Self::Empty)
@@ -105,18 +115,33 @@ impl<'a> Column<'a> {
             Self::Count(counts) => line.whole(if occurs { counts[next] } else { 0 }),
             Self::AtDegree(values) => line.real(if occurs { values[next] } else { 0.0 }),
             Self::Tail(values) => line.real(values.get(next).copied().unwrap_or(0.0)),
-            Self::Empty => line.cell(""),
+            Self::OverNodes(values) if occurs => line.real(values[next].unwrap_or(f64::NAN)),
+            Self::OverNodes(_) | Self::Empty => line.cell(""),
         }
     }
 }
 
-/// The columns that a distribution can have.
+/// The columns that any ensemble has.
 pub(crate) const COLUMNS: &[&str] = &["count", "pk", "pk_stderr", "ccdf", "ccdf_stderr"];
 
-/// Those that this one has.
-fn columns(distribution: &Distribution) -> Vec<&'static str> {
+/// The columns that a measure adds, if it has a value at each degree.
+pub(crate) fn columns_for(measure: Measure) -> &'static [&'static str] {
+    match measure {
+        Measure::Knn => &["knn", "knn_stderr"],
+        Measure::ClusteringByDegree => &["clustering_by_degree", "clustering_by_degree_stderr"],
+        _ => &[],
+    }
+}
+
+/// The columns that a distribution has.
+pub(super) fn columns(distribution: &Distribution) -> Vec<&'static str> {
     let has = |name: &&str| !matches!(Column::of(distribution, name), Column::Empty);
-    COLUMNS.iter().copied().filter(has).collect()
+    COLUMNS
+        .iter()
+        .chain(Measure::BY_DEGREE.into_iter().flat_map(columns_for))
+        .copied()
+        .filter(has)
+        .collect()
 }
 
 /// A distribution with the names of its columns. One that it lacks stays empty.

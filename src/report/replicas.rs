@@ -69,9 +69,9 @@ pub fn save_replicas(
     open.into_iter().try_for_each(OpenFile::commit).map(|()| record)
 }
 
-/// The other measures are among the columns that every row has.
+/// The other measures are arrays, or among the columns that every row has.
 fn needs_column(measure: &Measure) -> bool {
-    !matches!(measure, Measure::Nodes | Measure::Edges | Measure::MaxDegree)
+    measure.is_number() && !matches!(measure, Measure::Nodes | Measure::Edges | Measure::MaxDegree)
 }
 
 impl Content {

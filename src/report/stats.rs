@@ -21,11 +21,16 @@ impl Report for Record<Stats> {
             Format::Csv => {
                 let Stats { measures, distribution, .. } = &self.result;
                 let keys = measures.0.iter().map(|(measure, _)| measure.key()).format(",");
-                writeln!(out, "degree,count,pk,ccdf,{keys},self_loops_dropped,duplicates_merged")?;
+                let columns = csv::columns(distribution);
+                writeln!(
+                    out,
+                    "degree,{},{keys},self_loops_dropped,duplicates_merged",
+                    columns.join(",")
+                )?;
                 let counts = [self.result.self_loops_dropped, self.result.duplicates_merged];
                 let values = measures.0.iter().map(|&(_, value)| value);
                 let values = values.chain(counts.map(|count| Some(count as f64))).collect_vec();
-                csv::by_degree(&[], &[(distribution, &["count", "pk", "ccdf"])], &values, out)
+                csv::by_degree(&[], &[(distribution, &columns)], &values, out)
             }
         }
     }

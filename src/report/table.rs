@@ -94,6 +94,8 @@ pub(crate) fn rows_by_degree(result: &Distribution) -> String {
         result.pk_stderr.as_ref().map(|stderr| reals("stderr", stderr, 2)),
         Some(reals("P(K >= k)", &result.ccdf, 5)),
         result.ccdf_stderr.as_ref().map(|stderr| reals("stderr", stderr, 2)),
+        result.knn.as_ref().map(|knn| column("knn", &|i| or_dash(knn[i], 4))),
+        result.clustering_by_degree.as_ref().map(|it| column("clustering", &|i| or_dash(it[i], 4))),
     ];
     let rows = (0..=shown.len()).map(|i| columns.iter().flatten().map(|c| c[i].clone()).collect());
     let mut text = align(rows, 0);

@@ -164,6 +164,16 @@ proptest! {
         let own = found.per_node.unwrap();
         prop_assert_eq!(own.triangles, (0..n).map(|node| cube[(node, node)] as u64 / 2).collect_vec());
 
+        let (around, one) = (&matrix * &degrees, &found.distribution);
+        for (row, &k) in one.degree.iter().enumerate() {
+            let alike = (0..n).filter(|&node| degrees[node] == k as f64).collect_vec();
+            let mean = |of: &dyn Fn(usize) -> f64| alike.iter().map(|&node| of(node)).sum::<f64>() / alike.len() as f64;
+            let knn = one.knn.as_ref().unwrap()[row];
+            prop_assert!(knn.map_or(k == 0, |knn| (knn - mean(&|node| around[node] / k as f64)).abs() < 1e-12));
+            let clustering = if k < 2 { 0.0 } else { mean(&|node| cube[(node, node)] / (k * (k - 1)) as f64) };
+            prop_assert!((one.clustering_by_degree.as_ref().unwrap()[row].unwrap() - clustering).abs() < 1e-12);
+        }
+
         let over_pairs = |term: &dyn Fn(usize, usize) -> f64| iproduct!(0..n, 0..n).map(|(a, b)| term(a, b)).sum::<f64>();
         let excess = |a: usize, b: usize| matrix[(a, b)] - degrees[a] * degrees[b] / ends;
         let spread = degrees.map(|k| k.powi(3)).sum() - degrees.norm_squared().powi(2) / ends;
@@ -212,4 +222,44 @@ fn an_ensemble_measures_the_networks_that_grow_gives_on_any_threads() {
     let means = single.measures.iter().map(|one| Some(one.spread?.mean));
     assert!(means.eq(stats(&grown(MODEL, 9000, 1)).measures.0.into_iter().map(|(_, value)| value)));
     assert_eq!(single.snapshots[0].distribution.measures[0].spread.unwrap().mean, 100.0);
+}
+
+/// Against each replica's own graph. The error is compared with the textbook's for a ratio of means.
+#[test]
+fn an_ensemble_s_measures_by_degree_pool_the_nodes_of_its_replicas() {
+    const REPLICAS: u64 = 12;
+    let model = model("msp2 --beta 0.6 --alpha 1 --b 0.1");
+    let measures = vec![ClusteringByDegree, Triangles, Knn];
+    let job = GrowthOptions { measures, snapshots: vec![50], ..growth(300, REPLICAS) };
+    let all = netgrow::ensemble(&model, &job, &Silent).unwrap().result;
+    assert!(all.measures.len() == 1 && all.snapshots[0].distribution.knn.is_some());
+    let each = (0..REPLICAS).map(|replica| {
+        let graph = netgrow::grow_replica(&model, 300, job.seed, job.sampler, replica, &Silent);
+        stats(&Network::of_edges(300, graph.unwrap().result.edges().collect()).unwrap())
+            .distribution
+    });
+    let each = each.collect_vec();
+    type Array = fn(&netgrow::Distribution) -> &Option<Vec<Option<f64>>>;
+    let arrays: [(Array, _); 2] = [
+        (|one| &one.knn, &all.knn_stderr),
+        (|one| &one.clustering_by_degree, &all.clustering_by_degree_stderr),
+    ];
+    for ((array, errors), (row, degree)) in iproduct!(arrays, all.degree.iter().enumerate()) {
+        let samples = each.iter().filter_map(|one| {
+            let row = one.degree.binary_search(degree).ok()?;
+            Some((one.count.as_ref()?[row] as f64, array(one).as_ref()?[row]?))
+        });
+        let samples = samples.collect_vec();
+        let (nodes, count) = (samples.iter().map(|(n, _)| n).sum::<f64>(), samples.len() as f64);
+        let mean = samples.iter().map(|(n, value)| n * value).sum::<f64>() / nodes;
+        let squares: f64 = samples.iter().map(|(n, value)| (n * (value - mean)).powi(2)).sum();
+        let stderr = (squares / (count - 1.0) / count).sqrt() / (nodes / count);
+        for (ours, truth) in [(array(&all), mean), (errors, stderr)] {
+            let ours = ours.as_ref().unwrap()[row];
+            assert!(
+                ours.map_or(!truth.is_finite(), |ours| (ours - truth).abs() < 1e-6),
+                "{degree}"
+            );
+        }
+    }
 }

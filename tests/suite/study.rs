@@ -52,6 +52,19 @@ fn rows_of<'a>(csv: &'a str, labels: &str) -> Vec<&'a str> {
 }
 
 #[test]
+fn shards_give_the_measures_by_degree_of_the_whole_ensemble() {
+    let study = "command = 'ensemble'\nmodel = 'ba'\nnodes = 200\nseed = 7\nmeasures = ['knn', 'clustering_by_degree']";
+    let desk = Desk::new(&format!("{study}\n[grid]\nm = [2]"));
+    desk.shard_and_merge(3, "out");
+    let job =
+        "ensemble ba --m 2 --nodes 200 --seed 7 --measures knn,clustering_by_degree --format csv";
+    let (alone, results) = (desk.ends(0, job).0, desk.read("out/results.csv"));
+    assert!(alone.contains(",knn,knn_stderr,clustering_by_degree,clustering_by_degree_stderr\n"));
+    let rows = [rows_of(&results, "m,"), rows_of(&results, "2,")].concat();
+    assert_eq!(rows, alone.lines().collect::<Vec<_>>());
+}
+
+#[test]
 fn a_point_has_the_rows_of_its_own_command() {
     let grid =
         "model = 'custom'\nweight = 'k^a'\nnodes = 3000\nm = 2\n[grid]\nset.a = [0.5, 0.75]\n";

@@ -25,6 +25,18 @@ pub struct Distribution {
     /// The standard error of `ccdf`, from two or more replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ccdf_stderr: Option<Vec<f64>>,
+    /// The mean, over nodes of each degree, of their neighbours' mean degree. It is undefined at degree 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub knn: Option<Vec<Option<f64>>>,
+    /// The standard error of `knn`, at degrees that two or more replicas have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub knn_stderr: Option<Vec<Option<f64>>>,
+    /// The mean clustering of the nodes of each degree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clustering_by_degree: Option<Vec<Option<f64>>>,
+    /// Its standard error, at degrees that two or more replicas have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clustering_by_degree_stderr: Option<Vec<Option<f64>>>,
     /// The mean of the whole degrees listed.
     pub mean_degree: f64,
     /// A continuum's mean degree before binning.

@@ -22,6 +22,11 @@ pub(super) fn wedges(histogram: &Histogram) -> u128 {
     histogram.bins().iter().map(at).sum()
 }
 
+/// The sum of the degrees of a node's neighbours.
+pub(super) fn sum_around(graph: Lists, degrees: &[u32], node: usize) -> u64 {
+    graph.of(node).iter().map(|&other| u64::from(degrees[other as usize])).sum()
+}
+
 /// The correlation of the degrees at the two ends of an edge, unless all are equal.
 pub(super) fn assortativity(graph: Lists, degrees: &[u32]) -> Option<f64> {
     let ends = graph.neighbours.len() as i128;
@@ -30,8 +35,7 @@ pub(super) fn assortativity(graph: Lists, degrees: &[u32]) -> Option<f64> {
     let centre = sum.checked_div(ends)?;
     let (mut squares, mut products) = (0, 0);
     for (node, &degree) in degrees.iter().enumerate() {
-        let around: u64 =
-            graph.of(node).iter().map(|&other| u64::from(degrees[other as usize])).sum();
+        let around = sum_around(graph, degrees, node);
         let (degree, excess) = (i128::from(degree), i128::from(degree) - centre);
         squares += degree * excess * excess;
         products += excess * (i128::from(around) - degree * centre);

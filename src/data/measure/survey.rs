@@ -28,7 +28,7 @@ impl<'a> Survey<'a> {
         Self { graph, monitor, degrees, histogram, triangles, components, communities }
     }
 
-    /// `None` where the measure is undefined. The diameter is exact, however long that takes.
+    /// `None` where the measure is undefined, or is no single number. The diameter is exact, however long that takes.
     pub fn value(&self, measure: Measure) -> Result<Option<f64>> {
         self.monitor.tick(0)?;
         let (graph, nodes) = (self.graph, self.graph.nodes());
@@ -53,6 +53,7 @@ impl<'a> Survey<'a> {
             Measure::Modularity => return Ok(communities::modularity(graph, self.communities()?)),
             Measure::Diameter => self.diameter(u64::MAX)?.least.into(),
             Measure::VertexEntropy => over_nodes(Self::entropy),
+            Measure::Knn | Measure::ClusteringByDegree => return Ok(None),
         }))
     }
 
@@ -81,6 +82,10 @@ impl<'a> Survey<'a> {
             let _ = self.communities.set(communities::find(self.graph, self.monitor)?);
         }
         Ok(self.communities.get().expect("they have just been found"))
+    }
+
+    pub fn neighbours_degree_sum(&self, node: usize) -> u64 {
+        degrees::sum_around(self.graph, &self.degrees, node)
     }
 
     pub fn clustering(&self, node: usize) -> f64 {

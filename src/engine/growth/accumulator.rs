@@ -8,6 +8,7 @@ use super::ReplicaValues;
 use super::measured::Measured;
 use super::observer::Observer;
 use crate::data::histogram::{Histogram, ReplicaHistograms};
+use crate::data::measure::Correlations;
 use crate::{Distribution, Measure, Monitor, Run, Snapshot};
 
 /// Replicas whose numbers are equal modulo this are one group, which the jackknife leaves out together.
@@ -47,6 +48,8 @@ pub(super) struct AtSize {
     pub nodes: u64,
     pub histograms: ReplicaHistograms,
     pub measured: Measured,
+    #[serde(default, skip_serializing_if = "Correlations::is_empty")]
+    pub correlations: Correlations,
 }
 
 impl EnsembleAccumulator {
@@ -61,7 +64,9 @@ impl EnsembleAccumulator {
 
     /// How many measures were taken of each replica.
     pub fn measure_count(&self) -> usize {
-        self.by_size.last().map_or(0, |full| full.measured.width())
+        self.by_size
+            .last()
+            .map_or(0, |full| full.measured.width() + full.correlations.measure_count())
     }
 
     /// Adds counts to the group of this replica.
@@ -79,11 +84,11 @@ impl EnsembleAccumulator {
 
     /// The distribution over all replicas. `measures` must be those that were taken.
     pub fn distribution(&self, measures: &[Measure]) -> Distribution {
-        let snapshot = |AtSize { nodes, histograms, measured }: &AtSize| Snapshot {
+        let snapshot = |AtSize { nodes, histograms, measured, correlations }: &AtSize| Snapshot {
             nodes: *nodes,
             distribution: Distribution {
                 measures: measured.spreads(measures),
-                ..histograms.distribution()
+                ..correlations.complete(histograms.distribution())
             },
         };
         let mut snapshots: Vec<_> = self.by_size.iter().map(snapshot).collect();
@@ -120,6 +125,7 @@ impl EnsembleAccumulator {
         for (ours, theirs) in self.by_size.iter_mut().zip(other.by_size) {
             ours.histograms.merge(theirs.histograms);
             ours.measured.merge(theirs.measured);
+            ours.correlations.merge(theirs.correlations);
         }
         other.groups.iter().for_each(|(&group, counts)| self.pool(group, counts));
         self.observer.merge(other.observer);

@@ -71,7 +71,14 @@ impl Ensemble {
                     let (histogram, size) = (replica.process.histogram(), &mut sums.by_size[index]);
                     size.histograms.add(&histogram);
                     if let Some(graph) = &replica.graph {
-                        size.measured.add(number, &self.measures, graph, progress.monitor)?;
+                        let (measures, monitor) = (&self.measures, progress.monitor);
+                        size.measured.add(
+                            number,
+                            measures,
+                            graph,
+                            &mut size.correlations,
+                            monitor,
+                        )?;
                     }
                     if self.grouped && nodes == self.nodes() {
                         sums.pool(number, &histogram);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::data::graph::Graph;
-use crate::data::measure::Survey;
+use crate::data::measure::{Correlations, Survey};
 use crate::{Measure, MeasureSpread, Monitor, Result, Spread};
 
 /// Each measure's value by replica. Float sums depend on their order, so the values are kept until
@@ -37,16 +37,20 @@ impl Welford {
 }
 
 impl Measured {
+    /// Takes the measures that are numbers, and adds the others to `correlations`.
     pub fn add(
         &mut self,
         replica: u64,
         measures: &[Measure],
         graph: &Graph,
+        correlations: &mut Correlations,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         let adjacency = graph.adjacency();
         let survey = Survey::new(adjacency.lists(), monitor);
-        let values = measures.iter().map(|&measure| survey.value(measure));
+        let (numbers, arrays) = measures.split_at(measures.partition_point(|it| it.is_number()));
+        arrays.iter().for_each(|&measure| correlations.add(measure, &survey));
+        let values = numbers.iter().map(|&measure| survey.value(measure));
         self.values.insert(replica, values.collect::<Result<_>>()?);
         Ok(())
     }

@@ -215,7 +215,7 @@ options! {
         growth: Growth,
         /// Smaller sizes at which to count the same networks too, as in 1e3,1e4
         snapshots: Option<Vec<u64>> = SNAPSHOTS,
-        /// Measures of stats to take of each network, as in triangles,modularity
+        /// Measures of stats to take of each network, as in triangles,knn; all leaves out knn and clustering_by_degree
         measures: Option<MeasureList> = MEASURES,
         /// Where to grow them; auto is the CPU, and a GPU takes weights of degree alone
         backend: Option<Backend> = choice::<Backend>(),
@@ -274,7 +274,7 @@ options! {
         "An edge list, Matrix Market, GML, GraphML, Pajek, METIS or .npy file, gzipped or not, or - for standard input",
     )) {
         /// The measures to take, by their JSON keys, as in triangles,diameter [default: all]
-        measures: Option<MeasureList> = MEASURES,
+        measures: Option<MeasureList> = Syntax::new(ListOrAll, |_, text| Measure::parse_list_with(text, Measure::VARIANTS).map(MeasureList)),
         /// Save each node's degree, triangles, clustering, vertex entropy and community, as .csv or
         /// .graphml
         per_node: Vec<String> = OUTPUT_FILES,

@@ -63,10 +63,12 @@ impl ResultSize {
         };
         // A graph needs a degree sum of k^2 / 2 to have k distinct degrees.
         let of_start = (2.0 * model.start.degree_sum() as f64).sqrt();
+        // The sums of a measure by degree take about as much as those of the counts.
+        let arrays = 1.0 + growth.measures.iter().filter(|it| !it.is_number()).count() as f64;
         let size = Self {
             theory_rows: 0.0,
-            degrees: degrees + of_start,
-            most_degrees: most_degrees + of_start,
+            degrees: arrays * (degrees + of_start),
+            most_degrees: arrays * (most_degrees + of_start),
             has_groups: matches!(work, Work::Validate(_)),
             measured_bytes: match growth.measures.len() {
                 0 => 0.0,

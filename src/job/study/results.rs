@@ -92,7 +92,10 @@ impl<'a> Writer<'a> {
     fn new(plan: &'a Plan) -> Self {
         let continuum = if plan.draws { ALL } else { COUNTED };
         let columns = match plan.command {
-            StudyCommand::Ensemble => vec![("", ALL)],
+            StudyCommand::Ensemble => {
+                let added = plan.measures.0.iter().map(|&measure| ("", csv::columns_for(measure)));
+                [("", ALL)].into_iter().chain(added).collect()
+            }
             StudyCommand::Continuum => vec![("", continuum)],
             StudyCommand::Theory => vec![("", SHARES)],
             StudyCommand::Validate => {
@@ -155,7 +158,9 @@ impl<'a> Writer<'a> {
             vec![continuum, one, result.rate.as_ref().unwrap_or(none)]
         });
         let names = self.columns.iter().map(|(_, names)| *names);
-        let (parts, mut rows) = (distributions.into_iter().zip(names).collect_vec(), Vec::new());
+        // Any further columns are an ensemble's measures by degree.
+        let distributions = distributions.into_iter().chain(std::iter::repeat(one));
+        let (parts, mut rows) = (distributions.zip(names).collect_vec(), Vec::new());
         csv::by_degree(&self.plan.grid.labels(index), &parts, &[], &mut rows).map(|()| rows)
     }
 }

@@ -76,7 +76,8 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub fn new(command: StudyCommand, measures: Vec<Measure>) -> Self {
+    pub fn new(command: StudyCommand, mut measures: Vec<Measure>) -> Self {
+        measures.retain(|measure| measure.is_number());
         let mut columns = match command {
             StudyCommand::Ensemble => [&[MEAN][..], &MAX_DEGREE, &EDGES].concat(),
             StudyCommand::Validate => [&GAPS[..], &MAX_DEGREE, &SOLVED].concat(),

@@ -63,9 +63,10 @@ impl Figure {
         Self::of_scene(&title, figure.render())
     }
 
-    /// Two panels, with P(k) on the left and the CCDF on the right.
+    /// P(k) on the left and the CCDF on the right, and under them any measures by degree.
     pub(super) fn of_series(title: String, series: &[Series]) -> Self {
-        Self::new(title, 2, vec![densities(series), ccdfs(series)])
+        let panels = [densities(series), ccdfs(series)].into_iter();
+        Self::new(title, 2, panels.chain(super::correlations::panels(series)).collect())
     }
 
     /// A grid of equal panels with no title.

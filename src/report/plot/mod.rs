@@ -1,6 +1,7 @@
 //! All drawing. This module and `reproduce` need the Cargo feature `plot`.
 
 pub(crate) mod axes;
+mod correlations;
 pub(crate) mod figure;
 mod fit;
 pub(crate) mod heat_map;
