@@ -1,7 +1,7 @@
 """Runs one peer's job on one thread, and prints the seconds that its calls took.
 
-Usage: peer.py LIBRARY M NODES REPLICAS COUNT [POWER], where COUNT is 1 to count degrees too, and
-igraph takes a POWER of the degree as the weight.
+Usage: peer.py LIBRARY M NODES REPLICAS COUNT [X], where COUNT is 1 to count degrees too. X is a power
+of the degree for igraph, and the chance of a triad step for NetworkX.
 Starting Python and importing the library are left out, in the peer's favour.
 """
 
@@ -48,10 +48,21 @@ def igraph(m: int, nodes: int, power: float = 1) -> Calls:
     )
 
 
+def networkx(m: int, nodes: int, p: float = 0) -> Calls:
+    """Holme and Kim's model."""
+    import networkx as nx
+
+    return (
+        lambda: nx.powerlaw_cluster_graph(nodes, m, p),
+        lambda graph: [degree for _, degree in graph.degree],
+    )
+
+
 LIBRARIES: dict[str, Callable[..., Calls]] = {
     "NetworKit": networkit,
     "rustworkx": rustworkx,
     "igraph": igraph,
+    "NetworkX": networkx,
 }
 
 

@@ -132,7 +132,7 @@ def other_weights() -> None:
         ("custom --weight k^0.5", root, 12),
         ("nonlinear --power 1.5", steep, 3),
         ("fitness", root, 3),
-        ("aging --decay 1", root, 3),
+        ("aging --decay 1", root, 6),
     ]:
         cost = ours(f"grow {model} {size} -o {GRAPH_FILE}").ns_per_edge
         show(f"grow {model}, N = 1e6, to .npy, against igraph", cost, rival, goal)
@@ -145,6 +145,16 @@ def other_weights() -> None:
     ]:
         cost = ours(f"ensemble {model} {size} --replicas 8").ns_per_edge
         show(f"ensemble {model}, N = 1e6, against our ba", cost, ba, least)
+
+
+def triads() -> None:
+    mechanisms = GRAPH_FILE.with_name("triad.toml")
+    for m, p, nodes in [(5, 0.5, 10**6), (3, 0.9, 10**5)]:
+        mechanisms.write_text(f"mechanism = [{{kind='triad', probability=1, m={m}, p={p}}}]")
+        cost = ours(f"grow mspn --mechanisms {mechanisms} --nodes {nodes} -o {GRAPH_FILE}")
+        rival = theirs("NetworkX", m, nodes, 1, False, p)
+        work = f"grow Holme-Kim, m = {m}, p = {p}, N = {nodes:.0e}, against NetworkX"
+        show(work, cost.ns_per_edge, rival.ns_per_edge, 30)
 
 
 def leaps() -> None:
@@ -213,6 +223,7 @@ def main() -> None:
         ensembles,
         graphs,
         other_weights,
+        triads,
         leaps,
         huge_ensemble,
         huge_validation,

@@ -28,10 +28,37 @@ pub trait GrowingNetwork {
 #[derive(Clone)]
 pub(crate) enum MechanismKind {
     SelfAging(SelfAging),
-    Local { alpha: f64 },
-    Copy { p: f64 },
+    Local {
+        alpha: f64,
+    },
+    Copy {
+        p: f64,
+    },
     Kernel(Kernel),
+    /// A neighbour of a node that was picked by degree is itself picked by degree, so the kernel is k.
+    Triad {
+        kernel: Kernel,
+        p: f64,
+    },
+    Simplex(Simplex),
     Custom(Arc<dyn Mechanism>),
+}
+
+/// Growth by gluing a simplex to a face.
+#[derive(Clone)]
+pub(crate) struct Simplex {
+    pub dimension: u32,
+    pub flavour: i8,
+    /// The total weight of a node's faces, if all of its links are from this mechanism.
+    kernel: Kernel,
+}
+
+impl Simplex {
+    pub fn new(dimension: u32, flavour: i8) -> Self {
+        let (d, slope) = (f64::from(dimension), f64::from(dimension - 1) + f64::from(flavour));
+        let kernel = Kernel::new(d, move |k| (d + slope * (k - d)).max(0.0));
+        Self { dimension, flavour, kernel }
+    }
 }
 
 /// The weight k / (1 + b k).
@@ -54,6 +81,16 @@ impl super::Weight for SelfAging {
 }
 
 impl MechanismKind {
+    /// The weight and the number of links, for a mechanism that shares out a set number.
+    pub fn kernel(&self) -> Option<&Kernel> {
+        match self {
+            Self::Kernel(kernel)
+            | Self::Triad { kernel, .. }
+            | Self::Simplex(Simplex { kernel, .. }) => Some(kernel),
+            Self::SelfAging(_) | Self::Local { .. } | Self::Copy { .. } | Self::Custom(_) => None,
+        }
+    }
+
     /// A node's dk/d(ln t). That of a kernel is yet to be scaled to a mean of m.
     #[inline]
     pub fn rate(&self, degree: f64) -> f64 {
@@ -61,7 +98,9 @@ impl MechanismKind {
             Self::SelfAging(weight) => weight.at(degree),
             Self::Local { alpha } => 1.0 + alpha,
             Self::Copy { p } => 1.0 + p * degree,
-            Self::Kernel(kernel) => kernel.at(degree),
+            Self::Kernel(kernel)
+            | Self::Triad { kernel, .. }
+            | Self::Simplex(Simplex { kernel, .. }) => kernel.at(degree),
             Self::Custom(mechanism) => mechanism.rate(degree),
         }
     }
@@ -80,6 +119,24 @@ impl std::fmt::Debug for Mixture {
 }
 
 impl Mixture {
+    /// Why a node's degree does not tell how fast it gains links, if it does not.
+    pub fn why_no_theory(&self) -> Option<&'static str> {
+        self.ways.iter().find_map(|(_, way)| match way {
+            MechanismKind::Simplex(_) if self.ways.len() > 1 => Some(
+                "among other mechanisms, a node's degree does not tell the faces that it lies on",
+            ),
+            MechanismKind::Simplex(Simplex { dimension: 1, flavour: -1, .. }) => {
+                Some("this simplex mechanism grows a chain")
+            }
+            _ => None,
+        })
+    }
+
+    pub fn has_simplex(&self) -> bool {
+        self.ways.iter().any(|(_, way)| matches!(way, MechanismKind::Simplex(_)))
+    }
+
+    /// The weights of the `kernel` mechanisms, which a sampler draws by.
     pub fn kernels(&self) -> impl Iterator<Item = &Kernel> {
         self.ways.iter().filter_map(|(_, way)| {
             if let MechanismKind::Kernel(kernel) = way { Some(kernel) } else { None }

@@ -34,7 +34,7 @@ pub(crate) use kernel::{Degrees, Kernel, Shape};
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
 pub use mixture::{GrowingNetwork, Mechanism};
-pub(crate) use mixture::{MechanismKind, Mixture, SelfAging};
+pub(crate) use mixture::{MechanismKind, Mixture, SelfAging, Simplex};
 use parameter::{Built, M};
 pub(crate) use parameter::{Observed, PaperParameters, Scale};
 pub use parameter::{Parameter, Scope, Spec, Value};

@@ -81,7 +81,12 @@ impl Process {
 
     /// The smallest complete graph in which a newcomer finds its targets, or one node if there is no graph.
     pub fn default_start(&self) -> Start {
-        let links = self.kernels().map(|kernel| kernel.m).chain(self.m()).fold(1.0, f64::max);
+        let ways = self.mixture().into_iter().flat_map(|mixture| &mixture.ways);
+        let links = ways
+            .filter_map(|(_, way)| way.kernel())
+            .map(|kernel| kernel.m)
+            .chain(self.m())
+            .fold(1.0, f64::max);
         let most_links = Links::new(links).most();
         match self.epsilon() {
             Some(_) => Start::Counts(Histogram::of_bins(vec![(most_links.into(), 1)])),

@@ -28,7 +28,7 @@ fn an_idle_option_has_status_2_and_says_why() {
             "ensemble mspn --mechanisms copy.toml --sampler fenwick",
             "--sampler would change nothing",
         ),
-        ("grow msp2 --beta 0 --alpha 1 --b 1 --sampler auto", "draws its targets by weight"),
+        ("grow msp2 --beta 0 --alpha 1 --b 1 --sampler auto", "needs a sampler"),
         ("ensemble ba --m 2 --backend gpu --sampler classes", "a GPU has only one way"),
         ("ensemble ba --m 2 --nodes 50 --snapshots 50", "--snapshots would change nothing"),
         ("continuum ba --m 2 --backend cpu --device 0", "--device would change nothing"),

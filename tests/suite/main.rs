@@ -29,5 +29,6 @@ mod study;
 mod support;
 mod theory;
 mod theory_range;
+mod triangles;
 mod validate;
 mod weights;

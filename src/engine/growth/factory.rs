@@ -7,7 +7,7 @@ use super::strategy::{Constructor, Setup};
 use super::stream::Stream;
 use super::{SamplerChoice, mixed};
 use crate::data::histogram::Histogram;
-use crate::model::{Kernel, Start};
+use crate::model::{Kernel, Mixture, Start};
 use crate::support::memory;
 use crate::support::number::short_whole;
 use crate::{Count, Error, Graph, Model, Monitor, Network, Result};
@@ -34,6 +34,12 @@ impl SimulationFactory {
         if graph && model.process.epsilon().is_some() {
             let why =
                 "with a fixed ‹epsilon›, entropic defines degrees but no graph; use ‹epsilon auto›";
+            return Err(Error::Parameter(why.into()));
+        }
+        if matches!(model.start, Start::Given(_))
+            && model.process.mixture().is_some_and(Mixture::has_simplex)
+        {
+            let why = "a simplex mechanism starts from one simplex, so it takes no ‹start›";
             return Err(Error::Parameter(why.into()));
         }
         let setup = Setup { nodes, graph };

@@ -13,7 +13,7 @@ type WithErrors = fn(&Distribution) -> (&Array, &Array);
 /// A panel for each of the two that the series have.
 pub(super) fn panels(series: &[Series]) -> impl Iterator<Item = Panel> {
     let measures: [(&str, WithErrors); 2] = [
-        ("mean degree of neighbours", |one| (&one.knn, &one.knn_stderr)),
+        ("neighbours' degree", |one| (&one.knn, &one.knn_stderr)),
         ("mean clustering", |one| (&one.clustering_by_degree, &one.clustering_by_degree_stderr)),
     ];
     measures.into_iter().filter_map(|(label, arrays)| panel(series, label, arrays))

@@ -4,6 +4,7 @@ use super::indexed::IndexKind;
 use super::kernel::{best_shift, is_concave};
 use super::network::Layout;
 use super::schedule::Share;
+use super::simplex::Faces;
 use crate::model::{MechanismKind, Mixture, Start};
 
 /// Where the mechanisms that draw by weight get their proposals.
@@ -39,6 +40,7 @@ impl Blueprint {
         let mut layout =
             Layout { nodes: nodes as usize, mean_degree, has_lists: false, has_ends: false };
         let (mut shares, mut mechanisms, mut sum, mut indexes) = (Vec::new(), Vec::new(), 0.0, 0.0);
+        let mut faces = 0.0;
         for (probability, mechanism) in &mixture.ways {
             let (mut shift, mut needs_a_node) = (None, false);
             match mechanism {
@@ -47,6 +49,10 @@ impl Blueprint {
                     needs_a_node = true;
                 }
                 MechanismKind::Custom(_) => layout.has_lists = true,
+                MechanismKind::Triad { .. } => (layout.has_lists, layout.has_ends) = (true, true),
+                MechanismKind::Simplex(simplex) => {
+                    faces += probability * Faces::bytes_per_node(simplex)
+                }
                 MechanismKind::SelfAging(_) if proposals != Proposals::Index => {
                     layout.has_ends |= proposals == Proposals::Ends;
                 }
@@ -62,7 +68,7 @@ impl Blueprint {
             mechanisms.push((mechanism.clone(), shift));
             sum += probability;
         }
-        let bytes = layout.bytes() + indexes * index.bytes_per_node * nodes as f64;
+        let bytes = layout.bytes() + (faces + indexes * index.bytes_per_node) * nodes as f64;
         Self { shares, mechanisms, proposals, index, layout, bytes }
     }
 }
@@ -77,8 +83,9 @@ pub(in super::super) fn mean_degree_bound(mixture: &Mixture, start: &Start, node
             probability
                 * match mechanism {
                     MechanismKind::Local { alpha } => 1.0 + alpha.min(mean),
-                    MechanismKind::Kernel(kernel) => kernel.m,
-                    other => other.rate(mean).min(size as f64),
+                    other => other
+                        .kernel()
+                        .map_or_else(|| other.rate(mean).min(size as f64), |kernel| kernel.m),
                 }
         };
         link_ends += 2.0 * newcomers as f64 * mixture.ways.iter().map(links).sum::<f64>();

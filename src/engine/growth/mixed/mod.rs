@@ -9,8 +9,10 @@ mod network;
 mod pending;
 mod schedule;
 mod self_aging;
+mod simplex;
 #[cfg(test)]
 mod tests;
+mod triad;
 
 use std::sync::Arc;
 
@@ -37,6 +39,8 @@ enum MechanismState {
     Copy(Numerator),
     SelfAging(self_aging::Thinned),
     Kernel(kernel::ByEnds),
+    Triad(triad::Triads),
+    Simplex(simplex::Faces),
     /// Its place among the indexed mechanisms.
     Indexed(usize),
     Custom(Arc<dyn Mechanism>),
@@ -77,6 +81,12 @@ impl Mixed {
                 MechanismState::Kernel(kernel::ByEnds::new(kernel.clone(), shift))
             }
             (MechanismKind::Kernel(kernel), None) => on_index((index.kernel)(kernel, layout.nodes)),
+            (MechanismKind::Triad { kernel, p }, _) => {
+                MechanismState::Triad(triad::Triads::new(kernel.m, *p))
+            }
+            (MechanismKind::Simplex(shape), _) => {
+                MechanismState::Simplex(simplex::Faces::new(shape))
+            }
             (MechanismKind::Custom(mechanism), _) => MechanismState::Custom(mechanism.clone()),
         };
         let mechanisms = blueprint.mechanisms.iter().map(state).collect();
@@ -124,6 +134,11 @@ impl Mixed {
                 }
                 MechanismState::SelfAging(thinned) => thinned.link(network, coins, rng),
                 MechanismState::Kernel(by_ends) => by_ends.link(network, rng)?,
+                MechanismState::Triad(triads) => triads.link(network, rng)?,
+                MechanismState::Simplex(faces) => {
+                    faces.glue(newcomer as u32, rng, targets);
+                    network.link_to(targets)
+                }
                 &mut MechanismState::Indexed(place) => {
                     targets.clear();
                     self.indexed[place].choose(rng, targets)?;
@@ -216,6 +231,11 @@ impl Simulation for Mixed {
     }
 
     fn bytes(&self) -> usize {
-        self.network.bytes() + self.indexed.iter().map(|one| one.bytes()).sum::<usize>()
+        let faces = self.mechanisms.iter().map(|state| match state {
+            MechanismState::Simplex(faces) => faces.bytes(),
+            _ => 0,
+        });
+        self.network.bytes()
+            + self.indexed.iter().map(|one| one.bytes()).chain(faces).sum::<usize>()
     }
 }

@@ -124,7 +124,7 @@ impl SamplerChoice {
     pub(crate) fn why_unused(self, model: &Model) -> Option<&'static str> {
         let mixture = model.process.mixture().filter(|one| one.self_aging().next().is_none())?;
         match (mixture.kernels().next(), self) {
-            (None, _) => Some("no mechanism of this model draws its targets by weight"),
+            (None, _) => Some("no mechanism of this model needs a sampler"),
             (_, Self::Uniform) => Some("it serves self-aging mechanisms, and this model has none"),
             (_, Self::EdgeArray) if !mixture.kernels().any(is_concave) => {
                 Some("it serves self-aging mechanisms and concave kernels, and this model has none")

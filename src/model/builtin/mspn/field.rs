@@ -35,6 +35,9 @@ pub(super) fn trajectory(
     [start_nodes, nodes]: [u64; 2],
     monitor: &dyn Monitor,
 ) -> Result<(Piecewise, f64)> {
+    if let Some(why) = mixture.why_no_theory() {
+        return Err(Error::Undefined(format!("there is no continuum: {why}")));
+    }
     if mixture.kernels().any(|kernel| kernel.shape() == Shape::Condensing) {
         return Err(Error::Undefined("there is no continuum: a kernel grows faster than k, so a few hubs take nearly all its links".into()));
     }
@@ -190,8 +193,7 @@ impl Field<'_> {
             let mean =
                 own.iter().enumerate().map(|(place, rate)| weight(place) * rate).sum::<f64>()
                     / total;
-            let scale = probability
-                * if let MechanismKind::Kernel(kernel) = way { kernel.m / mean } else { 1.0 };
+            let scale = probability * way.kernel().map_or(1.0, |kernel| kernel.m / mean);
             std::iter::zip(&mut *rates, own).for_each(|(rate, own)| *rate += scale * own);
             mean_rate += scale * mean;
         }

@@ -15,10 +15,34 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, tag = "kind", rename_all = "kebab-case")]
 enum Entry {
-    SelfAging { probability: f64, b: f64 },
-    Local { probability: f64, alpha: f64 },
-    Copy { probability: f64, p: f64 },
-    Kernel { probability: f64, m: f64, weight: String },
+    SelfAging {
+        probability: f64,
+        b: f64,
+    },
+    Local {
+        probability: f64,
+        alpha: f64,
+    },
+    Copy {
+        probability: f64,
+        p: f64,
+    },
+    Kernel {
+        probability: f64,
+        m: f64,
+        weight: String,
+    },
+    Triad {
+        probability: f64,
+        m: f64,
+        p: f64,
+    },
+    Simplex {
+        probability: f64,
+        dimension: u32,
+        #[serde(alias = "flavor")]
+        flavour: i8,
+    },
 }
 
 pub(super) fn read(path: &str) -> Result<Mechanisms> {
@@ -31,6 +55,10 @@ pub(super) fn read(path: &str) -> Result<Mechanisms> {
             Entry::Local { probability, alpha } => all.local(probability, alpha),
             Entry::Copy { probability, p } => all.copy(probability, p),
             Entry::Kernel { probability, m, weight } => all.kernel(probability, m, &weight),
+            Entry::Triad { probability, m, p } => all.triad(probability, m, p),
+            Entry::Simplex { probability, dimension, flavour } => {
+                all.simplex(probability, dimension, flavour)
+            }
         })
     })
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::msp2::{BIRTH_DEGREE, Msp2};
 use crate::model::{
     Continuum, Definition, Formula, Kernel, M, Mechanism, MechanismKind, Mixture, Model, Parameter,
-    Process, SelfAging, Spec, Value,
+    Process, SelfAging, Simplex, Spec, Value,
 };
 use crate::support::number::{short_real, significant};
 use crate::{Count, Error, Monitor, Result};
@@ -86,6 +86,26 @@ impl Mechanisms {
             .and(Formula::new(weight, ""))
             .map(|formula| MechanismKind::Kernel(Kernel::new(m, move |k| formula.at(k))));
         self.with(probability, format!("kernel(m = {m}, weight = {weight})"), way)
+    }
+
+    /// Holme and Kim's m links. The first is by degree. With chance p, each later one goes to a
+    /// neighbour of the node that was last picked by degree, and otherwise it is by degree too.
+    pub fn triad(self, probability: f64, m: f64, p: f64) -> Self {
+        let way = M.parse(&m.to_string()).and(checked("p", p, 1.0));
+        let way = way.map(|p| MechanismKind::Triad { kernel: Kernel::new(m, |k| k), p });
+        self.with(probability, format!("triad(m = {m}, p = {p})"), way)
+    }
+
+    /// Glues a simplex of this dimension to a face. A face that has had n glued to it has the weight
+    /// 1 + `flavour` n, where the flavour is -1, 0 or 1.
+    pub fn simplex(self, probability: f64, dimension: u32, flavour: i8) -> Self {
+        let way = match (dimension, flavour) {
+            (1..=20, -1..=1) => Ok(MechanismKind::Simplex(Simplex::new(dimension, flavour))),
+            (1..=20, _) => Err(format!("flavour must be -1, 0 or 1, not {flavour}")),
+            _ => Err(format!("dimension must be from 1 to 20, not {dimension}")),
+        };
+        let description = format!("simplex(dimension = {dimension}, flavour = {flavour})");
+        self.with(probability, description, way.map_err(Error::Parameter))
     }
 
     /// A mechanism of your own. Its name, which should hold its parameters, is recorded in results.
