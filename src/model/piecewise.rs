@@ -17,7 +17,7 @@ use super::trajectory::Stretch;
 pub(crate) const POINTS: usize = 7;
 /// The panels' degrees are good to about this share. They are raised by it, so that one which is
 /// mathematically whole falls in its own bin.
-const ACCURACY: f64 = 1e-13;
+pub(crate) const ACCURACY: f64 = 1e-13;
 
 /// Chebyshev's points from -1 to 1, with the ends.
 pub(crate) fn points() -> [f64; POINTS] {
@@ -90,6 +90,14 @@ pub(crate) struct Piecewise {
 }
 
 impl Piecewise {
+    /// The f32 form of a polynomial in the lag over `reach`.
+    pub fn stretch_of(mut powers: [f64; POINTS + 1], reach: f64) -> Stretch {
+        let slope =
+            (1..=POINTS).map(|power| power as f64 * powers[power].abs()).sum::<f64>() / reach;
+        powers[0] = 1.0 / reach;
+        Stretch::new(&powers, reach, slope)
+    }
+
     fn panel(&self, share: f64) -> &Panel {
         &self.panels
             [self.panels.partition_point(|panel| panel.start > share).min(self.panels.len() - 1)]
@@ -139,10 +147,7 @@ impl Trajectory for Piecewise {
         }
         let unit = reach * share / panel.half();
         (1..=POINTS).for_each(|power| powers[power] *= unit.powi(power as i32));
-        let slope =
-            (1..=POINTS).map(|power| power as f64 * powers[power].abs()).sum::<f64>() / reach;
-        powers[0] = 1.0 / reach;
-        Stretch::new(&powers, reach, slope)
+        Self::stretch_of(powers, reach)
     }
 }
 

@@ -89,6 +89,35 @@ pub(crate) fn gauss_legendre(left: f64, right: f64) -> impl Iterator<Item = (f64
     })
 }
 
+/// Like [`integrate`], for a function that may have corners. Panels are halved around those, until
+/// that changes the integral by under `tolerance`.
+pub(crate) fn integrate_adaptively(
+    f: impl Fn(f64) -> f64,
+    [low, high]: [f64; 2],
+    tolerance: f64,
+) -> f64 {
+    const MOST_HALVINGS: u32 = 12;
+    let over =
+        |left, right| gauss_legendre(left, right).map(|(x, weight)| weight * f(x)).sum::<f64>();
+    let lefts = std::iter::successors(Some(low), |left| Some(2.0 * left));
+    let panel = |left: f64| (left, high.min(2.0 * left), over(left, high.min(2.0 * left)), 0);
+    let (mut panels, mut sum) =
+        (Vec::from_iter(lefts.take_while(|&left| left < high).map(panel)), 0.0);
+    while let Some((left, right, rough, halvings)) = panels.pop() {
+        let middle = left.midpoint(right);
+        let [first, second] = [over(left, middle), over(middle, right)];
+        if (first + second - rough).abs() > tolerance && halvings < MOST_HALVINGS {
+            panels.extend([
+                (left, middle, first, halvings + 1),
+                (middle, right, second, halvings + 1),
+            ]);
+        } else {
+            sum += first + second;
+        }
+    }
+    sum
+}
+
 /// The integral of `f` from `low > 0` to `high`, for a function that is smooth in ln x.
 pub(crate) fn integrate(f: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
     quadrature(low, high, 1.25).map(|(x, weight)| weight * f(x)).sum()

@@ -61,7 +61,7 @@ fn stats_gives_the_measures_asked_for_and_reports_what_it_dropped() {
     );
     let all = json(&folder, "stats -", "a b\nb c\nc a\n");
     let keys = "format_version run nodes edges max_degree mean_degree p99_degree components triangles transitivity average_clustering \
-        assortativity spectral_radius modularity diameter vertex_entropy self_loops_dropped duplicates_merged degree count pk ccdf log_bins timing";
+        assortativity spectral_radius modularity diameter vertex_entropy self_loops_dropped duplicates_merged degree count pk ccdf knn clustering_by_degree log_bins timing";
     assert!(
         all.as_object().unwrap().keys().eq(keys.split_whitespace())
             && all["assortativity"].is_null()

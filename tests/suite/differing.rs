@@ -1,5 +1,6 @@
 //! Nodes that differ in fitness, capacity, age or birth degree. `check_means` states its false-alarm rate.
 
+use itertools::Itertools;
 use netgrow::{ContinuumOptions, Distribution, Method, Model, SamplerChoice::*, Silent};
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
@@ -63,6 +64,47 @@ fn a_fitness_under_a_running_delta_matches_literal_growth() {
         }
         degrees.into_iter().map(|k| k as u32).collect()
     });
+}
+
+/// The integral has a closed form at these decays.
+#[test]
+fn the_continuum_of_aging_has_its_closed_forms_and_known_constant() {
+    const NODES: u64 = 1_000_000;
+    type Integral = fn(f64) -> f64;
+    let forms: [(f64, Integral); 3] = [
+        (0.5, |x| 2.0 * (1.0 + (1.0 - x).sqrt()).ln() - x.ln()),
+        (-1.0, |x| x - 1.0 - x.ln()),
+        (-2.0, |x| 2.0 * x - x * x / 2.0 - 1.5 - x.ln()),
+    ];
+    let of = |text: &str| {
+        netgrow::continuum(&model(text), NODES, netgrow::Backend::Cpu, &Silent).unwrap()
+    };
+    for (decay, integral) in forms {
+        let record = of(&format!("aging --m 3 --decay {decay}"));
+        let rate = record.run.normaliser.unwrap().recip();
+        assert!(decay != 0.5 || (rate - 0.30367).abs() < 5e-6, "{rate}");
+        let bin = |node| (3.0 * (rate * integral(node as f64 / NODES as f64)).exp() + 1e-12) as u64;
+        let counts = (1..=NODES).rev().map(bin).dedup_with_count().map(|(n, k)| (k, n as u64));
+        assert!(counts.eq(record.result.degree.into_iter().zip(record.result.count.unwrap())));
+    }
+    assert_eq!(of("aging --m 3 --decay 0").result.count, of("ba --m 3").result.count);
+}
+
+/// The oldest nodes hold a share N^(r - 1) of the links at large N, and a finite network lacks it.
+#[test]
+fn the_continuum_of_aging_has_the_mean_degree_2m_at_every_decay() {
+    for decay in [-10.0, -3.0, -0.5, 0.3, 0.9, 0.999, 1.0 - 1e-12] {
+        let model = model(&format!("aging --m 2 --decay {decay}"));
+        let record =
+            netgrow::continuum(&model, 100_000_000, netgrow::Backend::Cpu, &Silent).unwrap();
+        let (mean, rate) =
+            (record.result.mean_real_degree.unwrap(), 1.0 / record.run.normaliser.unwrap());
+        let missing = 4.0 - mean;
+        assert!(
+            missing > -1e-9 && missing < 1e-9 + 8.0 * 1e8f64.powf(rate - 1.0),
+            "{decay}: {mean}"
+        );
+    }
 }
 
 #[test]

@@ -98,7 +98,10 @@ pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> netgrow::Result<Network> {
 pub fn stats(network: &Network) -> Stats {
     netgrow::stats(
         network,
-        &StatsOptions { measures: Some(Measure::all()), per_node: true },
+        &StatsOptions {
+            measures: Some([&Measure::all()[..], &Measure::BY_DEGREE].concat()),
+            per_node: true,
+        },
         &Silent,
     )
     .unwrap()

@@ -110,7 +110,7 @@ fn example_models(model: &str) -> &'static [&'static str] {
         "attractive" => &["m=2 offset=1", "m=2 gamma=4"],
         "custom" => &["m=2 weight=k/(1+k/c) set=c=20"],
         "fitness" => &["m=2"],
-        "aging" => &["m=2 decay=1"],
+        "aging" => &["m=2 decay=1", "m=2 decay=0.5"],
         "mspn" => &[
             "mechanisms=@/copy.toml",
             "mechanisms=@/local.toml",

@@ -92,6 +92,8 @@ fn any_model() -> impl Strategy<Value = String> {
                 format!("msp2 --beta {beta} --alpha {alpha} --b {b} --birth-degree {}", or_auto(born))
             }
         ),
+        2 => (m(), prop_oneof![-10.0..1.0, 0.0..1.0, decades(-9.0..0.0).prop_map(|gap| 1.0 - gap)])
+            .prop_map(|(m, decay)| format!("aging --m {m} --decay {decay}")),
         1 => (m(), -2.0..1.0).prop_map(|(m, power)| format!("nonlinear --m {m} --power {power}")),
         1 => (m(), decades(-2.0..2.0)).prop_map(|(m, share)| {
             format!("attractive --m {m} --offset {}", f64::from(m) * (share - 1.0))

@@ -243,7 +243,7 @@ fn both_kernels_have_the_cpu_s_law_and_planted_faults_do_not() {
         ("nonlinear --m 3 --power 2", "return word < word_for(bin);", "return true;"),
         ("nonlinear --m 3 --power -1", "rank + raised >= end", "rank >= end"),
         ("constrained --m 2 --capacity 5", "rising - falling,", "rising - falling - 0.1,"),
-        ("entropic --m 3", "log(f32(degrees))", "log(f32(nodes))"),
+        ("entropic --m 3", "log(f32(degrees))", "log(f32(degrees)) - 0.5"),
     ] {
         let Some(gpu) = own_gpu() else { return };
         let (cpu, ensembles) = (on_cpu(text, 24, 4 * REPLICAS), [ensemble(text, 24, REPLICAS)]);
