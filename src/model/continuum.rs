@@ -1,7 +1,7 @@
 //! A model's continuum at one size: its trajectory, and the constants that were solved for it.
 
 use super::Trajectory;
-use crate::support::numeric::integrate_adaptively;
+use crate::support::numeric::integrate;
 use crate::{Error, Result};
 
 /// Past this degree, f64 cannot tell one bin from the next.
@@ -74,7 +74,7 @@ pub(crate) fn mean_real_degree(trajectory: &dyn Trajectory) -> f64 {
         // A trajectory that reaches a ceiling has a corner there.
         let middle = (nodes + 1) as f64 / 2.0;
         let tolerance = 1e-12 * middle * degree(middle);
-        summed + integrate_adaptively(degree, [edge + 0.5, middle], tolerance) + slope / 24.0
+        summed + integrate(degree, [edge + 0.5, middle], tolerance) + slope / 24.0
     };
     (half(&from_oldest) + half(&from_youngest)) / nodes as f64
 }

@@ -89,13 +89,9 @@ pub(crate) fn gauss_legendre(left: f64, right: f64) -> impl Iterator<Item = (f64
     })
 }
 
-/// Like [`integrate`], for a function that may have corners. Panels are halved around those, until
-/// that changes the integral by under `tolerance`.
-pub(crate) fn integrate_adaptively(
-    f: impl Fn(f64) -> f64,
-    [low, high]: [f64; 2],
-    tolerance: f64,
-) -> f64 {
+/// The integral from `low > 0` to `high` of a function that is smooth in ln x, but for some corners.
+/// Panels are halved around those, until that changes the integral by under `tolerance`.
+pub(crate) fn integrate(f: impl Fn(f64) -> f64, [low, high]: [f64; 2], tolerance: f64) -> f64 {
     const MOST_HALVINGS: u32 = 12;
     let over =
         |left, right| gauss_legendre(left, right).map(|(x, weight)| weight * f(x)).sum::<f64>();
@@ -116,11 +112,6 @@ pub(crate) fn integrate_adaptively(
         }
     }
     sum
-}
-
-/// The integral of `f` from `low > 0` to `high`, for a function that is smooth in ln x.
-pub(crate) fn integrate(f: impl Fn(f64) -> f64, low: f64, high: f64) -> f64 {
-    quadrature(low, high, 1.25).map(|(x, weight)| weight * f(x)).sum()
 }
 
 /// A local minimum and its value, to a thousandth or so, of a function that varies over about 1.
@@ -178,7 +169,7 @@ mod tests {
 
     #[test]
     fn an_integral_spans_many_decades() {
-        let integral = integrate(|x| 1.0 / x.sqrt(), 1.0, 1e12);
+        let integral = integrate(|x| 1.0 / x.sqrt(), [1.0, 1e12], 1e-6);
         assert!((integral / (2e6 - 2.0) - 1.0).abs() < 1e-14);
     }
 }

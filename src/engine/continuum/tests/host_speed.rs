@@ -1,6 +1,6 @@
 //! A benchmark of the host's own work for a GPU, at a size that a software adapter cannot evaluate:
 //!
-//!     cargo test --release --lib host_speed -- --ignored --nocapture
+//!     cargo test --lib host_speed -- --ignored --nocapture
 
 use super::trajectory;
 use crate::Silent;
