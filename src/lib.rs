@@ -45,9 +45,9 @@ pub use analysis::powerlaw::{
     AlternativeDistribution, PowerLaw, PowerLawIntervals, PowerLawParameters, TailRange,
 };
 pub use analysis::{
-    Cohort, DegreeRange, FittedExponent, FormulaCheck, Gap, Measures, NodeValues, SamplerBenchmark,
-    SamplerTiming, SkippedSampler, Stats, StatsOptions, Trace, ValidateOptions, Validation,
-    samplers, stats, theory, validate,
+    Cause, Causes, Cohort, DegreeRange, ErrorsByDegree, FittedExponent, FormulaCheck, Gap, Match,
+    MeanSource, Measures, NodeValues, SamplerBenchmark, SamplerTiming, SkippedSampler, Stats,
+    StatsOptions, Trace, ValidateOptions, Validation, samplers, stats, theory, validate,
 };
 #[cfg(feature = "cli")]
 pub use cli::command_line;

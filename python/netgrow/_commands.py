@@ -76,8 +76,10 @@ def validate(
 ) -> Result:
     """Compares a model's continuum with its exact growth and its rate equation.
 
-    The result has `ks` and `summary`, and the distributions `continuum`, `exact` and `rate`.
-    `ccdf` is a formula of your own for P(K >= k), whose distances then stand in `claim`.
+    The result has the gap `wasserstein` with its causes `trajectory_error` and `fluctuation_error`,
+    `tail_gap`, `ks`, `rate_agrees` and `summary`, and the distributions `continuum`, `exact` and `rate`.
+    `ccdf` is a formula of your own for P(K >= k), or `trajectory` one for k(t, t_i). Its distances then
+    stand in `claim`, and `claim.matches` lists the descriptions that it agrees with.
     """
     options.update(nodes=nodes, replicas=replicas, seed=seed)
     options.update(backend=backend, exact_backend=exact_backend, device=device)

@@ -12,10 +12,10 @@ pub use samplers::{SamplerBenchmark, SamplerTiming, SkippedSampler, samplers};
 pub use stats::{Measures, NodeValues, Stats, StatsOptions, stats};
 pub use theory::theory;
 pub use validate::{
-    Cohort, DegreeRange, FittedExponent, FormulaCheck, Gap, Trace, ValidateOptions, Validation,
-    validate,
+    Cause, Causes, Cohort, DegreeRange, ErrorsByDegree, FittedExponent, FormulaCheck, Gap, Match,
+    MeanSource, Trace, ValidateOptions, Validation, validate,
 };
-pub(crate) use validate::{Theories, why_no_continuum};
+pub(crate) use validate::{Profile, Theories, why_no_continuum};
 
 use crate::GrowthOptions;
 

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::data::histogram::Distance;
-use crate::engine::theory::{RateEquation, Solution, check, inverted_distribution};
+use crate::engine::theory::{RateEquation, Solution, check, inverted_distribution, neglected};
 use crate::support::monitor::Mute;
 use crate::{Distribution, Error, Method, Model, Monitor, Record, Result, Run, Timing};
 
@@ -43,9 +43,12 @@ pub fn theory(
             (method == Method::Finite).then(|| model.definition.continuum(nodes, monitor));
         let continuum = continuum.map(Error::unless_interrupted).transpose()?.and_then(Result::ok);
         let equation = RateEquation::new(model, nodes, continuum.as_ref())?;
-        let Solution { distribution, delta, dependence } = equation.solve(method, monitor)?;
-        if dependence > MOST_DEPENDENCE {
-            check_against_growth(&distribution, model, (nodes, equation.attachment.m), monitor)?;
+        let Solution { distribution, delta, dependence, .. } = equation.solve(method, monitor)?;
+        if let Some(m) = model.process.m().filter(|_| dependence > MOST_DEPENDENCE) {
+            check_against_growth(&distribution, model, (nodes, m), monitor)?;
+        }
+        if let Some(neglected) = neglected(model) {
+            monitor.note(&format!("this rate equation {neglected}; validate measures its error"));
         }
         (distribution, delta)
     };

@@ -54,6 +54,7 @@ impl ModelJob {
                     growth,
                     backend,
                     ccdf,
+                    trajectory,
                     exact_backend,
                     device,
                     tail,
@@ -65,6 +66,7 @@ impl ModelJob {
                     backend: backend_or_device(backend, for_continuum),
                     tail: tail.into(),
                     ccdf,
+                    trajectory,
                 };
                 let mut job = Self::of(Work::Validate(options), growth, input)?;
                 job.growth.backend = exact_backend.unwrap_or_default();

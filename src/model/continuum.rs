@@ -4,9 +4,6 @@ use super::Trajectory;
 use crate::support::numeric::integrate;
 use crate::{Error, Result};
 
-/// Past this degree, f64 cannot tell one bin from the next.
-const MOST_DEGREE: f64 = 1e15;
-
 /// A model's continuum at one size.
 pub(crate) struct Continuum {
     pub trajectory: Box<dyn Trajectory>,
@@ -21,6 +18,9 @@ pub(crate) struct Continuum {
 }
 
 impl Continuum {
+    /// Past this degree, f64 cannot tell one bin from the next.
+    pub const MOST_DEGREE: f64 = 1e15;
+
     /// Samples the trajectory at nodes about 6% apart, for the size of the result.
     pub fn new(trajectory: impl Trajectory + 'static) -> Result<Self> {
         let nodes = trajectory.nodes();
@@ -29,10 +29,10 @@ impl Continuum {
             .map(|node| (node as f64, trajectory.top_degree(node as f64)))
             .collect();
         let max_degree = samples.iter().map(|&(_, degree)| degree).fold(0.0, f64::max);
-        if max_degree > MOST_DEGREE {
+        if max_degree > Self::MOST_DEGREE {
             return Err(Error::Parameter(format!(
-                "degrees would reach {max_degree:.1e}, and the limit is {MOST_DEGREE:e}; \
-                 use fewer ‹nodes›"
+                "degrees would reach {max_degree:.1e}, and the limit is {:e}; use fewer ‹nodes›",
+                Self::MOST_DEGREE
             )));
         }
         let bins = samples.array_windows().map(|[a, b]| (b.0 - a.0).min((b.1 - a.1).abs()));

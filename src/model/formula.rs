@@ -1,4 +1,4 @@
-//! A formula in k. Its text is parsed into a tree of arithmetic, and goes nowhere else.
+//! A formula in one variable. Its text is parsed into a tree of arithmetic, and goes nowhere else.
 
 use std::cell::RefCell;
 use std::f64::consts::{E, PI};
@@ -44,9 +44,18 @@ type Parsed = ModalResult<Formula, ContextError<String>>;
 #[derive(Debug)]
 pub(crate) enum Formula {
     Number(f64),
-    Degree,
+    Variable,
     OfOne(Function, Box<Self>),
     OfTwo(Operator, Box<[Self; 2]>),
+}
+
+/// A formula's variable, by its name and its meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Variable(&'static str, &'static str);
+
+impl Variable {
+    pub const DEGREE: Self = Self("k", "the degree");
+    pub const BIRTH_TIME: Self = Self("t_i", "the birth time");
 }
 
 impl Formula {
@@ -63,11 +72,16 @@ impl Formula {
     }
 
     /// Like [`Self::new`], but the formula may use any of the constants, and any of these named numbers.
-    pub fn over(text: &str, constants: &str, numbers: &[(String, f64)]) -> Result<Self> {
+    pub fn over(
+        text: &str,
+        variable: Variable,
+        constants: &str,
+        numbers: &[(String, f64)],
+    ) -> Result<Self> {
         let mut all = read_constants(constants)?;
         all.extend(numbers.iter().map(|(name, value)| (name.as_str(), *value)));
         let known = all.iter().map(|(name, _)| name).join(", ");
-        Self::parse(text, &Names::new(all, known))
+        Self::parse(text, &Names { variable, ..Names::new(all, known) })
     }
 
     fn parse(text: &str, names: &Names) -> Result<Self> {
@@ -94,7 +108,7 @@ impl Formula {
     pub fn at(&self, degree: f64) -> f64 {
         match self {
             Self::Number(number) => *number,
-            Self::Degree => degree,
+            Self::Variable => degree,
             Self::OfOne(function, argument) => function(argument.at(degree)),
             Self::OfTwo(function, arguments) => {
                 function(arguments[0].at(degree), arguments[1].at(degree))
@@ -132,6 +146,7 @@ fn closing_bracket(rest: &mut &str) -> ModalResult<char, ContextError<String>> {
 }
 
 struct Names<'a> {
+    variable: Variable,
     constants: Vec<(&'a str, f64)>,
     used: RefCell<Vec<&'a str>>,
     /// The constants in prose, where the user cannot add to them.
@@ -146,7 +161,7 @@ macro_rules! joined {
 
 impl<'a> Names<'a> {
     fn new(constants: Vec<(&'a str, f64)>, known: String) -> Self {
-        Self { constants, used: RefCell::default(), known }
+        Self { variable: Variable::DEGREE, constants, used: RefCell::default(), known }
     }
 
     /// As in mathematics, -k^2 is -(k^2), and 2^3^2 is 2^9.
@@ -180,8 +195,9 @@ impl<'a> Names<'a> {
             self.used.borrow_mut().push(known);
             return Ok(Formula::Number(value));
         }
+        let Variable(variable, meaning) = self.variable;
         match name {
-            "k" => return Ok(Formula::Degree),
+            _ if name == variable => return Ok(Formula::Variable),
             "pi" => return Ok(Formula::Number(PI)),
             "e" => return Ok(Formula::Number(E)),
             _ => {}
@@ -206,7 +222,7 @@ impl<'a> Names<'a> {
             let known = itertools::chain(OF_ONE.map(|it| it.0), OF_TWO.map(|it| it.0)).join(", ");
             format!("there is no function {name}; they are {known}")
         } else if !self.known.is_empty() {
-            format!("{name} has no value; the degree is k, and this job has {}", self.known)
+            format!("{name} has no value; {meaning} is {variable}, and this job has {}", self.known)
         } else {
             format!("{name} has no value; the degree is k, and ‹set› {name}=X gives a constant")
         };

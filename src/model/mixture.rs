@@ -104,6 +104,11 @@ impl MechanismKind {
             Self::Custom(mechanism) => mechanism.rate(degree),
         }
     }
+
+    /// The same in exact growth, where a node of low degree has too few neighbours for that rate.
+    pub fn gain(&self, degree: f64) -> f64 {
+        if let Self::Local { alpha } = self { 1.0 + alpha.min(degree) } else { self.rate(degree) }
+    }
 }
 
 /// Mechanisms with their probabilities, which sum to 1.

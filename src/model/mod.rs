@@ -29,7 +29,7 @@ pub(crate) use continuum::Continuum;
 pub(crate) use definition::Definition;
 pub(crate) use degree_weight::DegreeWeight;
 pub(crate) use drawn::{Draw, DrawnValues};
-pub(crate) use formula::Formula;
+pub(crate) use formula::{Formula, Variable};
 pub(crate) use kernel::{Degrees, Kernel, Shape};
 pub(crate) use lanes::LANE_MULTIPLE;
 pub(crate) use links::Links;
@@ -41,7 +41,7 @@ pub use parameter::{Parameter, Scope, Spec, Value};
 pub(crate) use process::{Attachment, Process};
 pub(crate) use start::Start;
 pub(crate) use stationary::SteadyState;
-pub(crate) use trajectory::{Constants, Trajectory};
+pub(crate) use trajectory::{Constants, Trajectory, with_rounding};
 pub use weight::{DegreeSums, Term, Weight};
 
 use crate::{Error, Network, Result};

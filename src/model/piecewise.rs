@@ -133,6 +133,11 @@ impl Trajectory for Piecewise {
         self.oldest.map_or(1, |(nodes, _)| nodes)
     }
 
+    /// Nodes that all follow one flow cannot pass each other.
+    fn is_monotone(&self) -> bool {
+        self.earlier.is_none()
+    }
+
     fn stretch(&self, birth: f64) -> Stretch {
         let share = birth / self.nodes as f64;
         let panel = self.panel(share);

@@ -10,6 +10,8 @@ use crate::{Monitor, Result};
 pub(crate) struct SteadyState {
     /// Nodes that are alike: their share of all nodes, their weight, and its mu.
     pub classes: Vec<(f64, DegreeWeight, f64)>,
+    /// The mu of a node whose fitness is 1.
+    pub mu: f64,
     /// The constant delta, where the weight has one.
     pub delta: Option<f64>,
 }
@@ -25,7 +27,7 @@ pub(crate) struct Class {
 
 impl SteadyState {
     pub fn of_weight(weight: DegreeWeight, mu: f64) -> Self {
-        Self { classes: vec![(1.0, weight, mu)], delta: None }
+        Self { classes: vec![(1.0, weight, mu)], mu, delta: None }
     }
 
     /// Solves for the mu at which the mean degree is 2m. A fitness divides it.
@@ -39,7 +41,7 @@ impl SteadyState {
         let class = |&Class { share, fitness, capacity }: &Class| {
             (share, DegreeWeight::with_capacity(capacity, Some(delta)), mu / fitness)
         };
-        Ok(Self { classes: classes.iter().map(class).collect(), delta: Some(delta) })
+        Ok(Self { classes: classes.iter().map(class).collect(), mu, delta: Some(delta) })
     }
 }
 

@@ -33,6 +33,26 @@ pub(crate) trait Trajectory: F32Form + Send + Sync {
         1
     }
 
+    /// Whether the degree never rises with the birth time, and nodes draw nothing.
+    fn is_monotone(&self) -> bool {
+        false
+    }
+
+    /// Gives each real degree that a node born then can have at time N, with its chance.
+    fn each_degree(&self, birth: f64, each: &mut dyn FnMut(f64, f64)) {
+        each(self.degree(birth), 1.0);
+    }
+
+    /// About how many degrees that gives.
+    fn kinds(&self) -> usize {
+        1
+    }
+
+    /// Where nodes draw their birth degree, those of a node born then, with their chances.
+    fn birth_degrees(&self, _birth: f64) -> &[(f64, f64)] {
+        &[]
+    }
+
     /// Sets up the f32 form for the nodes born from `birth` on.
     fn stretch(&self, birth: f64) -> Stretch;
 

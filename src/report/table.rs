@@ -196,10 +196,35 @@ fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
     ];
     let exponent = gap.map(|gap| gap.exponent.map_or("none".into(), |it| significant(it, 4)));
     let rounded = |value: Option<f64>, digits| value.map(|value| significant(value, digits));
+    let causes = gap.and_then(|gap| gap.causes.as_ref());
+    let links = |error: f64, stderr| format!("{} links a node", with_error(error, stderr));
+    let tail = gap.and_then(|gap| {
+        let ratio = with_error(gap.tail_gap?, gap.tail_gap_stderr);
+        Some(format!("{ratio} times the exact CCDF, at degree {}", gap.tail_gap_degree?))
+    });
+    let verdict = result.rate_agrees.zip(result.rate_p_value).map(|(agrees, p_value)| {
+        let p_value =
+            if p_value < 1e-9 { "< 1e-9".into() } else { format!("= {}", significant(p_value, 2)) };
+        format!("{} (p {p_value})", if agrees { "yes" } else { "no" })
+    });
     let facts = [
+        (
+            "Wasserstein, continuum to exact",
+            gap.and_then(|gap| Some(links(gap.wasserstein?, gap.wasserstein_stderr))),
+        ),
+        (
+            "  trajectory error",
+            causes.map(|it| links(it.trajectory_error, it.trajectory_error_stderr)),
+        ),
+        (
+            "  fluctuation error",
+            causes.map(|it| links(it.fluctuation_error, it.fluctuation_error_stderr)),
+        ),
+        ("tail gap", tail),
         ("KS, continuum to exact", ks),
         ("KS, with one birth degree", rounded(gap.and_then(|gap| gap.ks_without_draws), 3)),
         ("KS, rate equation to exact", rounded(result.rate_ks, 2)),
+        ("rate equation within noise", verdict),
         ("largest stderr of the CCDF", rounded(result.noise, 2)),
         ("CCDF within 10%", gap.map(agreement)),
         ("mean degree", Some(by_description(means))),

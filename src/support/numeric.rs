@@ -1,4 +1,4 @@
-//! Roots, minima, integrals and quantiles.
+//! Roots, minima, integrals, interpolation and quantiles.
 
 use std::convert::Infallible;
 
@@ -114,6 +114,36 @@ pub(crate) fn integrate(f: impl Fn(f64) -> f64, [low, high]: [f64; 2], tolerance
     sum
 }
 
+/// The cubic through the four points nearest to `x`, of those at these ascending places.
+pub(crate) fn interpolate(places: &[f64], value: impl Fn(usize) -> f64, x: f64) -> f64 {
+    let end = (places.partition_point(|&place| place < x) + 2).max(4).min(places.len());
+    let near = end.saturating_sub(4)..end;
+    let term = |own: usize| {
+        let others = near.clone().filter(|&other| other != own).map(|other| places[other]);
+        let (above, below) = others.fold((1.0, 1.0), |(above, below), other| {
+            (above * (x - other), below * (places[own] - other))
+        });
+        value(own) * above / below
+    };
+    near.clone().map(term).sum()
+}
+
+/// The chance that Student's t with these degrees of freedom lies beyond `t` on either side.
+pub(crate) fn student_tails(t: f64, freedom: u64) -> f64 {
+    // More degrees of freedom would hardly change it, and each takes a term.
+    let freedom = freedom.min(1000);
+    let angle = libm::atan(t.abs() / (freedom as f64).sqrt());
+    let (sine, cosine, is_odd) = (libm::sin(angle), libm::cos(angle), freedom % 2 == 1);
+    let (mut term, mut sum) = (if is_odd { cosine } else { 1.0 }, 0.0);
+    for order in (freedom % 2 + 2..=freedom).step_by(2) {
+        sum += term;
+        term *= cosine * cosine * (order - 1) as f64 / order as f64;
+    }
+    let within =
+        if is_odd { (angle + sine * sum) * std::f64::consts::FRAC_2_PI } else { sine * sum };
+    (1.0 - within).max(0.0)
+}
+
 /// A local minimum and its value, to a thousandth or so, of a function that varies over about 1.
 pub(crate) fn minimise(f: impl Fn(&[f64]) -> f64, start: &[f64]) -> (Vec<f64>, f64) {
     struct Cost<'a>(&'a dyn Fn(&[f64]) -> f64);
@@ -165,6 +195,17 @@ mod tests {
     fn a_function_of_one_sign_has_no_root() {
         assert_eq!(root_of_falling(|x| 1.0 / x, 1.0, 1e3), None);
         assert_eq!(root_of_falling(|_| -1.0, 1.0, 1e3), None);
+    }
+
+    #[test]
+    fn student_s_tails_are_those_of_another_library() {
+        use statrs::distribution::{ContinuousCDF, StudentsT};
+        for (freedom, t) in
+            itertools::iproduct!([1, 2, 3, 4, 7, 30, 31, 1000], [0.0, -0.7, 4.0, 30.0])
+        {
+            let truth = 2.0 * StudentsT::new(0.0, 1.0, freedom as f64).unwrap().sf(f64::abs(t));
+            assert!((student_tails(t, freedom) - truth).abs() < 1e-10, "{freedom}, {t}");
+        }
     }
 
     #[test]

@@ -142,8 +142,7 @@ fn validate_shows_what_theory_expects_of_the_same_fit() {
             (fit(&counted(limit), range(xmin, None), 0).unwrap().parameters.alpha - expected).abs()
                 < 0.005
         );
-        let validating =
-            ValidateOptions { ccdf: None, backend: Backend::Cpu, tail: range(xmin, None) };
+        let validating = ValidateOptions { tail: range(xmin, None), ..Backend::Cpu.into() };
         let fit = netgrow::validate(&model("ba --m 2"), &growth(100_000, 32), validating, &Silent)
             .unwrap()
             .result

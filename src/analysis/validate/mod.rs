@@ -1,38 +1,43 @@
 //! The main job: the continuum, exact growth and the rate equation side by side.
 
 pub(crate) mod agreement;
+mod causes;
+mod claim;
 mod exponent;
 mod formula_check;
 mod gap;
+mod profile;
+mod reference;
 mod summary;
+mod theories;
 mod traces;
+mod verdict;
 
 use std::time::Instant;
 
 pub use agreement::DegreeRange;
-
+pub use causes::{Cause, Causes, ErrorsByDegree};
+use claim::Claim;
 pub use exponent::FittedExponent;
-pub use formula_check::FormulaCheck;
+use formula_check::Descriptions;
+pub use formula_check::{FormulaCheck, Match};
 pub use gap::Gap;
+pub use profile::MeanSource;
+pub(crate) use profile::Profile;
+use reference::Reference;
 use serde::{Deserialize, Serialize};
+pub(crate) use theories::Theories;
 pub use traces::{Cohort, Trace};
+use verdict::Verdict;
 
-use crate::data::histogram::Distance;
-use crate::engine::continuum::{evaluate, resolve};
+use crate::data::histogram::{Distance, jackknife_ks};
+use crate::engine::continuum::resolve;
 use crate::engine::growth::{Ensemble, EnsembleAccumulator};
-use crate::engine::theory::RateEquation;
-use crate::model::{Continuum, Scope};
+use crate::model::Scope;
 use crate::{
-    Backend, Distribution, Error, GrowthOptions, Method, Model, Monitor, Record, Result, Run,
-    TailRange, Timing,
+    Backend, Distribution, Error, GrowthOptions, Model, Monitor, Record, Result, Run, TailRange,
+    Timing,
 };
-
-/// The finite-N equation is affordable up to this many bin updates, which take a few seconds...
-const FREE_UPDATES: f64 = 1e10;
-/// ...or up to this many for each edge grown, which cost about as much as the growth does.
-const UPDATES_PER_EDGE: f64 = 20.0;
-/// Past this many, the large-N limit serves where there is one, since the leap would be done first.
-const MOST_UPDATES_WITH_A_LIMIT: f64 = 3e10;
 
 /// How to compare. A [`Backend`] alone converts into this.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +48,8 @@ pub struct ValidateOptions {
     pub tail: TailRange,
     /// A formula for P(K >= k) to compare too. It may use the model's parameters, `N` and `mu`.
     pub ccdf: Option<String>,
+    /// In its place, a formula for the degree at time `t` of a node born at `t_i`, with the same names.
+    pub trajectory: Option<String>,
 }
 
 impl From<Backend> for ValidateOptions {
@@ -55,7 +62,7 @@ impl From<Backend> for ValidateOptions {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Validation {
-    /// Two or three sentences that state the outcome.
+    /// A few sentences that state the outcome.
     pub summary: String,
     /// The continuum and its gap to exact growth, if the model has one.
     #[serde(flatten)]
@@ -64,6 +71,15 @@ pub struct Validation {
     pub missing: Vec<String>,
     /// The KS distance from the rate equation to exact growth.
     pub rate_ks: Option<f64>,
+    /// Whether the rate equation is within the ensemble's noise over all that it resolves. This takes
+    /// four replicas, and a right equation fails at most about once in a hundred runs.
+    pub rate_agrees: Option<bool>,
+    /// A bound on the chance that noise alone leaves exact growth this far from the rate equation.
+    pub rate_p_value: Option<f64>,
+    /// If it does not agree, its CCDF over the exact one where that is furthest from 1 beyond noise.
+    pub rate_gap: Option<f64>,
+    /// The degree of that ratio. Where the exact CCDF is 0, there is a degree but no ratio.
+    pub rate_gap_degree: Option<u64>,
     /// The largest standard error of the exact CCDF. A distance that is only noise is one to three
     /// times this.
     pub noise: Option<f64>,
@@ -103,29 +119,39 @@ pub fn validate(
 ) -> Result<Record<Validation>> {
     let start = Instant::now();
     let nodes = growth.nodes;
-    let ValidateOptions { backend, tail, ccdf } = options.into();
+    let options: ValidateOptions = options.into();
+    let (backend, tail) = (options.backend, options.tail);
     tail.check()?;
+    if options.ccdf.is_some() && options.trajectory.is_some() {
+        return Err(Error::Parameter("give ‹ccdf› or ‹trajectory›, not both".into()));
+    }
     if !growth.measures.is_empty() || !growth.snapshots.is_empty() {
         return Err(Error::Parameter("measures and snapshots are for ensemble".into()));
     }
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?.grouped();
+    let ensemble = if options.trajectory.is_some() { ensemble.with_ages() } else { ensemble };
     let mut run = Run::new("validate", model, Scope::Continuum, nodes);
     ensemble.describe(&mut run);
     tail.describe(&mut run);
     let (theories, formula) = Theories::new(model, growth, backend, &mut run, monitor)?;
-    let user_formula =
-        ccdf.as_ref().map(|text| FormulaCheck::evaluate(text, model, &run)).transpose()?;
-    run.add_list("ccdf", ccdf);
+    let claim = Claim::new(&options, model, &run, monitor)?;
+    run.add_list("ccdf", options.ccdf);
+    run.add_list("trajectory", options.trajectory);
 
     let growing = Instant::now();
     let mut sums = ensemble.grow(Some(&traces::observer(model, nodes)), monitor)?;
     let growth_seconds = Some(growing.elapsed().as_secs_f64());
     let replicas_continued = sums.describe(&mut run, monitor);
 
-    let mut validation = theories.against(&mut sums, tail);
     let (formula, timing) = formula.unzip();
-    if let (Some(gap), Some(formula)) = (&mut validation.gap, formula) {
+    let others =
+        Descriptions { model, nodes, continuum: formula.as_ref(), method: run.method, monitor };
+    let (mut validation, reference, profile) = theories.compare(&mut sums, tail);
+    let check =
+        |claim| FormulaCheck::new(claim, &validation, (&reference, profile.as_ref()), &others);
+    validation.formula_check = claim.map(check).transpose()?;
+    if let (Some(gap), Some(formula)) = (&mut validation.gap, &formula) {
         gap.trajectories = traces::cohorts(&sums.observer, &*formula.trajectory, sums.observed);
     }
     if let (Some(gap), Some(msp2)) = (&mut validation.gap, model.definition.with_drawn_births()) {
@@ -134,9 +160,7 @@ pub fn validate(
         let plain = crate::continuum(&plain, nodes, options, monitor)?.result;
         gap.ks_without_draws = Some(Distance::between(&plain, &validation.exact).ks);
     }
-    validation.formula_check =
-        user_formula.map(|user_formula| FormulaCheck::against(user_formula, &validation));
-    validation.summary = summary::sentences(&run, &validation);
+    validation.summary = summary::sentences(&run, model, &validation);
     let whole @ Timing { total_seconds, .. } = Timing::since(start);
     let timing =
         Timing { total_seconds, growth_seconds, replicas_continued, ..timing.unwrap_or(whole) };
@@ -155,55 +179,45 @@ pub(crate) fn why_no_continuum(model: &Model, nodes: u64, monitor: &dyn Monitor)
     }
 }
 
-/// The parts of a validation that need no exact growth. A study stores them.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Theories {
-    pub continuum: Option<Distribution>,
-    pub exponent: Option<f64>,
-    pub rate: Option<Distribution>,
-    pub missing: Vec<String>,
-}
-
 impl Theories {
-    /// Also fills in `run`, and returns the continuum's formula and time, if there is one.
-    pub fn new(
-        model: &Model,
-        growth: &GrowthOptions,
-        backend: Backend,
-        run: &mut Run,
-        monitor: &dyn Monitor,
-    ) -> Result<(Self, Option<(Continuum, Timing)>)> {
-        let mut missing = Vec::new();
-        let formula = resolve(model, growth.nodes, run.seed.unwrap_or_default(), monitor);
-        let mut formula = unless_undefined(formula, &mut missing)?;
-        let evaluated = formula
-            .as_mut()
-            .map(|it| evaluate(model, it, backend, growth.device.as_deref(), run, monitor));
-        let (continuum, timing) = evaluated.transpose()?.unzip();
-        let equation = rate_equation(model, growth, formula.as_ref(), monitor);
-        let (method, rate) = unless_undefined(equation, &mut missing)?.unzip();
-        run.method = method;
-        let exponent = formula.as_ref().and_then(|formula| formula.trajectory.exponent());
-        Ok((Self { continuum, exponent, rate, missing }, formula.zip(timing)))
-    }
-
     /// Compares them with an ensemble. The summary and the trajectories are left empty.
     pub fn against(self, sums: &mut EnsembleAccumulator, tail: TailRange) -> Validation {
-        let (Self { continuum, exponent, rate, missing }, exact) = (self, sums.distribution(&[]));
-        Validation {
+        self.compare(sums, tail).0
+    }
+
+    /// Also returns what a formula needs to be compared in the same way.
+    fn compare(
+        self,
+        sums: &mut EnsembleAccumulator,
+        tail: TailRange,
+    ) -> (Validation, Reference, Option<Profile>) {
+        let Self { continuum, exponent, rate, missing, mut profile } = self;
+        let (exact, groups) = (sums.distribution(&[]), sums.take_groups());
+        profile.iter_mut().for_each(|profile| profile.measure_means(&sums.by_age));
+        let ks_noise = continuum.as_ref().and_then(|one| jackknife_ks(one, &exact, &groups));
+        let reference = Reference::new(&exact, groups, sums.replicas());
+        let verdict = rate.as_ref().and_then(|rate| reference.verdict(rate));
+        let difference = verdict.filter(|verdict| !verdict.agrees());
+        let validation = Validation {
             summary: String::new(),
             missing,
             formula_check: None,
             rate_ks: rate.as_ref().map(|rate| Distance::between(rate, &exact).ks),
+            rate_agrees: verdict.map(Verdict::agrees),
+            rate_p_value: verdict.map(|verdict| verdict.p_value),
+            rate_gap: difference.and_then(|verdict| verdict.ratio),
+            rate_gap_degree: difference.map(|verdict| verdict.degree),
             noise: exact.ccdf_stderr.iter().flatten().copied().reduce(f64::max),
             fitted_exponent: FittedExponent::new(tail, &exact, continuum.as_ref(), rate.as_ref()),
             delta_trace: traces::delta_trace(&sums.observer, sums.observed)
                 .filter(|trace| !trace.time.is_empty()),
             traced_replicas: sums.observed,
-            gap: continuum.map(|continuum| Gap::new(exponent, continuum, &exact, sums)),
+            gap: continuum
+                .map(|one| Gap::new(exponent, one, ks_noise, &reference, profile.as_ref())),
             exact,
             rate,
-        }
+        };
+        (validation, reference, profile)
     }
 }
 
@@ -214,36 +228,4 @@ fn unless_undefined<T>(result: Result<T>, missing: &mut Vec<String>) -> Result<O
         other => return other.map(Some),
     }
     Ok(None)
-}
-
-/// The finite-N equation where it is affordable, else the limit where there is one. The choice
-/// depends on the job alone, so that it is the same on every machine.
-fn rate_equation(
-    model: &Model,
-    growth: &GrowthOptions,
-    formula: Option<&Continuum>,
-    monitor: &dyn Monitor,
-) -> Result<(Method, Distribution)> {
-    let equation = RateEquation::new(model, growth.nodes, formula)?;
-    let edges = equation.attachment.m * (growth.nodes * growth.replicas) as f64;
-    let most =
-        if equation.has_limit() { MOST_UPDATES_WITH_A_LIMIT } else { RateEquation::MOST_UPDATES };
-    let budget = (FREE_UPDATES + UPDATES_PER_EDGE * edges).min(most);
-    let method = match equation.finite_updates() {
-        Some(updates) if updates <= budget => Method::Finite,
-        None => Method::Rate,
-        Some(_) if equation.has_limit() => {
-            monitor.note(
-                "the finite-N rate equation costs too much here, so its large-N limit is shown",
-            );
-            Method::Rate
-        }
-        Some(_) => {
-            return Err(Error::Undefined(
-                "the finite-N rate equation costs too much here, and this model has no other"
-                    .into(),
-            ));
-        }
-    };
-    Ok((method, equation.solve(method, monitor)?.distribution))
 }

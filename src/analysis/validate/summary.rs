@@ -2,18 +2,22 @@
 
 use itertools::Itertools;
 
-use super::{Gap, Validation};
+use super::verdict::LEAST_REPLICAS;
+use super::{Cause, Causes, Gap, Match, MeanSource, Validation};
+use crate::engine::theory::neglected;
 use crate::support::number::{short_whole, significant, with_error};
-use crate::{Distribution, Method, Run};
+use crate::{Distribution, Method, Model, Run};
 
-/// Sampling noise alone very rarely gives a KS distance above this many of the largest standard
-/// error, provided that the error itself comes from enough replicas.
-const NOISE_MULTIPLE: f64 = 4.0;
-const ENOUGH_REPLICAS: u64 = 8;
+/// One cause is called the main one if it is at least this many times the other.
+const CLEAR_LEAD: f64 = 1.25;
 
-pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
+pub(super) fn sentences(run: &Run, model: &Model, validation: &Validation) -> String {
     let mut all = match &validation.gap {
-        Some(gap) => vec![distance(run, gap), range(gap, &validation.exact)],
+        Some(gap) => {
+            let causes = gap.causes.as_ref().map(causes);
+            let rest = [causes, tail(gap), Some(range(gap, &validation.exact))];
+            [distance(run, gap)].into_iter().chain(rest.into_iter().flatten()).collect()
+        }
         None => vec![exact_alone(run, &validation.exact)],
     };
     all.extend(validation.gap.as_ref().and_then(draws));
@@ -22,8 +26,8 @@ pub(super) fn sentences(run: &Run, validation: &Validation) -> String {
             "The continuum knows nothing of the start graph, and its gap includes that.".into(),
         );
     }
-    all.extend(rate(run, validation));
-    all.extend(formula_check(run, validation));
+    all.extend(rate(run, model, validation));
+    all.extend(formula_check(validation));
     all.extend(validation.missing.iter().map(|why| {
         let is_name = run.model.as_ref().is_some_and(|model| why.starts_with(model));
         if is_name {
@@ -65,7 +69,7 @@ fn draws(gap: &Gap) -> Option<String> {
         ks => format!("adds {:.0}% of the gap", percent(ks - plain)),
     };
     Some(format!(
-        "With one birth degree for all, the distance is {}, so drawing them {effect}.",
+        "With one birth degree for all, the KS distance is {}, so drawing them {effect}.",
         significant(plain, 3)
     ))
 }
@@ -75,13 +79,53 @@ fn distance(run: &Run, gap: &Gap) -> String {
         Some(1) | None => "one replica".into(),
         Some(replicas) => format!("{} replicas", short_whole(replicas)),
     };
+    let cause = gap.causes.as_ref().map_or_default(|causes| {
+        let Causes { trajectory_error, fluctuation_error, .. } = *causes;
+        let is_clear = trajectory_error.max(fluctuation_error)
+            >= CLEAR_LEAD * trajectory_error.min(fluctuation_error);
+        match causes.dominant_cause {
+            _ if !is_clear => ", from two causes of about equal size",
+            Cause::Trajectory => ", mainly because its trajectory is not the true mean degree",
+            Cause::Fluctuation => ", mainly because it gives all nodes of one age one degree",
+        }
+    });
     format!(
-        "{}, the continuum differs from exact growth over {replicas} \
-         by a KS distance of {}, reached at degree {}.",
+        "{}, the continuum is {} links a node from exact growth over {replicas}{cause}.",
         subject(run),
-        with_error(gap.ks, gap.ks_stderr),
-        gap.ks_degree,
+        with_error(gap.wasserstein.unwrap_or(f64::NAN), gap.wasserstein_stderr),
     )
+}
+
+fn causes(causes: &Causes) -> String {
+    let [trajectory, fluctuation] = [causes.trajectory_error, causes.fluctuation_error].map(links);
+    let degrees = causes.dominant_degrees;
+    let place = format!(
+        "half of it at degree{} {degrees}",
+        if degrees.from < degrees.to { "s" } else { "" }
+    );
+    let mean =
+        if causes.mean_from == MeanSource::Rate { "true mean at large N" } else { "true mean" };
+    match causes.dominant_cause {
+        Cause::Trajectory => format!(
+            "The trajectory is {trajectory} links a node from the {mean}, {place}, and even that mean would be {fluctuation} away."
+        ),
+        Cause::Fluctuation => format!(
+            "Even the {mean} at each age would be {fluctuation} links a node away, {place}, and the trajectory is {trajectory} from that mean."
+        ),
+    }
+}
+
+/// Digits past these would show only the error of the numerical methods.
+fn links(error: f64) -> String {
+    if error < 1e-3 { "under 0.001".into() } else { significant(error, 3) }
+}
+
+fn tail(gap: &Gap) -> Option<String> {
+    Some(format!(
+        "The continuum's CCDF is furthest off at degree {}, where it is {} times the exact one.",
+        gap.tail_gap_degree?,
+        with_error(gap.tail_gap?, gap.tail_gap_stderr)
+    ))
 }
 
 fn range(gap: &Gap, exact: &Distribution) -> String {
@@ -94,39 +138,66 @@ fn range(gap: &Gap, exact: &Distribution) -> String {
         (false, _) => format!("for degrees {widest} and in shorter ranges elsewhere"),
     };
     format!(
-        "Its CCDF is within 10% of the exact one {place} (the ensemble resolves degrees up to {}), \
-         and its mean degree is {} against {}.",
+        "It is within 10% {place} (the ensemble resolves degrees up to {}), at a KS distance of {}, \
+         and the mean degree is {} against {}.",
         gap.resolved_to,
+        with_error(gap.ks, gap.ks_stderr),
         significant(continuum.mean_real_degree.unwrap_or(continuum.mean_degree), 4),
         significant(exact.mean_degree, 4),
     )
 }
 
-fn rate(run: &Run, validation: &Validation) -> Option<String> {
-    let ks = validation.rate_ks?;
+fn rate(run: &Run, model: &Model, validation: &Validation) -> Option<String> {
     let equation = if run.method == Some(Method::Finite) { "finite-N" } else { "large-N" };
-    let verdict = match validation.noise.filter(|_| run.replicas >= Some(ENOUGH_REPLICAS)) {
-        Some(noise) if ks <= NOISE_MULTIPLE * noise => ", which sampling noise can account for",
-        Some(_) => ", which is more than sampling noise",
-        None => "",
+    let caveat = neglected(model).map_or_default(|neglected| format!(", which {neglected},"));
+    let verdict = match (validation.rate_agrees, validation.rate_gap_degree, validation.rate_gap) {
+        (None, ..) => format!("; it takes {LEAST_REPLICAS} replicas to tell that from noise"),
+        (_, Some(degree), Some(ratio)) => format!(
+            ", and differs by more than sampling noise: at degree {degree} its CCDF is {}% too {}",
+            significant(100.0 * (ratio - 1.0).abs(), 2),
+            if ratio > 1.0 { "high" } else { "low" }
+        ),
+        (_, Some(degree), None) => {
+            format!(", and has nodes from degree {degree} on, where exact growth has none")
+        }
+        (_, None, _) => {
+            ", and at every resolved degree has a gap which sampling noise can account for".into()
+        }
     };
+    let ks = significant(validation.rate_ks?, 2);
     Some(format!(
-        "The {equation} rate equation is at a distance of {} from exact growth{verdict}.",
-        significant(ks, 2)
+        "The {equation} rate equation{caveat} is at a KS distance of {ks} from exact growth{verdict}."
     ))
 }
 
-fn formula_check(run: &Run, validation: &Validation) -> Option<String> {
-    let formula_check = validation.formula_check.as_ref()?;
-    let others = [
-        ("the continuum", formula_check.continuum_ks),
-        ("the rate equation", formula_check.rate_ks),
-    ];
-    let distances = [("exact growth", Some(formula_check.ks))].into_iter().chain(others);
+fn formula_check(validation: &Validation) -> Option<String> {
+    let check = validation.formula_check.as_ref()?;
+    let others = [("the continuum", check.continuum_ks), ("the rate equation", check.rate_ks)];
+    let distances = [("exact growth", Some(check.ks))].into_iter().chain(others);
     let distances = distances
         .filter_map(|(name, ks)| Some(format!("{} from {name}", significant(ks?, 2))))
         .join(", ");
-    let same = others.iter().find(|(_, ks)| ks.is_some_and(|ks| ks * (run.nodes as f64) < 2.0));
-    let verdict = same.map_or_default(|(name, _)| format!(" It is {name}, to within two nodes."));
-    Some(format!("Your formula is at a distance of {distances}.{verdict}"))
+    let trajectory = check.wasserstein.map_or_default(|whole| {
+        let mean = check.causes.as_ref().map_or_default(|causes| {
+            format!(", and {} from the true mean at each age", links(causes.trajectory_error))
+        });
+        format!(" As a trajectory it is {} links a node from exact growth{mean}.", links(whole))
+    });
+    let name = |description: &Match| match description {
+        Match::Continuum => "the continuum",
+        Match::Rate => "the rate equation",
+        Match::Exact => "exact growth",
+    };
+    let matches = match &check.matches[..] {
+        [] => "none of them".into(),
+        some => some.iter().map(name).join(" and "),
+    };
+    let untested = check
+        .p_value
+        .is_none()
+        .then(|| format!(" (a test against exact growth takes {LEAST_REPLICAS} replicas)"));
+    Some(format!(
+        "Your formula is at a KS distance of {distances}.{trajectory} Over the whole range{}, it matches {matches}.",
+        untested.unwrap_or_default()
+    ))
 }

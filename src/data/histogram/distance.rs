@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
-use super::{Distribution, Histogram};
+use super::{Distribution, Histogram, jackknife};
 
 /// A KS distance, and where it is reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,31 +44,16 @@ pub(crate) fn jackknife_ks(
     pooled: &Distribution,
     groups: &[Histogram],
 ) -> Option<f64> {
-    let counts = pooled.count.as_ref().filter(|_| groups.len() > 1)?;
-    let total: u64 = counts.iter().sum();
     // The pooled CCDF is constant between its degrees and the other falls, so the largest difference
     // is at a pooled degree or just past one.
     let around: Vec<_> =
         pooled.degree.iter().map(|&k| (fixed.ccdf_at(k), fixed.ccdf_at(k + 1))).collect();
-    let distances: Vec<f64> = groups
-        .par_iter()
-        .map(|group| {
-            let nodes = total - group.nodes();
-            let mut left_out = group.bins().iter().peekable();
-            let mut left = nodes;
-            let mut ks = 0f64;
-            for ((&degree, &count), &(at, past)) in pooled.degree.iter().zip(counts).zip(&around) {
-                ks = ks.max((left as f64 / nodes as f64 - at).abs());
-                left -= count - left_out.next_if(|bin| bin.0 == degree).map_or(0, |bin| bin.1);
-                ks = ks.max((left as f64 / nodes as f64 - past).abs());
-            }
-            ks
+    jackknife(pooled, groups, |ccdf| {
+        let sides = ccdf.iter().chain(&[0.0]).tuple_windows().zip(&around);
+        sides.fold(0.0, |ks: f64, ((own, next), (at, past))| {
+            ks.max((own - at).abs()).max((next - past).abs())
         })
-        .collect();
-    let n = distances.len() as f64;
-    let mean = distances.iter().sum::<f64>() / n;
-    let squares: f64 = distances.iter().map(|ks| (ks - mean) * (ks - mean)).sum();
-    Some((squares * (n - 1.0) / n).sqrt())
+    })
 }
 
 #[cfg(test)]

@@ -41,10 +41,10 @@ impl LogBin {
 }
 
 /// Each doubling of the degree is cut into this many equal bins, or into single degrees.
-pub(super) const PER_OCTAVE: u64 = 4;
+pub(crate) const PER_OCTAVE: u64 = 4;
 
 /// The bin of a positive degree.
-pub(super) fn bin_of(degree: u64, per_octave: u64) -> Range<u64> {
+pub(crate) fn bin_of(degree: u64, per_octave: u64) -> Range<u64> {
     let width = ((1 << degree.ilog2()) / per_octave).max(1);
     let start = degree - degree % width;
     start..start + width

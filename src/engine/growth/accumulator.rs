@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::ReplicaValues;
 use super::measured::Measured;
 use super::observer::Observer;
+use super::{DegreesByAge, ReplicaValues};
 use crate::data::histogram::{Histogram, ReplicaHistograms};
 use crate::data::measure::Correlations;
 use crate::{Distribution, Measure, Monitor, Run, Snapshot};
@@ -22,6 +22,9 @@ pub(crate) struct EnsembleAccumulator {
     /// Each group's pooled histogram at the full size, if groups are kept.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     groups: BTreeMap<u64, Histogram>,
+    /// The degrees by birth time at the full size, if those are kept.
+    #[serde(skip_serializing_if = "DegreesByAge::is_empty")]
+    pub by_age: DegreesByAge,
     #[serde(skip)]
     pub observer: Observer,
     /// The replicas that the observer saw.
@@ -128,6 +131,7 @@ impl EnsembleAccumulator {
             ours.correlations.merge(theirs.correlations);
         }
         other.groups.iter().for_each(|(&group, counts)| self.pool(group, counts));
+        self.by_age.merge(other.by_age);
         self.observer.merge(other.observer);
         self.kept.extend(other.kept);
         self.continued += other.continued;

@@ -83,6 +83,9 @@ impl Ensemble {
                     if self.grouped && nodes == self.nodes() {
                         sums.pool(number, &histogram);
                     }
+                    if self.keeps_ages && nodes == self.nodes() {
+                        sums.by_age.add(nodes, &mut *replica.process);
+                    }
                     if self.keeps_replicas {
                         let values = sums.by_size[index].measured.of(number).iter().copied();
                         let measures = self.measures.iter().copied().zip(values).collect();

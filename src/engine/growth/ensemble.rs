@@ -68,6 +68,8 @@ pub(crate) struct Ensemble {
     /// The replicas to grow, and whether to keep their groups.
     pub numbers: Range<u64>,
     pub(super) grouped: bool,
+    /// Whether to keep the degrees by birth time.
+    pub(super) keeps_ages: bool,
     /// Whether to keep each replica's own values.
     pub(super) keeps_replicas: bool,
     /// The networks that grow at once on the CPU.
@@ -84,7 +86,7 @@ impl Ensemble {
 
     /// Restricts the ensemble to some of its replicas, which will grow on one thread.
     pub fn share(self, numbers: Range<u64>, grouped: bool) -> Result<Self> {
-        Self { numbers, grouped, ..self }.fit_in_memory(1)
+        Self { numbers, ..if grouped { self.grouped() } else { self } }.fit_in_memory(1)
     }
 
     fn fit_in_memory(self, threads: usize) -> Result<Self> {
@@ -139,6 +141,7 @@ impl Ensemble {
             sizes,
             numbers: 0..replicas,
             grouped: false,
+            keeps_ages: false,
             keeps_replicas: false,
             workers: 1,
         })
@@ -183,9 +186,16 @@ impl Ensemble {
         run.sampler = Some(self.factory.sampler.name().into());
     }
 
-    /// Keeps the groups of the jackknife.
+    /// Keeps the groups of the jackknife. Theory has only an approximation of a mixture's mean degree at
+    /// each age, so that is kept too.
     pub fn grouped(self) -> Self {
-        Self { grouped: true, ..self }
+        Self { grouped: true, keeps_ages: self.model.process.mixture().is_some(), ..self }
+    }
+
+    /// Also keeps the mean degree at each age if the weight depends on age, where theory has none.
+    pub fn with_ages(self) -> Self {
+        let ages = self.model.process.attachment().is_some_and(|one| one.decay.is_some());
+        Self { keeps_ages: self.keeps_ages || ages, ..self }
     }
 
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.

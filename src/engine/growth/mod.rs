@@ -4,6 +4,7 @@
 //! operations of f64 and the `libm` crate.
 
 mod accumulator;
+mod ages;
 mod cpu;
 mod ensemble;
 mod factory;
@@ -25,6 +26,7 @@ mod strategy;
 mod stream;
 
 pub(crate) use accumulator::EnsembleAccumulator;
+pub(crate) use ages::DegreesByAge;
 pub(crate) use ensemble::Ensemble;
 pub use ensemble::GrowthOptions;
 pub(crate) use factory::expected_edges;

@@ -1,5 +1,7 @@
 //! The exact processes, behind one interface.
 
+use std::ops::Range;
+
 use super::stream::Stream;
 use crate::Result;
 use crate::data::graph::Graph;
@@ -28,6 +30,11 @@ pub(super) trait Simulation {
 
     /// The degree of a node that exists and is followed.
     fn degree(&mut self, node: u64) -> Option<u64>;
+
+    /// The sum of the degrees of such nodes.
+    fn degree_sum(&mut self, nodes: Range<u64>) -> u64 {
+        nodes.map(|node| self.degree(node).expect("the sampler knows the node")).sum()
+    }
 
     /// The memory that its arrays take.
     fn bytes(&self) -> usize;

@@ -1,14 +1,13 @@
 //! Which rate equations a model has, and what they cost.
 
 use super::finite::FiniteEquation;
-use super::{Method, Reach, Solution, jump, rate};
-use crate::model::{Attachment, Continuum, Shape, Weight};
+use super::{Method, Rates, Reach, Solution, jump, mixture, rate};
+use crate::model::{Attachment, Continuum, Process, Shape, Weight};
 use crate::{Error, Model, Monitor, Result};
 
 /// A model's rate equation at one size.
 pub(crate) struct RateEquation<'a> {
     model: &'a Model,
-    pub attachment: &'a Attachment,
     nodes: u64,
     /// About the degree of the start graph's nodes at this size.
     hub: f64,
@@ -23,42 +22,52 @@ impl<'a> RateEquation<'a> {
     /// Fails for a model that has no rate equation. The model's continuum at this size has delta
     /// solved already, and says how far the degrees reach. Without it they may reach N.
     pub fn new(model: &'a Model, nodes: u64, continuum: Option<&Continuum>) -> Result<Self> {
-        let attachment = model.process.attachment().filter(|attachment| attachment.decay.is_none());
-        let attachment = attachment.ok_or_else(|| {
-            Error::Undefined(format!("{} has no closed rate equation", model.name()))
-        })?;
+        match &model.process {
+            Process::Mixture(ways) => mixture::check(ways)?,
+            Process::Attachment(Attachment { decay: None, .. }) => {}
+            Process::Attachment(_) => {
+                let why = format!("{} has no closed rate equation", model.name());
+                return Err(Error::Undefined(why));
+            }
+        }
         let delta = continuum.and_then(|continuum| continuum.resolved);
         let start = model.start.nodes().min(nodes) as f64;
-        let lead = f64::from(model.start.degrees().max().unwrap_or(0)) / attachment.m;
+        let lead =
+            f64::from(model.start.degrees().max().unwrap_or(0)) / model.process.m().unwrap_or(1.0);
         let hub = continuum.map_or(nodes as f64, |c| c.trajectory.degree(start) * lead.max(1.0));
-        Ok(Self { model, attachment, nodes, hub, delta })
+        Ok(Self { model, nodes, hub, delta })
     }
 
-    /// The equation that describes the model well at least cost. A condensing weight has none.
+    /// The equation that describes the model well at least cost. A condensing weight has none, and
+    /// that of a mixture is only an approximation.
     pub fn cheapest(&self) -> Option<Method> {
-        let weight = &self.attachment.weight;
+        let weight = &self.model.process.attachment()?.weight;
         let condenses = weight.kernel().is_some_and(|kernel| kernel.shape() == Shape::Condensing);
         (!condenses).then(|| if weight.follows_size() { Method::Finite } else { Method::Rate })
     }
 
     /// Whether the degrees settle, so that a large-N limit exists.
     pub fn has_limit(&self) -> bool {
-        self.cheapest() == Some(Method::Rate)
+        self.model.process.mixture().map_or(self.cheapest() == Some(Method::Rate), mixture::settles)
     }
 
     /// About how many bin updates the finite-N equation takes, if there is one.
     pub fn finite_updates(&self) -> Option<f64> {
-        let (nodes, &Attachment { m, ref weight, .. }) = (self.nodes as f64, self.attachment);
+        let nodes = self.nodes as f64;
+        let Process::Attachment(attachment @ Attachment { m, weight, .. }) = &self.model.process
+        else {
+            return Some(mixture::updates(self.hub, nodes));
+        };
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
         let reach = self.hub * (1.0 + 11.0 / m.sqrt());
-        let delta = if weight.has_running_delta() { self.delta.unwrap_or(m) } else { 0.0 };
+        let delta = if weight.has_running_delta() { self.delta.unwrap_or(*m) } else { 0.0 };
         let ceiling = weight.ceiling().unwrap_or(f64::INFINITY) + delta;
         let start_hub = f64::from(self.model.start.degrees().max().unwrap_or(0));
         let bins = (reach.min(ceiling).max(start_hub) - m).min(nodes);
         let jumping = jump::updates_per_step(bins, bins / nodes / 2.0);
         let per_step = if weight.follows_size() { bins } else { bins.min(jumping) };
         // Besides its bins, a step costs about as much as 64 of them.
-        self.attachment.depends_on_degree_alone().then_some(nodes * (per_step + 64.0))
+        attachment.depends_on_degree_alone().then_some(nodes * (per_step + 64.0))
     }
 
     /// Solves it at finite N for [`Method::Finite`], and otherwise in the limit.
@@ -84,9 +93,16 @@ impl<'a> RateEquation<'a> {
                 Self::MOST_UPDATES
             )));
         }
-        let solution =
-            FiniteEquation::new(self.attachment, &self.model.start).solve(self.nodes, monitor)?;
-        if let Some(kernel) = self.attachment.weight.kernel() {
+        let Model { process, start, .. } = self.model;
+        let solution = match process {
+            Process::Attachment(one) => {
+                FiniteEquation::new(one, start).solve(self.nodes, monitor)?
+            }
+            Process::Mixture(ways) => {
+                mixture::solve_finite(ways, start, self.nodes, monitor)?.into()
+            }
+        };
+        for kernel in process.kernels() {
             for &degree in &solution.distribution.degree {
                 kernel.vet(degree as f64)?;
             }
@@ -96,8 +112,16 @@ impl<'a> RateEquation<'a> {
 
     /// Solves it at large N.
     pub fn limit(&self, reach: Reach, monitor: &dyn Monitor) -> Result<Solution> {
+        let m = match &self.model.process {
+            Process::Attachment(attachment) => attachment.m,
+            Process::Mixture(ways) => return mixture::solve_limit(ways, monitor).map(Into::into),
+        };
         let state = self.model.definition.steady_state(self.delta, monitor)?;
-        let distribution = rate::distribution(&state, self.attachment.m, reach, monitor)?;
-        Ok(Solution { distribution, delta: state.delta, dependence: 0.0 })
+        let distribution = rate::distribution(&state, m, reach, monitor)?;
+        Ok(Solution {
+            delta: state.delta,
+            rates: Some(Rates::Steady(state)),
+            ..distribution.into()
+        })
     }
 }

@@ -6,6 +6,7 @@ use super::Solution;
 use super::bins::Bins;
 use super::conservation::{check_links, check_nodes};
 use super::jump::{expected_steps, jump, updates_per_step};
+use super::rates::{Rate, Rates};
 use crate::model::{Attachment, DegreeWeight, Links, Start, Weight};
 use crate::{Distribution, Error, Monitor, Result};
 
@@ -75,7 +76,12 @@ impl<'a> FiniteEquation<'a> {
         monitor.begin("rate equation", end - self.nodes);
         let (mut reported, mut updates, mut next_jump) = (self.nodes, 0, 0);
         let (mut dependence, newcomers) = (0.0, (end - self.nodes) as f64);
+        let (mut rates, mut next_record) = (Vec::new(), 0);
         while self.nodes < end {
+            if self.nodes >= next_record || self.nodes + 1 == end {
+                rates.push(self.rate()?);
+                next_record = self.nodes + self.nodes / 64;
+            }
             if self.nodes >= next_jump {
                 let (from, target_chance) = (self.nodes, self.mean_chance_of_targets()?);
                 let steps = self.try_jump(end);
@@ -95,10 +101,21 @@ impl<'a> FiniteEquation<'a> {
                 (reported, updates) = (self.nodes, 0);
             }
         }
-        self.finish(dependence)
+        if rates.is_empty() {
+            rates.push(Rate { time: end as f64, level: self.level, per_weight: 0.0 });
+        }
+        self.finish(dependence, rates)
     }
 
-    fn finish(self, dependence: f64) -> Result<Solution> {
+    /// That of the next step.
+    fn rate(&self) -> Result<Rate> {
+        let time = self.nodes as f64;
+        let per_weight =
+            self.epsilon.map_or_else(|| Ok(time * self.share_out_links()?), Ok::<_, Error>)?;
+        Ok(Rate { time, level: self.level, per_weight: per_weight.min(f64::MAX) })
+    }
+
+    fn finish(self, dependence: f64, rates: Vec<Rate>) -> Result<Solution> {
         let counts = &self.bins.counts;
         let listed = &counts[..=counts.iter().rposition(|&n| n >= LEAST_LISTED).unwrap_or(0)];
         check_nodes(NAME, listed.iter().sum::<f64>() / self.nodes as f64)?;
@@ -110,7 +127,7 @@ impl<'a> FiniteEquation<'a> {
             check_links(NAME, distribution.mean_degree, expected, 0.0)?;
         }
         let delta = self.weight.has_running_delta().then_some(self.delta);
-        Ok(Solution { distribution, delta, dependence })
+        Ok(Solution { distribution, delta, dependence, rates: Some(Rates::Recorded(rates)) })
     }
 
     /// The mean, over the next step's links, of the chance that the target had. In a large network

@@ -64,7 +64,7 @@ fn take_rows(rows: impl Iterator<Item = (f64, f64)>, reach: Reach) -> Result<(Ve
     Ok((masses, beyond))
 }
 
-pub(super) fn require_rows(rows: f64) -> Result<()> {
+pub(crate) fn require_rows(rows: f64) -> Result<()> {
     memory::require(rows * Distribution::BYTES_PER_BIN, || {
         format!("a distribution over {rows:.1e} degrees")
     })

@@ -1,17 +1,26 @@
 //! Distributions that need no per-node work.
 
 mod bins;
+mod bisection;
+mod chain;
 mod conservation;
 mod equation;
 mod finite;
 mod inverse;
 mod jump;
 mod listing;
+mod means;
+mod mixture;
 mod rate;
+mod rates;
 
+pub(crate) use bisection::{continuum_by_bisection, count_by_bisection};
 pub(crate) use equation::RateEquation;
 pub(crate) use inverse::inverted_distribution;
-pub(crate) use listing::{Reach, list};
+pub(crate) use listing::{Reach, list, require_rows};
+pub(crate) use means::{mean_degrees, mean_degrees_from_births};
+pub(crate) use mixture::neglected;
+pub(crate) use rates::Rates;
 
 use crate::model::Scope;
 use crate::{Count, Distribution, Model, Result};
@@ -36,6 +45,14 @@ pub(crate) struct Solution {
     /// How far the nodes' gains are from independent, from 0 to 1. It is the mean, over all links,
     /// of the chance that the target had in that step.
     pub dependence: f64,
+    /// How fast nodes gained links, unless the model is a mixture.
+    pub rates: Option<Rates>,
+}
+
+impl From<Distribution> for Solution {
+    fn from(distribution: Distribution) -> Self {
+        Self { distribution, delta: None, dependence: 0.0, rates: None }
+    }
 }
 
 /// Makes the quick checks of a job, and returns the scope of its parameters.

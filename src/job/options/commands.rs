@@ -135,7 +135,7 @@ const OUTPUT_FILES: Syntax<String> = text(Many("FILE")).under("Output").in_study
 const OF_ENSEMBLE: InStudy = Nowhere("is for ensemble by itself, and no key of a study");
 const REPLICA_FILES: Syntax<String> = OUTPUT_FILES.in_study(OF_ENSEMBLE);
 const PLOT: Syntax<String> = OUTPUT_FILES.help("Save a figure, as .svg or .png");
-const CCDF: Syntax<String> =
+const OWN_FORMULA: Syntax<String> =
     text(One("FORMULA")).in_study(Nowhere("is for validate by itself, and no key of a study"));
 const STUDY_FOLDER: Syntax<String> = text(One("DIR")).under("Output").help("The study's folder");
 
@@ -188,7 +188,9 @@ options! {
         /// Where the continuum is evaluated [default: auto]
         backend: Option<Backend> = choice::<Backend>(),
         /// Your own P(K >= k) to check too, in k, N, mu and the model's parameters, as in '(m/k)^2'
-        ccdf: Option<String> = CCDF,
+        ccdf: Option<String> = OWN_FORMULA,
+        /// Your own k(t, t_i) to check too, with the same names, as in 'm*sqrt(t/t_i)'
+        trajectory: Option<String> = OWN_FORMULA,
         /// Where exact growth runs; auto is the CPU
         exact_backend: Option<Backend> = choice::<Backend>(),
         device: Option<String> = DEVICE,

@@ -134,6 +134,7 @@ fn example_values(command: &str, option: &str) -> &'static [&'static str] {
         (_, "snapshots") => &["50"],
         (_, "measures") => &["triangles"],
         (_, "ccdf") => &["min(1,(2/k)^8)"],
+        (_, "trajectory") => &["2*sqrt(t/t_i)"],
         (_, "xmin") => &["1", "3"],
         (_, "xmax") => &["4"],
         (_, "columns") => &["1,2", "1", "2", "1,3"],

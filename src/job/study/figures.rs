@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::definition::StudyCommand;
-use super::folder::{CURVES, Folder, HEAT_MAP};
+use super::folder::{CAUSES_MAP, CURVES, Folder, HEAT_MAP};
 use super::grid::Grid;
 use super::plan::Plan;
 use super::summary::{Finished, PointResult};
@@ -21,11 +21,13 @@ use crate::{Monitor, Result};
 pub(crate) struct Figures {
     pub curves: Option<Overlay>,
     heat_map: Option<GapMap>,
+    causes_map: Option<GapMap>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct GapMap {
     title: String,
+    legend: String,
     /// A point with no continuum has no distance.
     rows: Vec<Vec<Option<f64>>>,
     sides: [Side; 2],
@@ -138,7 +140,24 @@ impl Figures {
             curves,
             input_files: Vec::new(),
         });
-        Self { curves: overlay, heat_map: GapMap::new(plan, columns, summary) }
+        let value = |point: usize, name: &str| {
+            summary[point][columns.iter().rposition(|own| own == name)?].as_f64()
+        };
+        let of_column = |name, legend| GapMap::new(plan, legend, |point| value(point, name));
+        // Points that the first release stored have only the KS distance.
+        let has_all = |point| value(point, "wasserstein").is_some() == value(point, "ks").is_some();
+        let heat_map = match (0..summary.len()).all(has_all) {
+            true => of_column("wasserstein", "Links a node from the continuum to exact growth"),
+            false => of_column("ks", "KS distance from the continuum to exact growth"),
+        };
+        let ratio = |point| {
+            Some(
+                value(point, "trajectory_error")?
+                    / value(point, "fluctuation_error").filter(|&it| it > 0.0)?,
+            )
+        };
+        let causes_map = GapMap::new(plan, "Trajectory error over fluctuation error", ratio);
+        Self { curves: overlay, heat_map, causes_map }
     }
 
     /// The heat map where there is one, and else the curves. A shard has neither, and gets empty axes.
@@ -152,7 +171,9 @@ impl Figures {
 
     pub(super) fn save(&self, folder: &Folder, monitor: &dyn Monitor) -> Result<()> {
         let curves = self.curves.iter().map(|curves| (CURVES, curves.figure()));
-        let mut all = curves.chain(self.heat_map.iter().map(|map| (HEAT_MAP, map.figure())));
+        let maps = [(HEAT_MAP, &self.heat_map), (CAUSES_MAP, &self.causes_map)].into_iter();
+        let mut all =
+            curves.chain(maps.filter_map(|(name, map)| Some((name, map.as_ref()?.figure()))));
         all.try_for_each(|(name, figure)| {
             folder.write(name, monitor, |out| out.write_all(figure.svg().as_bytes()))
         })
@@ -160,10 +181,10 @@ impl Figures {
 }
 
 impl GapMap {
-    fn new(plan: &Plan, columns: &[String], summary: &[Vec<Value>]) -> Option<Self> {
-        let (axes, ks) = (&plan.grid.0, columns.iter().rposition(|name| name == "ks")?);
+    fn new(plan: &Plan, legend: &str, value: impl Fn(usize) -> Option<f64>) -> Option<Self> {
+        let axes = &plan.grid.0;
         let Layout { across, down, rows: points } = Layout::new(&plan.grid);
-        let gap = |&point: &usize| summary[point][ks].as_f64();
+        let gap = |&point: &usize| value(point);
         let rows = points.iter().map(|row| row.iter().map(gap).collect_vec()).collect_vec();
         let sides = [
             (axes[across?].name.clone(), axes[across?].values.iter().map(shown).collect()),
@@ -172,12 +193,11 @@ impl GapMap {
                 points.iter().map(|row| label(&plan.grid, row[0], &down, false)).collect(),
             ),
         ];
-        let title = plan.title.clone();
-        rows.iter().flatten().any(Option::is_some).then_some(Self { title, rows, sides })
+        let (title, legend) = (plan.title.clone(), legend.into());
+        rows.iter().flatten().any(Option::is_some).then_some(Self { title, legend, rows, sides })
     }
 
     pub fn figure(&self) -> Figure {
-        let legend = "KS distance from the continuum to exact growth";
-        heat_map(&self.title, &self.rows, self.sides.clone(), legend)
+        heat_map(&self.title, &self.rows, self.sides.clone(), &self.legend)
     }
 }

@@ -25,8 +25,9 @@ pub(super) const RESULTS: &str = "results.csv";
 pub(super) const SUMMARY: &str = "summary.csv";
 pub(super) const CURVES: &str = "distributions.svg";
 pub(super) const HEAT_MAP: &str = "gap.svg";
+pub(super) const CAUSES_MAP: &str = "causes.svg";
 /// The results come last, so that a folder which has them is finished.
-const OUTPUTS: [&str; 4] = [CURVES, HEAT_MAP, SUMMARY, RESULTS];
+const OUTPUTS: [&str; 5] = [CURVES, HEAT_MAP, CAUSES_MAP, SUMMARY, RESULTS];
 
 /// Whether a study has begun in this folder.
 pub(super) fn holds_study(folder: &Path) -> bool {

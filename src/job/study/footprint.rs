@@ -5,6 +5,7 @@
 //! from measured peaks.
 
 use super::plan::Plan;
+use crate::analysis::Profile;
 use crate::engine::growth::expected_edges;
 use crate::engine::theory::{RateEquation, Reach};
 use crate::job::model_job::{ModelJob, Work};
@@ -31,6 +32,8 @@ const BYTES_PER_MEASURE: f64 = 60.0;
 /// A row of a continuum or a rate equation, as it is held and while it is made, saved or drawn.
 const BYTES_PER_HELD_ROW: f64 = 32.0;
 const BYTES_PER_WORKING_ROW: f64 = 160.0;
+/// The real degrees over one range of ranks take as much as this many such rows.
+const ROWS_PER_RANGE: f64 = 1.5;
 /// Distinct degrees grow as the power 1 / gamma of the nodes counted. This allows for gamma = 2.5.
 const DISTINCT_DEGREES_POWER: f64 = 0.4;
 
@@ -85,7 +88,10 @@ impl ResultSize {
             Work::Theory(Method::Finite) => finite_rows(model, nodes, continuum),
             Work::Theory(_) => limit_rows(continuum),
             Work::Validate(_) => {
-                evaluated(growth.replicas) + validation_rows(model, growth.nodes, continuum)
+                let profile = ROWS_PER_RANGE * Profile::rows(model, growth.nodes) as f64;
+                evaluated(growth.replicas)
+                    + validation_rows(model, growth.nodes, continuum)
+                    + profile
             }
             Work::Ensemble | Work::Grow(_) | Work::Samplers(_) => 0.0,
         };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::definition::StudyCommand;
-use crate::{Distribution, Gap, Measure, MeasureSpread, Validation};
+use crate::{Causes, Distribution, Gap, Measure, MeasureSpread, Validation};
 
 /// A point that has all its pieces.
 pub(super) struct Finished {
@@ -34,6 +34,10 @@ impl Finished {
     pub fn gap(&self) -> Option<&Gap> {
         self.validation()?.gap.as_ref()
     }
+
+    fn causes(&self) -> Option<&Causes> {
+        self.gap()?.causes.as_ref()
+    }
 }
 
 type Column = (&'static str, fn(&Finished) -> Option<Value>);
@@ -55,11 +59,26 @@ const SOLVED: [Column; 2] = [
     ("auto", |point| Some(point.resolved.into())),
     ("normaliser", |point| Some(point.normaliser.into())),
 ];
-const GAPS: [Column; 12] = [
+const GAPS: [Column; 27] = [
+    ("wasserstein", |point| Some(point.gap()?.wasserstein.into())),
+    ("trajectory_error", |point| Some(point.causes()?.trajectory_error.into())),
+    ("fluctuation_error", |point| Some(point.causes()?.fluctuation_error.into())),
+    ("tail_gap", |point| Some(point.gap()?.tail_gap.into())),
     ("ks", |point| Some(point.gap()?.ks.into())),
     ("ks_stderr", |point| Some(point.gap()?.ks_stderr.into())),
     ("ks_degree", |point| Some(point.gap()?.ks_degree.into())),
     ("rate_ks", |point| Some(point.validation()?.rate_ks.into())),
+    ("rate_agrees", |point| Some(point.validation()?.rate_agrees.into())),
+    ("rate_p_value", |point| Some(point.validation()?.rate_p_value.into())),
+    ("wasserstein_stderr", |point| Some(point.gap()?.wasserstein_stderr.into())),
+    ("trajectory_error_stderr", |point| Some(point.causes()?.trajectory_error_stderr.into())),
+    ("fluctuation_error_stderr", |point| Some(point.causes()?.fluctuation_error_stderr.into())),
+    ("tail_gap_stderr", |point| Some(point.gap()?.tail_gap_stderr.into())),
+    ("tail_gap_degree", |point| Some(point.gap()?.tail_gap_degree.into())),
+    ("dominant_cause", |point| Some(json!(point.causes()?.dominant_cause))),
+    ("dominant_degrees_from", |point| Some(point.causes()?.dominant_degrees.from.into())),
+    ("dominant_degrees_to", |point| Some(point.causes()?.dominant_degrees.to.into())),
+    ("mean_from", |point| Some(json!(point.causes()?.mean_from))),
     ("noise", |point| Some(point.validation()?.noise.into())),
     ("within_10_percent_from", |point| Some(point.gap()?.within_10_percent.from.into())),
     ("within_10_percent_to", |point| Some(point.gap()?.within_10_percent.to.into())),

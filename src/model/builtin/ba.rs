@@ -81,6 +81,10 @@ impl Trajectory for SquareRoot {
         Some(3.0)
     }
 
+    fn is_monotone(&self) -> bool {
+        true
+    }
+
     fn stretch(&self, birth: f64) -> Stretch {
         let degree = self.degree(birth);
         Stretch::new(&[degree], SMALL, degree / 2.0)

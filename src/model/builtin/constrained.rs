@@ -190,6 +190,10 @@ impl Trajectory for Logistic {
         Some(1.0 + 1.0 / self.rate)
     }
 
+    fn is_monotone(&self) -> bool {
+        true
+    }
+
     fn stretch(&self, birth: f64) -> Stretch {
         let age = log_age(birth, self.nodes as f64);
         let reach = SMALL / self.rate.max(1.0);

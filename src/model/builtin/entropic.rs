@@ -126,6 +126,10 @@ impl Trajectory for Gompertz {
         self.clamp(self.degree(node as f64))
     }
 
+    fn is_monotone(&self) -> bool {
+        self.headroom(1.0) >= 0.0
+    }
+
     fn stretch(&self, birth: f64) -> Stretch {
         let (degree, headroom) = (self.degree(birth), self.headroom(birth));
         let memory = libm::exp(-self.epsilon * log_age(birth, self.nodes as f64));

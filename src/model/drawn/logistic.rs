@@ -22,9 +22,10 @@ pub(crate) struct Logistics {
     fitness: Draw,
     ceiling: Draw,
     mu: f64,
-    /// For means over the nodes, and for the share of each degree.
+    /// For means over the nodes, for the share of each degree, and for the nodes of one age.
     classes: Vec<Class>,
     fine_classes: Vec<Class>,
+    coarse_classes: Vec<Class>,
     /// What the shader reads: the parameters in f32, and then the lists of values.
     table: Vec<u32>,
 }
@@ -66,8 +67,18 @@ impl DrawnValues {
             }
         };
         let (fitness, fine_classes) = (self.fitness.clone(), with_ceilings(self.fine_classes()));
-        let mut logistics =
-            Logistics { m, nodes, fitness, ceiling, mu, classes, fine_classes, table: Vec::new() };
+        let (coarse_classes, table) = (with_ceilings(self.coarse_classes()), Vec::new());
+        let mut logistics = Logistics {
+            m,
+            nodes,
+            fitness,
+            ceiling,
+            mu,
+            classes,
+            fine_classes,
+            coarse_classes,
+            table,
+        };
         logistics.table = logistics.law();
         Ok((logistics, reported))
     }
@@ -187,6 +198,17 @@ impl Trajectory for Logistics {
         let age = log_age(birth, now);
         let part = |one: &Class| one.share * self.degree_of(one.fitness, one.capacity, age);
         self.classes.iter().map(part).sum()
+    }
+
+    fn kinds(&self) -> usize {
+        self.coarse_classes.len()
+    }
+
+    fn each_degree(&self, birth: f64, each: &mut dyn FnMut(f64, f64)) {
+        let age = log_age(birth, self.nodes as f64);
+        for class in &self.coarse_classes {
+            each(self.degree_of(class.fitness, class.capacity, age), class.share);
+        }
     }
 
     fn top_degree(&self, birth: f64) -> f64 {

@@ -72,7 +72,8 @@ impl Definition for Heterogeneous {
         if self.drawn.capacity.is_none() {
             let point = self.drawn.condensation_point();
             let class = |class: &Class| (class.share, DegreeWeight::Linear, point / class.fitness);
-            return Ok(SteadyState { classes: classes.iter().map(class).collect(), delta: None });
+            let classes = classes.iter().map(class).collect();
+            return Ok(SteadyState { classes, mu: point, delta: None });
         }
         let delta = known_delta.map_or_else(|| self.constant_delta(monitor), Ok)?;
         SteadyState::of_capacities(self.m, &classes, delta, monitor)
@@ -98,6 +99,11 @@ impl DrawnValues {
     /// Classes for means that are smooth in the capacity, such as the mean degree.
     pub fn classes(&self) -> Vec<Class> {
         self.classes_with(|resolution, _| resolution.distinct)
+    }
+
+    /// So few classes that each can be followed over time.
+    pub fn coarse_classes(&self) -> Vec<Class> {
+        self.classes_with(|_, fitnesses| if fitnesses > 1 { 8 } else { 64 })
     }
 
     /// Classes for the share of each degree. Nodes gather at their capacity, so as many capacities

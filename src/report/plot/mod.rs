@@ -1,6 +1,7 @@
 //! All drawing. This module and `reproduce` need the Cargo feature `plot`.
 
 pub(crate) mod axes;
+mod causes;
 mod correlations;
 pub(crate) mod figure;
 mod fit;

@@ -1,4 +1,4 @@
-//! The figure of a validation: the distributions, their residuals, and trajectories.
+//! The figure of a validation: the causes of the gap, the distributions, their residuals, and trajectories.
 
 use itertools::Itertools;
 use kuva::prelude::LegendPosition;
@@ -32,6 +32,10 @@ impl Drawable for Record<Validation> {
                 (Some(trace), Some(delta)) => delta_trace(trace, delta, time_range(&oldest.exact)),
                 _ => trajectory_residuals(cohorts, time_range(&oldest.exact)),
             });
+        }
+        if let Some(causes) = result.gap.as_ref().and_then(|gap| gap.causes.as_ref()) {
+            top.insert(0, super::causes::running_sums(causes));
+            bottom.insert(0, super::causes::relative_errors(causes));
         }
         Figure::new(title(&self.run), top.len(), top.into_iter().chain(bottom).collect())
     }

@@ -1,10 +1,13 @@
 //! Table 2 of Tee et al.: the exponent that a capacity predicts.
 
 use super::datasets::*;
-use super::{Check, Context, Exhibit, TEE};
+use super::{Check, Context, Exhibit, TEE, rounded};
 use crate::data::measure::percentile;
 use crate::model::builtin::constrained::capacity_exponent;
 use crate::{Distribution, Result, TailRange};
+
+/// The one network whose delta the paper gives.
+const IMDB: &str = "IMDB actors";
 
 /// The published mean degree, capacity, calculated exponent and measured exponent.
 const ROWS: [(&str, [f64; 4]); 22] = [
@@ -12,7 +15,7 @@ const ROWS: [(&str, [f64; 4]); 22] = [
     (ZOO, [2.26, 10.0, 2.32, 2.36]),
     ("Internet routers", [2.57, 30.0, 2.44, 2.48]),
     (COND_MAT, [9.13, 51.0, 2.32, 2.37]),
-    ("IMDB actors", [127.33, 900.0, 2.35, 2.30]),
+    (IMDB, [127.33, 900.0, 2.35, 2.30]),
     (POKEC, [39.27, 180.0, 2.30, 2.25]),
     (AIRPORTS, [11.18, 126.0, 2.35, 2.29]),
     (HEP_TH_CITATIONS, [26.75, 165.0, 2.34, 2.44]),
@@ -36,13 +39,30 @@ pub(super) fn table(_: &Context) -> Result<Exhibit> {
     let check = |&(name, [mean, capacity, calculated, measured]): &(&str, [f64; 4])| {
         let quantity =
             format!("{name} (⟨k⟩ = {mean}, c = {capacity}, measured γ = {measured}): γ calculated");
-        Check::within(quantity, calculated, capacity_exponent(capacity, mean), 0.03)
+        let ours = capacity_exponent(capacity, mean);
+        if name == IMDB {
+            return Check::within(quantity, calculated, ours, 0.03);
+        }
+        let check = without_delta(quantity, calculated, ours);
+        let needed = 2.0 * (capacity - mean) / ((calculated - 1.0) * capacity) - 1.0;
+        Check { ours: format!("{}; theirs takes δ = {needed:.2}c", check.ours), ..check }
     };
     let title = "Exponents predicted from a capacity";
-    let method = "γ = 1 + 2(c − ⟨k⟩) / (c + δ), from the table's own ⟨k⟩ and c. The table does not give its δ, so ours is 0.27c, the \
-                 ratio that the text uses for IMDB. Its ⟨k⟩, c and measured γ are checked against the data under Figures 3 to 5.";
+    let method = "γ = 1 + 2(c − ⟨k⟩) / (c + δ), from the table's own ⟨k⟩ and c. The paper gives δ only for IMDB, as 0.27c. \
+                 Ours takes that ratio for every row, beside the δ that would give the published value. Its ⟨k⟩, c and measured γ are checked against the data under Figures 3 to 5.";
     let checks = ROWS.iter().map(check).collect();
     Ok(Exhibit::new(TEE, "Table 2", title, method, checks))
+}
+
+/// An exponent that the paper calculated with a delta that it does not give.
+pub(super) fn without_delta(quantity: impl ToString, published: f64, ours: f64) -> Check {
+    let ours = format!("{} with δ = 0.27c", rounded(ours));
+    Check::not_comparable(
+        quantity,
+        published,
+        ours,
+        "the paper does not give its δ for this network",
+    )
 }
 
 /// Compares a network's row of the table with the values measured on its data.
@@ -58,7 +78,7 @@ pub(super) fn against_data(dataset: &Dataset) -> Vec<Check> {
     let mut checks = vec![
         Check::within_per_cent(format!("{name}: ⟨k⟩"), mean, our_mean, 5.0),
         Check::within_per_cent(format!("{name}: c"), capacity, our_capacity, 5.0),
-        Check::within(format!("{name}: γ calculated"), calculated, our_exponent, 0.03),
+        without_delta(format!("{name}: γ calculated"), calculated, our_exponent),
     ];
     let tail =
         TailRange::default().fit_shares(&Distribution::of_counts(&dataset.degrees), f64::INFINITY);

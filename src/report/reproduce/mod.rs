@@ -70,8 +70,10 @@ pub struct Check {
     pub ours: String,
     /// What counts as agreeing.
     pub rule: String,
-    /// Whether that holds.
-    pub agrees: bool,
+    /// Whether that holds, unless the two cannot be compared.
+    pub agrees: Option<bool>,
+    /// If they cannot, what the paper leaves out.
+    pub not_comparable: Option<String>,
 }
 
 /// A public network that the papers use.
@@ -122,7 +124,19 @@ impl Check {
         agrees: bool,
     ) -> Self {
         let [quantity, published] = [quantity.to_string(), published.to_string()];
-        Self { quantity, published, ours: ours.to_string(), rule: rule.to_string(), agrees }
+        let (ours, rule) = (ours.to_string(), rule.to_string());
+        Self { quantity, published, ours, rule, agrees: Some(agrees), not_comparable: None }
+    }
+
+    /// Two values with no verdict, since ours rests on a guess at what the paper leaves out.
+    fn not_comparable(
+        quantity: impl ToString,
+        published: impl ToString,
+        ours: impl ToString,
+        why: &str,
+    ) -> Self {
+        let check = Self::new(quantity, published, ours, "", false);
+        Self { agrees: None, not_comparable: Some(why.into()), ..check }
     }
 
     fn within(quantity: impl ToString, published: f64, ours: f64, tolerance: f64) -> Self {
@@ -202,9 +216,17 @@ pub fn reproduce(
 }
 
 impl Reproduction {
-    /// How many checks agree, and how many there are.
+    /// How many checks agree, and how many can be compared.
     pub fn tally(&self) -> (usize, usize) {
-        let checks = || self.exhibits.iter().flat_map(|exhibit| &exhibit.checks);
-        (checks().filter(|check| check.agrees).count(), checks().count())
+        tally(self.checks())
     }
+
+    fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.exhibits.iter().flat_map(|exhibit| &exhibit.checks)
+    }
+}
+
+fn tally<'a>(checks: impl IntoIterator<Item = &'a Check>) -> (usize, usize) {
+    let verdicts = checks.into_iter().filter_map(|check| check.agrees);
+    verdicts.fold((0, 0), |(agreeing, all), agrees| (agreeing + usize::from(agrees), all + 1))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Check, Exhibit, Reproduction};
+use super::{Check, Exhibit, Reproduction, tally};
 use crate::report::atomic::AtomicPath;
 use crate::report::columns::{align, row};
 use crate::report::text::printable;
@@ -49,16 +49,22 @@ impl PageFolder {
 }
 
 fn score(exhibit: &Exhibit) -> String {
-    match exhibit.checks.len() {
-        0 => "needs data".into(),
-        all => {
-            format!("{} of {all} agree", exhibit.checks.iter().filter(|check| check.agrees).count())
-        }
+    let (agreeing, compared) = tally(&exhibit.checks);
+    match (compared, exhibit.checks.len() - compared) {
+        (0, 0) => "needs data".into(),
+        (0, others) => format!("{others} not comparable"),
+        (_, 0) => format!("{agreeing} of {compared} agree"),
+        (_, others) => format!("{agreeing} of {compared} agree, {others} not comparable"),
     }
 }
 
-fn verdict(check: &Check) -> &'static str {
-    if check.agrees { "agrees" } else { "differs" }
+/// Its class on the page, and its words.
+fn verdict(check: &Check) -> (&'static str, &'static str) {
+    match check.agrees {
+        Some(true) => ("agrees", "✓ agrees"),
+        Some(false) => ("differs", "✗ differs"),
+        None => ("not-comparable", "not comparable"),
+    }
 }
 
 fn page(Record { run, result, .. }: &Record<Reproduction>) -> Markup {
@@ -77,6 +83,7 @@ fn page(Record { run, result, .. }: &Record<Reproduction>) -> Markup {
             body {
                 h1 { (TITLE) }
                 p { "Of " (all) " published values and claims, " (agreeing) " agree with ours. The rule beside each is our own. "
+                    "Another " (result.checks().count() - all) " are not comparable, since the paper leaves out what a comparison needs. "
                     "Our copy of MSP-N lacks its equations and figures, so we follow its text, and derive the formulas from its algorithm." }
                 p { "Made by netgrow " (run.version) " with " code { (printable(&run.command_line())) } }
                 @for exhibits in papers() {
@@ -102,9 +109,10 @@ fn page(Record { run, result, .. }: &Record<Reproduction>) -> Markup {
 
 fn section(exhibit: &Exhibit) -> Markup {
     let cells = |check: &Check| {
+        let (class, words) = verdict(check);
         html! {
-            td { (check.quantity) } td { (check.published) } td { (check.ours) } td { (check.rule) }
-            td class=(verdict(check)) { (if check.agrees { "✓ " } else { "✗ " }) (verdict(check)) }
+            td { (check.quantity) } td { (check.published) } td { (check.ours) }
+            td { (check.not_comparable.as_ref().unwrap_or(&check.rule)) } td class=(class) { (words) }
         }
     };
     html! {
@@ -113,7 +121,7 @@ fn section(exhibit: &Exhibit) -> Markup {
             p { (printable(&exhibit.method)) }
             @if let Some(svg) = &exhibit.svg { (PreEscaped(svg)) }
             @if !exhibit.checks.is_empty() {
-                (grid(["Quantity", "Published", "Ours", "Agrees if", "Verdict"], exhibit.checks.iter().map(cells)))
+                (grid(["Quantity", "Published", "Ours", "Agrees if, or why not comparable", "Verdict"], exhibit.checks.iter().map(cells)))
             }
         }
     }

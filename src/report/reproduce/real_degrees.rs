@@ -23,14 +23,21 @@ pub(super) fn percentiles(context: &Context) -> Result<Exhibit> {
         RANKS.map(|rank| Point::new(rank as f64 / 10.0, exponent(rank))).collect_vec()
     };
     let most = capacity_exponent(1.0, 0.0);
-    let ours = format!("at most {} for any network", rounded(most));
-    let quantity = "γ at the 100th percentile, with δ = 0.27c";
-    let mut checks = vec![Check::new(quantity, 2.69, ours, "can be reached", most >= 2.69)];
-    if let Some(points) = context.data.get(PATENTS).map(curve) {
-        checks.push(Check::within("Patents: γ at the 98.2nd percentile", 2.20, points[0].y, 0.03));
-        let last = points[points.len() - 1].y;
-        checks.push(Check::within("Patents: γ at the 100th percentile", 2.69, last, 0.03));
-    }
+    let at_most = Check {
+        ours: format!("at most {} with δ = 0.27c", rounded(most)),
+        ..exponents::without_delta("Patents: γ at the 100th percentile", 2.69, most)
+    };
+    let checks = context.data.get(PATENTS).map(curve).map_or(vec![at_most], |points| {
+        let ends = [("98.2nd", 2.20, points[0].y), ("100th", 2.69, points[points.len() - 1].y)];
+        let check = |(rank, published, ours)| {
+            exponents::without_delta(
+                format!("Patents: γ at the {rank} percentile"),
+                published,
+                ours,
+            )
+        };
+        ends.map(check).into()
+    });
 
     let shown = [PATENTS, COND_MAT, HEP_TH_CITATIONS, FACEBOOK, ENRON, ASTRO_PH, HEP_TH, AIRPORTS];
     let shown = shown.into_iter().filter_map(|name| context.data.get(name)).take(SEQUENCE.len());

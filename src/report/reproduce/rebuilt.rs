@@ -78,10 +78,9 @@ fn against_data(
     let quantity = format!("{name}: degrees, with the best {}", triple(values(&fit.parameters)));
     checks.push(Check::close(quantity, "MSP-2 can match them", fit.ks));
     if let Some(ours) = fit.recipe.as_ref().map(|recipe| values(&recipe.parameters)) {
-        let agrees = std::iter::zip(&ours, parameters)
-            .all(|(ours, theirs)| (ours / theirs - 1.0).abs() <= 0.2);
-        let (quantity, rule) = (format!("{name}: the paper's recipe"), "each within 20%");
-        checks.push(Check::new(quantity, triple(parameters), triple(ours), rule, agrees));
+        let quantity = format!("{name}: the paper's recipe");
+        let why = "our copy lacks the recipe's equations, and the paper does not say which values of β it tried";
+        checks.push(Check::not_comparable(quantity, triple(parameters), triple(ours), why));
     }
     for (real, grown) in std::iter::zip(&fit.measures, &grown.measures)
         .filter(|(real, _)| real.measure != crate::Measure::Assortativity)

@@ -141,6 +141,21 @@ impl Trajectory for Reborn {
         })
     }
 
+    fn kinds(&self) -> usize {
+        self.birth_degrees(self.nodes as f64).len()
+    }
+
+    fn birth_degrees(&self, birth: f64) -> &[(f64, f64)] {
+        if birth < 2.5 { &[(1.0, 1.0)] } else { &self.epoch(birth).classes }
+    }
+
+    fn each_degree(&self, birth: f64, each: &mut dyn FnMut(f64, f64)) {
+        let age = log_age(birth.max(2.0), self.nodes as f64);
+        for &(start, share) in self.birth_degrees(birth) {
+            each(self.field.degree(start, age), share);
+        }
+    }
+
     fn top_degree(&self, birth: f64) -> f64 {
         self.grown(birth, self.nodes as f64, |epoch, grown| {
             grown(epoch.classes[epoch.classes.len() - 1].0)
