@@ -38,9 +38,9 @@ pub fn theory(
         run.normaliser = continuum.normaliser;
         (inverted_distribution(&continuum, monitor)?, continuum.resolved)
     } else {
-        // The continuum only helps to estimate the work, so a model may lack it.
-        let continuum =
-            (method == Method::Finite).then(|| model.definition.continuum(nodes, monitor));
+        // The continuum only helps to estimate the work for a weight, so a model may lack it.
+        let helps = method == Method::Finite && model.process.attachment().is_some();
+        let continuum = helps.then(|| model.definition.continuum(nodes, monitor));
         let continuum = continuum.map(Error::unless_interrupted).transpose()?.and_then(Result::ok);
         let equation = RateEquation::new(model, nodes, continuum.as_ref())?;
         let Solution { distribution, delta, dependence, .. } = equation.solve(method, monitor)?;

@@ -197,7 +197,10 @@ fn findings(record: &Record<Validation>) -> Vec<Vec<String>> {
     let exponent = gap.map(|gap| gap.exponent.map_or("none".into(), |it| significant(it, 4)));
     let rounded = |value: Option<f64>, digits| value.map(|value| significant(value, digits));
     let causes = gap.and_then(|gap| gap.causes.as_ref());
-    let links = |error: f64, stderr| format!("{} links a node", with_error(error, stderr));
+    // Where a trajectory is the true mean, rounding leaves a trace that would read as an error.
+    let links = |error: f64, stderr| {
+        format!("{} links a node", with_error(if error < 1e-9 { 0.0 } else { error }, stderr))
+    };
     let tail = gap.and_then(|gap| {
         let ratio = with_error(gap.tail_gap?, gap.tail_gap_stderr);
         Some(format!("{ratio} times the exact CCDF, at degree {}", gap.tail_gap_degree?))

@@ -183,7 +183,7 @@ fn a_wrong_parameter_gets_one_line_that_names_it_and_status_2() {
             "ensemble msp2 --beta 1 --alpha 1 --b 0 --birth-degree 2",
             "--birth-degree has no meaning",
         ),
-        ("theory msp2 --beta 1 --alpha 1 --b 0 --method rate", "no closed rate equation"),
+        ("theory msp2 --beta 1 --alpha 1 --b 0 --method rate", "does not settle"),
         (
             "continuum msp2 --beta 1 --alpha 0 --b 0 --birth-degree 1e9 --nodes 1e9",
             "the limit is 1e15",

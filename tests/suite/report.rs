@@ -177,6 +177,10 @@ fn validations_read_back_from_their_json() {
     assert!(read_back(&validate("constrained --m 2 --capacity 20", 50, 2)).result.gap.is_some());
     let options = ValidateOptions { ccdf: Some("(m/k)^6".into()), ..ValidateOptions::default() };
     read_back(&netgrow::validate(&model("ba --m 2"), &growth(30, 1), options, &Silent).unwrap());
+    let options =
+        ValidateOptions { trajectory: Some("m*t/t_i".into()), ..ValidateOptions::default() };
+    let record = netgrow::validate(&model("ba --m 2"), &growth(30, 4), options, &Silent).unwrap();
+    assert!(read_back(&record).result.formula_check.unwrap().causes.is_some());
 }
 
 #[test]

@@ -4,14 +4,16 @@ use serde_json::Value;
 
 use crate::command::{netgrow, text};
 
-fn verdicts(json: &Value, paper: &str, name: &str) -> Vec<bool> {
+fn checks<'a>(json: &'a Value, paper: &str, name: &str) -> &'a [Value] {
     let is_it = |exhibit: &&Value| {
         exhibit["name"] == name && exhibit["paper"].as_str().unwrap().starts_with(paper)
     };
-    let checks = json["exhibits"].as_array().unwrap().iter().find(is_it).unwrap()["checks"]
-        .as_array()
-        .unwrap();
-    checks.iter().map(|check| check["agrees"] == true).collect()
+    json["exhibits"].as_array().unwrap().iter().find(is_it).unwrap()["checks"].as_array().unwrap()
+}
+
+/// Of the checks that can be compared.
+fn verdicts(json: &Value, paper: &str, name: &str) -> Vec<bool> {
+    checks(json, paper, name).iter().filter_map(|check| check["agrees"].as_bool()).collect()
 }
 
 #[test]
@@ -30,10 +32,21 @@ fn the_page_is_self_contained_and_marks_each_value() {
     assert_eq!(serde_json::to_string(&record).unwrap(), text(&output.stdout).trim_end());
 
     let json: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(
-        verdicts(&json, "Constraints", "Table 2").iter().filter(|&&agrees| agrees).count(),
-        9
-    );
+    // The paper gives its delta for one of the table's 22 rows.
+    let table = checks(&json, "Constraints", "Table 2");
+    assert_eq!(verdicts(&json, "Constraints", "Table 2"), [true]);
+    let lacks_delta =
+        |check: &&Value| check["not_comparable"].as_str().is_some_and(|why| why.contains('δ'));
+    assert_eq!(table.iter().filter(lacks_delta).count(), 21);
+    let number =
+        |text: &Value| text.as_str().unwrap().split(' ').next().unwrap().parse::<f64>().unwrap();
+    let is_close =
+        |check: &&Value| (number(&check["ours"]) - number(&check["published"])).abs() <= 0.03;
+    assert_eq!(table.iter().filter(is_close).count(), 9);
+    assert_eq!(verdicts(&json, "Constraints", "Figure 2"), [false; 0]);
+    let all = record.result.exhibits.iter().flat_map(|exhibit| &exhibit.checks);
+    assert!(all.clone().all(|check| check.agrees.is_some() != check.not_comparable.is_some()));
+    assert_eq!(record.result.tally().1, all.filter(|check| check.agrees.is_some()).count());
     assert_eq!(verdicts(&json, "Constraints", "Figure 6"), [true, true]);
     assert_eq!(verdicts(&json, "MSP", "Figure 4"), [true, true, false]);
     assert_eq!(verdicts(&json, "MSP", "Figure 5"), [false, true]);
@@ -48,6 +61,7 @@ fn the_page_is_self_contained_and_marks_each_value() {
         page.contains("cit-Patents.txt.gz")
             && page.contains("✓ agrees")
             && page.contains("✗ differs")
+            && page.contains(">not comparable<")
     );
     assert!(
         ["<script", " src=", "href=\"http", "<b>", "NaN"].iter().all(|part| !page.contains(part))

@@ -84,7 +84,15 @@ fn a_point_has_the_rows_of_its_own_command() {
             alone.lines().collect::<Vec<_>>()
         );
         let alone = desk.json(&job);
-        for key in ["ks", "ks_stderr", "rate_ks"] {
+        for key in [
+            "ks",
+            "ks_stderr",
+            "rate_ks",
+            "wasserstein",
+            "trajectory_error",
+            "tail_gap",
+            "rate_agrees",
+        ] {
             assert_eq!(summary["points"][1][key], alone[key], "{job}");
         }
         assert_eq!(desk.path("out/gap.svg").exists(), job.starts_with("validate"));

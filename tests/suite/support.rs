@@ -91,6 +91,13 @@ pub fn validate(text: &str, nodes: u64, replicas: u64) -> Record<Validation> {
     netgrow::validate(&model(text), &growth(nodes, replicas), Backend::Cpu, &Silent).unwrap()
 }
 
+/// A validation's gap and its causes.
+pub fn gap(text: &str, nodes: u64, replicas: u64) -> (netgrow::Gap, netgrow::Causes) {
+    let gap = validate(text, nodes, replicas).result.gap.unwrap();
+    let causes = gap.causes.clone().expect(text);
+    (gap, causes)
+}
+
 pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> netgrow::Result<Network> {
     ReadOptions::default().network_from(bytes.as_ref(), name, &Silent)
 }

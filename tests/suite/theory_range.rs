@@ -41,12 +41,12 @@ fn lognormal_quantiles(sigma: f64, count: u32) -> Vec<f64> {
     (0..count).map(|rank| law.inverse_cdf((f64::from(rank) + 0.5) / f64::from(count))).collect()
 }
 
-fn log_uniform(rng: &mut Pcg64, low: f64, high: f64) -> f64 {
+pub fn log_uniform(rng: &mut Pcg64, low: f64, high: f64) -> f64 {
     rng.random_range(low.ln()..high.ln()).exp()
 }
 
 /// A model whose weight depends on degree alone, from anywhere in its documented range.
-fn degree_model(m: f64, rng: &mut Pcg64) -> String {
+pub fn degree_model(m: f64, rng: &mut Pcg64) -> String {
     let (scale, power) = (m * log_uniform(rng, 2.5, 300.0), log_uniform(rng, 0.1, 4.0));
     match rng.random_range(0..12) {
         0 => format!("ba --m {m}"),
@@ -71,7 +71,7 @@ fn degree_model(m: f64, rng: &mut Pcg64) -> String {
 }
 
 /// A model whose nodes draw something, and the files that it names.
-fn drawn_model(m: f64, rng: &mut Pcg64) -> (String, [TempPath; 2]) {
+pub fn drawn_model(m: f64, rng: &mut Pcg64) -> (String, [TempPath; 2]) {
     let count = *[3, 100, 3000].choose(rng).unwrap();
     let fitnesses = lognormal_quantiles(log_uniform(rng, 0.1, 6.0), count);
     let spread = lognormal_quantiles(log_uniform(rng, 0.3, 3.0), count);
@@ -94,7 +94,7 @@ fn drawn_model(m: f64, rng: &mut Pcg64) -> (String, [TempPath; 2]) {
     (text, files)
 }
 
-fn links(rng: &mut Pcg64) -> f64 {
+pub fn links(rng: &mut Pcg64) -> f64 {
     let m = log_uniform(rng, 1.0, 60.0);
     if rng.random() { m.round() } else { m }
 }

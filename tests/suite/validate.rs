@@ -169,7 +169,7 @@ fn the_predicted_exponent_is_the_slope_of_the_continuum_s_tail() {
 fn what_does_not_exist_is_left_out() {
     let result = validate("msp2 --beta 0.5 --alpha 0.26 --b 0.1", 1000, 1).result;
     let gap = result.gap.unwrap();
-    assert!(result.rate.is_none() && gap.exponent.is_none() && result.delta_trace.is_none());
+    assert!(result.rate_agrees.is_none() && gap.exponent.is_none() && result.delta_trace.is_none());
     assert!(gap.ks_stderr.is_none() && result.noise.is_none());
     assert_eq!(result.exact.degree[0], 0);
 }
@@ -191,7 +191,7 @@ fn a_formula_is_told_from_the_description_that_it_is_not() {
     };
     let mean_field =
         check("custom --m 2 --weight k/(1+k/c) --set c=50", "(m/k * exp((m-k)/c))^mu").unwrap();
-    assert!(mean_field.summary.ends_with("It is the continuum, to within two nodes."));
+    assert!(mean_field.summary.ends_with("it matches the continuum."));
     let master = check("ba --m 2", "m*(m+1) / (k*(k+1))").unwrap().formula_check.unwrap();
     assert_close(master.continuum_ks.unwrap(), 1.0 / 2.0 - 4.0 / 9.0, 2e-3);
     assert!(master.rate_ks < Some(1e-3) && master.distribution.pk_at(2) == 0.5);

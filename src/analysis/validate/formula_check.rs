@@ -8,6 +8,7 @@ use super::profile::Profile;
 use super::reference::Reference;
 use super::verdict::{Verdict, is_same};
 use super::{Validation, unless_undefined};
+use crate::data::histogram::spans;
 use crate::engine::theory::{RateEquation, inverted_distribution};
 use crate::model::{Continuum, Formula};
 use crate::support::monitor::Mute;
@@ -37,6 +38,10 @@ pub struct FormulaCheck {
     pub matches: Vec<Match>,
     /// A bound on the chance that noise alone leaves exact growth this far from it.
     pub p_value: Option<f64>,
+    /// If it does not match exact growth, its CCDF over that one where this is furthest from 1 beyond noise.
+    pub exact_gap: Option<f64>,
+    /// The degree of that ratio. Where the exact CCDF is 0, there is a degree but no ratio.
+    pub exact_gap_degree: Option<u64>,
     /// The KS distance to exact growth.
     pub ks: f64,
     /// The KS distance to the continuum, if there is one.
@@ -82,6 +87,7 @@ impl FormulaCheck {
     ) -> Result<Self> {
         let (exact, distribution) = (&reference.exact, &claim.distribution);
         let verdict = reference.verdict(distribution);
+        let difference = verdict.filter(|verdict| !verdict.agrees());
         let matches = [
             others.is_continuum(&claim, validation)?.then_some(Match::Continuum),
             others.is_rate(distribution, validation)?.then_some(Match::Rate),
@@ -100,6 +106,8 @@ impl FormulaCheck {
         Ok(Self {
             matches: matches.into_iter().flatten().collect(),
             p_value: verdict.map(|verdict| verdict.p_value),
+            exact_gap: difference.and_then(|verdict| verdict.ratio),
+            exact_gap_degree: difference.map(|verdict| verdict.degree),
             ks: to(exact),
             continuum_ks: validation.gap.as_ref().map(|gap| to(&gap.continuum)),
             rate_ks: validation.rate.as_ref().map(to),
@@ -142,7 +150,7 @@ impl Descriptions<'_> {
         Continuum { trajectory, .. }: &Continuum,
     ) -> bool {
         let first = trajectory.oldest_nodes().min(self.nodes);
-        let births = crate::data::histogram::spans(first..=self.nodes, 1.0 / 64.0, 0);
+        let births = spans(first..=self.nodes, 1.0 / 64.0, 0);
         births.map(|span| *span.end() as f64).all(|birth| {
             let degree = trajectory.degree(birth);
             (formula.at(birth) - degree).abs() <= SAME_DEGREE * degree.max(1.0)

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::agreement::resolved_to;
 use super::verdict::LEAST_REPLICAS;
 use super::{Cause, Causes, Gap, Match, MeanSource, Validation};
 use crate::engine::theory::neglected;
@@ -27,6 +28,12 @@ pub(super) fn sentences(run: &Run, model: &Model, validation: &Validation) -> St
         );
     }
     all.extend(rate(run, model, validation));
+    let causes = validation.gap.as_ref().and_then(|gap| gap.causes.as_ref());
+    if validation.rate_agrees == Some(false)
+        && causes.is_some_and(|it| it.mean_from == MeanSource::Rate)
+    {
+        all.push("So the network is not yet at its limit, and what that adds counts as fluctuation here.".into());
+    }
     all.extend(formula_check(validation));
     all.extend(validation.missing.iter().map(|why| {
         let is_name = run.model.as_ref().is_some_and(|model| why.starts_with(model));
@@ -121,11 +128,15 @@ fn links(error: f64) -> String {
 }
 
 fn tail(gap: &Gap) -> Option<String> {
-    Some(format!(
-        "The continuum's CCDF is furthest off at degree {}, where it is {} times the exact one.",
-        gap.tail_gap_degree?,
-        with_error(gap.tail_gap?, gap.tail_gap_stderr)
-    ))
+    let (degree, ratio) = (gap.tail_gap_degree?, gap.tail_gap?);
+    Some(if ratio == 0.0 {
+        format!("The continuum's CCDF ends before degree {degree}, which exact growth reaches.")
+    } else {
+        let ratio = with_error(ratio, gap.tail_gap_stderr);
+        format!(
+            "The continuum's CCDF is furthest off at degree {degree}, at {ratio} times the exact one."
+        )
+    })
 }
 
 fn range(gap: &Gap, exact: &Distribution) -> String {
@@ -150,24 +161,32 @@ fn range(gap: &Gap, exact: &Distribution) -> String {
 fn rate(run: &Run, model: &Model, validation: &Validation) -> Option<String> {
     let equation = if run.method == Some(Method::Finite) { "finite-N" } else { "large-N" };
     let caveat = neglected(model).map_or_default(|neglected| format!(", which {neglected},"));
-    let verdict = match (validation.rate_agrees, validation.rate_gap_degree, validation.rate_gap) {
-        (None, ..) => format!("; it takes {LEAST_REPLICAS} replicas to tell that from noise"),
-        (_, Some(degree), Some(ratio)) => format!(
-            ", and differs by more than sampling noise: at degree {degree} its CCDF is {}% too {}",
-            significant(100.0 * (ratio - 1.0).abs(), 2),
-            if ratio > 1.0 { "high" } else { "low" }
+    let verdict = match (validation.rate_agrees, validation.rate_gap_degree) {
+        (None, _) => format!("; it takes {LEAST_REPLICAS} replicas to tell that from noise"),
+        (_, Some(degree)) => {
+            format!(
+                ", which is more than sampling noise: {}",
+                difference(degree, validation.rate_gap)
+            )
+        }
+        (_, None) => format!(
+            ", and at every degree up to {} has a gap which sampling noise can account for",
+            resolved_to(&validation.exact)
         ),
-        (_, Some(degree), None) => {
-            format!(", and has nodes from degree {degree} on, where exact growth has none")
-        }
-        (_, None, _) => {
-            ", and at every resolved degree has a gap which sampling noise can account for".into()
-        }
     };
     let ks = significant(validation.rate_ks?, 2);
     Some(format!(
         "The {equation} rate equation{caveat} is at a KS distance of {ks} from exact growth{verdict}."
     ))
+}
+
+/// How a CCDF that is `ratio` times the exact one differs from it.
+fn difference(degree: u64, ratio: Option<f64>) -> String {
+    let Some(ratio) = ratio else {
+        return format!("it has nodes from degree {degree} on, where exact growth has none");
+    };
+    let (per_cent, side) = (100.0 * (ratio - 1.0).abs(), if ratio > 1.0 { "high" } else { "low" });
+    format!("at degree {degree} its CCDF is {}% too {side}", significant(per_cent, 2))
 }
 
 fn formula_check(validation: &Validation) -> Option<String> {
@@ -192,12 +211,16 @@ fn formula_check(validation: &Validation) -> Option<String> {
         [] => "none of them".into(),
         some => some.iter().map(name).join(" and "),
     };
-    let untested = check
-        .p_value
-        .is_none()
-        .then(|| format!(" (a test against exact growth takes {LEAST_REPLICAS} replicas)"));
+    let growth = match (check.p_value, check.exact_gap_degree) {
+        (None, _) => {
+            format!(" It takes {LEAST_REPLICAS} replicas to test it against exact growth.")
+        }
+        (_, Some(degree)) => {
+            format!(" Against exact growth, {}.", difference(degree, check.exact_gap))
+        }
+        (_, None) => String::new(),
+    };
     Some(format!(
-        "Your formula is at a KS distance of {distances}.{trajectory} Over the whole range{}, it matches {matches}.",
-        untested.unwrap_or_default()
+        "Your formula is at a KS distance of {distances}.{trajectory}{growth} Over the whole range, it matches {matches}."
     ))
 }

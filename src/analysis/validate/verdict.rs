@@ -2,6 +2,7 @@
 
 use super::agreement::resolved_to;
 use crate::Distribution;
+use crate::data::histogram::steps;
 use crate::support::numeric::student_tails;
 
 /// The most often that a right distribution is said to differ from exact growth, if counts are normal.
@@ -85,7 +86,7 @@ pub(super) fn is_same(formula: &Distribution, theory: &Distribution, nodes: u64)
     let is_listed = |degree: u64| {
         [formula, theory].iter().all(|one| one.unlisted.is_none() || degree <= one.last_degree())
     };
-    let steps = crate::data::histogram::steps(formula, theory).map(|step| *step.end());
+    let steps = steps(formula, theory).map(|step| *step.end());
     steps.take_while(|&degree| is_listed(degree)).all(|degree| {
         let (ours, theirs) = (formula.ccdf_at(degree), theory.ccdf_at(degree));
         if theirs < LEAST_SHARE.min(node) {
@@ -94,4 +95,32 @@ pub(super) fn is_same(formula: &Distribution, theory: &Distribution, nodes: u64)
         }
         (ours - theirs).abs() <= TOLERANCE * (1.0 - libm::log(theirs)) * theirs + slack
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Method, Silent};
+
+    /// The finite-N equation is exact for these trees. If the test failed in 1% of runs, it would fail
+    /// in over 7 of 100 once in 1e5 times.
+    #[test]
+    fn a_right_tail_passes_and_one_that_is_five_per_cent_off_fails() {
+        let (model, nodes, replicas) = ("ba --m 1".parse().unwrap(), 20_000, 32);
+        let right = crate::theory(&model, nodes, Method::Finite, &Silent).unwrap().result;
+        let wrong = [0.95, 1.05].map(|factor| {
+            let ccdf =
+                right.ccdf.iter().map(|&share| if share < 0.02 { factor * share } else { share });
+            Distribution { ccdf: ccdf.collect(), ..right.clone() }
+        });
+        let mut failures = [0; 3];
+        for seed in 0..100 {
+            let growth = crate::analysis::seeded_growth(nodes, replicas, seed);
+            let exact = crate::ensemble(&model, &growth, &Silent).unwrap().result;
+            for (failures, theory) in failures.iter_mut().zip([&right, &wrong[0], &wrong[1]]) {
+                *failures += u32::from(!Verdict::new(theory, &exact, replicas).unwrap().agrees());
+            }
+        }
+        assert!(failures[0] <= 7 && failures[1] >= 95 && failures[2] >= 95, "{failures:?}");
+    }
 }

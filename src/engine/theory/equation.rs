@@ -54,9 +54,11 @@ impl<'a> RateEquation<'a> {
     /// About how many bin updates the finite-N equation takes, if there is one.
     pub fn finite_updates(&self) -> Option<f64> {
         let nodes = self.nodes as f64;
-        let Process::Attachment(attachment @ Attachment { m, weight, .. }) = &self.model.process
-        else {
-            return Some(mixture::updates(self.hub, nodes));
+        let attachment @ Attachment { m, weight, .. } = match &self.model.process {
+            Process::Attachment(attachment) => attachment,
+            Process::Mixture(ways) => {
+                return Some(mixture::updates(ways, &self.model.start, nodes));
+            }
         };
         // A hub's degree has a relative spread of about 1 / sqrt(m), and bins reach far into its tail.
         let reach = self.hub * (1.0 + 11.0 / m.sqrt());

@@ -89,3 +89,29 @@ impl Rates {
         Ok(Self::Recorded(all))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Method, RateEquation, mean_degrees};
+    use super::*;
+    use crate::data::histogram::Ranks;
+    use crate::{Model, Silent};
+
+    #[test]
+    fn long_steps_give_the_means_that_single_steps_do() {
+        const NODES: u64 = 50_000;
+        for text in ["entropic --m 1", "entropic --m 2.5", "entropic --m 12"] {
+            let model: Model = text.parse().unwrap();
+            let attachment = model.process.attachment().unwrap();
+            let equation = RateEquation::new(&model, NODES, None).unwrap();
+            let single = equation.solve(Method::Finite, &Silent).unwrap().rates.unwrap();
+            let long = Rates::of_drifting(attachment, &model.start, NODES, &Silent).unwrap();
+            let ranks = Ranks::new(NODES, attachment.m);
+            let [single, long] = [single, long].map(|rates| {
+                mean_degrees(attachment, &model.start, &rates, &ranks, &Silent).unwrap()
+            });
+            let distance = ranks.distance_between(&single, &long);
+            assert!(distance > 0.0 && distance < 1e-4 * attachment.m, "{text}: {distance}");
+        }
+    }
+}

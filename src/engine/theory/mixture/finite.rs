@@ -4,7 +4,7 @@ use super::super::chain::{STEP, Steps, step_counts};
 use super::super::conservation::{check_links, check_nodes};
 use super::super::listing::require_rows;
 use super::{Coefficients, Gains, mean_degree};
-use crate::model::{Mixture, Start};
+use crate::model::{MechanismKind, Mixture, Start};
 use crate::{Distribution, Error, Monitor, Result};
 
 const NAME: &str = "finite-N rate equation";
@@ -20,8 +20,18 @@ const MOST_BIN_STEPS: f64 = 2e9;
 /// The share of the links that may be lost where a node's chance is cut off at 1.
 const LOST_LINKS: f64 = 0.01;
 
-/// About what it costs, in bin updates of the equation of a weight, if hubs have about this degree.
-pub(in super::super) fn updates(hub: f64, nodes: f64) -> f64 {
+/// About what it costs, in bin updates of the equation of a weight. Bins reach far past the oldest
+/// node's mean degree, which is followed roughly here.
+pub(in super::super) fn updates(mixture: &Mixture, start: &Start, nodes: f64) -> f64 {
+    const STEPS: u32 = 200;
+    let step = libm::log(nodes / start.nodes() as f64).max(0.0) / f64::from(STEPS);
+    let rate = |(probability, way): &(f64, MechanismKind), degree: f64| match way {
+        MechanismKind::Kernel(kernel) => probability * degree * kernel.growth_exponent(degree),
+        _ => probability * way.gain(degree),
+    };
+    let grown =
+        |hub: f64, _| hub + step * mixture.ways.iter().map(|way| rate(way, hub)).sum::<f64>();
+    let hub = (0..STEPS).fold(start.degrees().fold(1, u32::max).into(), grown);
     4000.0 * (20.0 * hub + 100.0).min(nodes)
 }
 

@@ -13,6 +13,8 @@ const MOST_BINS: usize = 1 << 15;
 const LEAST_SHARE: f64 = 1e-30;
 const MOST_ROUNDS: usize = 1000;
 const SETTLED: f64 = 1e-9;
+/// Rounds that settle under this mean degree are on their way to 0, as self-aging alone can be.
+const NO_LINKS: f64 = 1e-6;
 /// Nodes past the last bin are copied from as if they were in it. So the list ends where this many
 /// times as many are left.
 const UNLISTED_MULTIPLE: f64 = 1e3;
@@ -25,7 +27,7 @@ fn slopes(mixture: &Mixture, degree: f64) -> impl Iterator<Item = f64> {
     mixture.ways.iter().map(move |(_, way)| slope(way).max(0.0))
 }
 
-/// The mean of one value for each mechanism, where a kernel's counts as `of_kernel` of its m.
+/// The mean of one value for each mechanism. A kernel's is `of_kernel` times its m instead.
 fn over_ways(mixture: &Mixture, values: impl Iterator<Item = f64>, of_kernel: f64) -> f64 {
     let part = |((probability, way), value): (&(f64, MechanismKind), f64)| {
         probability
@@ -48,10 +50,8 @@ pub(in super::super) fn solve_limit(
     mixture: &Mixture,
     monitor: &dyn Monitor,
 ) -> Result<Distribution> {
-    let refusal =
-        |why: &str| Error::Undefined(format!("there is no {NAME}: {why}; use ‹method finite›"));
     if !settles(mixture) {
-        return Err(refusal("the mean degree keeps growing with the network"));
+        return Err(refusal(&format!("the mean degree does not settle, or not under {MOST_BINS}")));
     }
     let mut gains = Gains::new(mixture);
     gains.extend_to(MOST_BINS);
@@ -71,9 +71,7 @@ pub(in super::super) fn solve_limit(
         let mut now = gains.coefficients(&shares, (&means, listed + beyond), LEAST_SHARE)?;
         if let Some(used) = &used {
             if now.distance(used) < SETTLED {
-                return finish(mixture, &shares, listed, beyond).ok_or_else(|| {
-                    refusal(&format!("too much of it lies past degree {MOST_BINS}"))
-                })?;
+                return finish(mixture, &shares, listed, beyond);
             }
             // Half a step keeps a kernel's scale from swinging.
             now.scales = now.extrapolated(used, -0.5).scales;
@@ -99,31 +97,35 @@ fn steady_shares(gains: &Gains, coefficients: &Coefficients) -> Vec<f64> {
     shares
 }
 
-/// `beyond` is what the degrees past the last bin add to the mean. Gives `None` if that matters.
-fn finish(
-    mixture: &Mixture,
-    shares: &[f64],
-    listed: f64,
-    beyond: f64,
-) -> Option<Result<Distribution>> {
-    let (mean, last) = (listed + beyond, shares[shares.len() - 1]);
-    let bends = slopes(mixture, MOST_BINS as f64).zip(slopes(mixture, 1e15));
-    let bend = bends.map(|(near, far)| if near > 0.0 { 1.0 - far / near } else { 0.0 });
-    let is_cut = shares.len() == MOST_BINS;
+fn refusal(why: &str) -> Error {
+    Error::Undefined(format!("there is no {NAME}: {why}; use ‹method finite›"))
+}
+
+/// `beyond` is what the degrees past the last bin add to the `listed` mean.
+fn finish(mixture: &Mixture, shares: &[f64], listed: f64, beyond: f64) -> Result<Distribution> {
+    let (mean, last, is_cut) =
+        (listed + beyond, shares[shares.len() - 1], shares.len() == MOST_BINS);
+    if mean < NO_LINKS {
+        return Ok(Distribution::of_masses(0, [1.0], 0.0));
+    }
+    let copies = |(_, way): &(f64, _)| {
+        matches!(way, MechanismKind::Local { .. } | MechanismKind::Copy { .. })
+    };
+    let least_unlisted =
+        if is_cut && mixture.ways.iter().any(copies) { UNLISTED_MULTIPLE * last } else { 0.0 };
     let (mut end, mut unlisted) = (shares.len() - 1, last);
-    while is_cut && end > 0 && unlisted < UNLISTED_MULTIPLE * last {
+    while end > 0 && unlisted < least_unlisted {
         end -= 1;
         unlisted += shares[end];
     }
+    // The share by which a gain's slope falls past the last bin, where it is taken as constant.
+    let bends = slopes(mixture, MOST_BINS as f64).zip(slopes(mixture, 1e15));
+    let bend = bends.map(|(near, far)| if near > 0.0 { 1.0 - far / near } else { 0.0 });
     if unlisted > MOST_UNLISTED || beyond * bend.fold(0.0, f64::max) > MOST_UNLISTED * mean {
-        return None;
+        return Err(refusal(&format!("too much of it lies past degree {MOST_BINS}")));
     }
-    let checks = check_nodes(NAME, shares.iter().sum()).and(check_links(
-        NAME,
-        listed,
-        mean,
-        if is_cut { beyond.max(0.0) } else { 0.0 },
-    ));
+    check_nodes(NAME, shares.iter().sum())?;
+    check_links(NAME, listed, mean, if is_cut { beyond.max(0.0) } else { 0.0 })?;
     let distribution = Distribution::of_masses(0, shares[..end].iter().copied(), unlisted);
-    Some(checks.map(|()| Distribution { mean_degree: mean, ..distribution }))
+    Ok(Distribution { mean_degree: mean, ..distribution })
 }
