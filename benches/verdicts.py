@@ -41,7 +41,9 @@ def share_failed(job: str, size: tuple[str, int, int]) -> str:
     failed = 0
     for seed in range(seeds):
         result = validate(f"{job} --nodes {nodes} --replicas {replicas}", seed)
-        agrees = "exact" in result["claim"]["matches"] if "claim" in result else result["rate_agrees"]
+        agrees = (
+            "exact" in result["claim"]["matches"] if "claim" in result else result["rate_agrees"]
+        )
         failed += not agrees
     return f"{100 * failed / seeds:.1f}%"
 
@@ -52,7 +54,11 @@ def main() -> None:
     for degree in TAILS:
         wrong = f"{CAPPED_CCDF}*(1+0.05*min(1,max(0,k-{degree - 1})))"
         rows.append((f"`claim.matches`, 5% high from degree {degree}", f"{CAPPED} --ccdf {wrong}"))
-    print("| verdict |", " | ".join(f"N = {nodes}, {count} replicas" for nodes, count, _ in SIZES), "|")
+    print(
+        "| verdict |",
+        " | ".join(f"N = {nodes}, {count} replicas" for nodes, count, _ in SIZES),
+        "|",
+    )
     for name, job in rows:
         print(f"| {name} |", " | ".join(share_failed(job, size) for size in SIZES), "|", flush=True)
 

@@ -57,6 +57,15 @@ def test_a_function_has_the_result_of_its_command(name, options):
     assert part.pk.tolist() == theirs["pk"] and part.degree.dtype == np.int64
 
 
+def test_validate_names_the_cause_and_checks_a_trajectory():
+    result = netgrow.validate("ba", m=2, nodes=5000, seed=1, trajectory="m*sqrt(t/t_i)")
+    assert result.claim.matches == ["continuum"] and result.dominant_cause == "fluctuation"
+    assert result.errors_by_degree.wasserstein.sum() == pytest.approx(result.wasserstein)
+    assert result.claim.trajectory_error == pytest.approx(result.trajectory_error)
+    with pytest.raises(ValueError, match="not both"):
+        netgrow.validate("ba", m=2, trajectory="m", ccdf="(m/k)^2")
+
+
 def test_arrays_are_views_that_outlive_their_result():
     result = netgrow.ensemble("ba", m=2, nodes=1000, replicas=4, seed=1)
     count = result.count
