@@ -62,16 +62,16 @@ fn the_three_parts_have_their_known_values() {
     }
 }
 
-/// At a whole capacity the continuum's top bin opens, and the KS distance halves within 0.2.
+/// Past a whole capacity a new degree opens, for exact growth and for the continuum's bins.
 #[test]
 fn the_parts_change_little_with_the_capacity() {
     let at = |step: u32| {
-        let capacity = 11.9 + 0.02 * f64::from(step);
+        let capacity = 11.98 + 0.004 * f64::from(step);
         parts(&format!("constrained --m 5 --capacity {capacity} --delta 0"), 300_000, 4)
     };
     for (before, after) in (0..15).map(at).tuple_windows() {
         let change = std::iter::zip(before, after).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
-        assert!(change < 0.03, "{before:?} and {after:?}");
+        assert!(change < 0.015, "{before:?} and {after:?}");
     }
 }
 

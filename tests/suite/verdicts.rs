@@ -43,7 +43,7 @@ fn a_formula_matches_a_theory_only_with_its_tail() {
     for (text, formula, expected) in [
         ("ba --m 2", "(m/k)^2", &[Continuum][..]),
         ("ba --m 2", "(m/k)^2*exp(-(k/600)^8)", &[]),
-        ("ba --m 2", "(m/k)^2*(1+0.05*min(1,max(0,k-300)))", &[]),
+        ("ba --m 2", "(m/k)^2*(1-0.05*min(1,max(0,k-300)))", &[]),
         ("ba --m 2", "m*(m+1)/(k*(k+1))*(1-0.05*min(1,max(0,k-30)))", &[]),
         ("attractive --m 2 --offset 1", "((m+offset)/(k+offset))^2.5", &[Continuum]),
         ("constrained --m 3 --capacity 41 --delta 4", "(3/42*(45-k)/k)^1.5556", &[Continuum]),

@@ -13,6 +13,8 @@ use crate::{Distribution, Error, Monitor, Result, Run};
 const MOST_ROWS: usize = 1 << 22;
 /// Counting a trajectory's nodes may take this many evaluations, which is about a minute's work.
 const MOST_EVALUATIONS: u64 = 1 << 30;
+/// A trajectory is taken to turn at most once within this share of the birth time.
+const TURN_WIDTH: f64 = 1.0 / 256.0;
 
 pub(super) struct Claim {
     pub distribution: Distribution,
@@ -107,8 +109,29 @@ fn of_trajectory(formula: &Formula, nodes: u64, monitor: &dyn Monitor) -> Result
     });
     require_rows(bins.sum::<Result<f64>>()?)?;
     let bin = |node: u64| Ok((with_rounding(degree(node)?) as u64, true));
-    let counts = count_by_bisection(nodes, MOST_EVALUATIONS, bin, monitor)?.ok_or_else(|| {
-        Error::Parameter("‹trajectory› passes too many degrees to count; use fewer ‹nodes›".into())
-    })?;
+    let counts = count_by_bisection(monotone_ends(formula, nodes), MOST_EVALUATIONS, bin, monitor)?
+        .ok_or_else(|| {
+            Error::Parameter(
+                "‹trajectory› passes too many degrees to count; use fewer ‹nodes›".into(),
+            )
+        })?;
     Ok(Distribution::of_counts(&counts))
+}
+
+/// Nodes from 1 to N between which a trajectory is monotone: a fine grid, and the turns that it shows.
+fn monotone_ends(formula: &Formula, nodes: u64) -> impl Iterator<Item = u64> {
+    let grid = spans(1..=nodes, TURN_WIDTH, 0).map(|span| *span.end()).collect_vec();
+    let rise = |from: u64, to: u64| formula.at(to as f64) - formula.at(from as f64);
+    let turn = |&[mut low, middle, mut high]: &[u64; 3]| {
+        let side = rise(low, middle);
+        if side * rise(middle, high) > 0.0 || side == 0.0 {
+            return None;
+        }
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *if side * rise(middle - 1, middle) > 0.0 { &mut low } else { &mut high } = middle;
+        }
+        Some(low)
+    };
+    grid.array_windows().filter_map(turn).chain(grid.iter().copied()).sorted()
 }

@@ -9,7 +9,7 @@ use crate::engine::theory::neglected;
 use crate::support::number::{short_whole, significant, with_error};
 use crate::{Distribution, Method, Model, Run};
 
-/// One cause is called the main one if it is at least this many times the other.
+/// One cause is called the main one if it is this many times the other, and a standard error more.
 const CLEAR_LEAD: f64 = 1.25;
 
 pub(super) fn sentences(run: &Run, model: &Model, validation: &Validation) -> String {
@@ -87,11 +87,12 @@ fn distance(run: &Run, gap: &Gap) -> String {
         Some(replicas) => format!("{} replicas", short_whole(replicas)),
     };
     let cause = gap.causes.as_ref().map_or_default(|causes| {
-        let Causes { trajectory_error, fluctuation_error, .. } = *causes;
-        let is_clear = trajectory_error.max(fluctuation_error)
-            >= CLEAR_LEAD * trajectory_error.min(fluctuation_error);
+        let Causes { trajectory_error: a, fluctuation_error: b, .. } = *causes;
+        let noise = causes.fluctuation_error_stderr.unwrap_or(0.0);
         match causes.dominant_cause {
-            _ if !is_clear => ", from two causes of about equal size",
+            _ if a.max(b) < CLEAR_LEAD * a.min(b) + noise => {
+                ", with neither cause clearly the larger"
+            }
             Cause::Trajectory => ", mainly because its trajectory is not the true mean degree",
             Cause::Fluctuation => ", mainly because it gives all nodes of one age one degree",
         }

@@ -2,12 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::data::histogram::{Counts, Histogram, spans};
+use crate::data::histogram::{Counts, Histogram};
 use crate::model::Continuum;
 use crate::{Monitor, Result};
 
-/// Between two nodes this far apart, as a share of their birth time, the degree is taken as monotone.
-const MONOTONE_WIDTH: f64 = 1.0 / 256.0;
 /// Far more than the relative error that f64 leaves in a trajectory's degree.
 const ROUNDING: f64 = 1e-12;
 /// The SIMD backend bins about this many nodes in the time of one evaluation in f64.
@@ -16,15 +14,16 @@ const NODES_PER_EVALUATION: f64 = 100.0;
 /// A node's bin, and whether rounding cannot have put it there.
 pub(crate) type Binned = (u64, bool);
 
-/// The histogram of nodes 1 to N, unless it would take more than `most` evaluations.
+/// The histogram of nodes 1 to N, unless it would take more than `most` evaluations. `ends` ascend from
+/// 1 to N, and the degree is monotone between them.
 pub(crate) fn count_by_bisection(
-    nodes: u64,
+    ends: impl Iterator<Item = u64>,
     most: u64,
     bin: impl Fn(u64) -> Result<Binned>,
     monitor: &dyn Monitor,
 ) -> Result<Option<Histogram>> {
-    let ends = spans(1..=nodes, MONOTONE_WIDTH, nodes).map(|span| *span.end());
-    let ends: Vec<_> = ends.map(|node| bin(node).map(|binned| (node, binned))).try_collect()?;
+    let ends: Vec<_> =
+        ends.dedup().map(|node| bin(node).map(|binned| (node, binned))).try_collect()?;
     // The nodes up to `counted` are done, and `ahead` has evaluated ones, with the nearest last.
     let mut ahead = ends.into_iter().rev().collect_vec();
     let (mut counts, mut counted, mut last) = (Counts::default(), 0, (0, false));
@@ -65,7 +64,7 @@ pub(crate) fn continuum_by_bisection(
         let is_in_bin = |side: f64| trajectory.clamp(degree * (1.0 + side * ROUNDING)) == bin;
         Ok((bin, is_in_bin(-1.0) && is_in_bin(1.0)))
     };
-    count_by_bisection(nodes, 2 * most as u64, bin, monitor)
+    count_by_bisection([1, nodes].into_iter(), 2 * most as u64, bin, monitor)
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use crate::data::histogram::refinement;
 
 /// A long step spans this share of the time.
-pub(super) const STEP: f64 = 1.0 / 32.0;
+pub(super) const STEP: f64 = 1.0 / 64.0;
 /// Kept degrees lie apart by their size over this.
 const DEGREES_PER_E_FOLD: f64 = 48.0;
 

@@ -78,9 +78,9 @@ impl<'a> FiniteEquation<'a> {
         let (mut dependence, newcomers) = (0.0, (end - self.nodes) as f64);
         let (mut rates, mut next_record) = (Vec::new(), 0);
         while self.nodes < end {
-            if self.nodes >= next_record || self.nodes + 1 == end {
+            if self.nodes >= next_record {
                 rates.push(self.rate()?);
-                next_record = self.nodes + self.nodes / 64;
+                next_record = (self.nodes + self.nodes / 64).min(end - 1).max(self.nodes + 1);
             }
             if self.nodes >= next_jump {
                 let (from, target_chance) = (self.nodes, self.mean_chance_of_targets()?);

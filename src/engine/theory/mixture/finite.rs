@@ -32,7 +32,7 @@ pub(in super::super) fn updates(mixture: &Mixture, start: &Start, nodes: f64) ->
     let grown =
         |hub: f64, _| hub + step * mixture.ways.iter().map(|way| rate(way, hub)).sum::<f64>();
     let hub = (0..STEPS).fold(start.degrees().fold(1, u32::max).into(), grown);
-    4000.0 * (20.0 * hub + 100.0).min(nodes)
+    8000.0 * (20.0 * hub + 100.0).min(nodes)
 }
 
 pub(in super::super) fn solve_finite(
