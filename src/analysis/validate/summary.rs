@@ -111,8 +111,7 @@ fn causes(causes: &Causes) -> String {
         "half of it at degree{} {degrees}",
         if degrees.from < degrees.to { "s" } else { "" }
     );
-    let mean =
-        if causes.mean_from == MeanSource::Rate { "true mean at large N" } else { "true mean" };
+    let mean = if causes.mean_from == MeanSource::Rate { "large-N mean" } else { "true mean" };
     match causes.dominant_cause {
         Cause::Trajectory => format!(
             "The trajectory is {trajectory} links a node from the {mean}, {place}, and even that mean would be {fluctuation} away."

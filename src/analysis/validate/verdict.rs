@@ -52,7 +52,7 @@ impl Verdict {
         let tests = Vec::from_iter(degrees.iter().map(test));
         let strongest = *tests.iter().min_by(|a, b| a.p_value.total_cmp(&b.p_value))?;
         let width = |test: &Self| test.ratio.map_or(0.0, |ratio| (ratio - 1.0).abs());
-        let failed = tests.into_iter().filter(|test| !test.agrees());
+        let failed = tests.into_iter().rev().filter(|test| !test.agrees());
         let widest = failed.max_by(|a, b| width(a).total_cmp(&width(b))).unwrap_or(strongest);
         Some(Self { p_value: strongest.p_value, ..widest })
     }
