@@ -96,6 +96,21 @@ fn one_kernel_has_the_equations_of_its_weight() {
 }
 
 #[test]
+fn triads_and_simplices_have_the_equation_of_their_weight() {
+    let ba = theory("ba --m 3", 1000, Method::Rate).result;
+    let limit = |ways: Mechanisms| solve(&ways.model().unwrap(), 1000, Method::Rate);
+    let triads = limit(Mechanisms::default().triad(1.0, 3.0, 0.5)).unwrap();
+    (3..100).for_each(|degree| assert_close(triads.pk_at(degree), ba.pk_at(degree), 1e-5));
+
+    let glued = Mechanisms::default().simplex(1.0, 3, 0).model().unwrap();
+    let exact = netgrow::ensemble(&glued, &growth(20_000, 32), &Silent).unwrap().result;
+    let rate = solve(&glued, 20_000, Method::Finite).unwrap();
+    assert_eq!(check_means(&rate_equation_claims(&exact, &rate, 20_000, 32), 32), Ok(()));
+    let mixed = Mechanisms::default().simplex(0.5, 2, 0).copy(0.5, 0.1);
+    assert_matches!(limit(mixed), Err(Error::Undefined(_)));
+}
+
+#[test]
 fn the_limit_has_its_known_forms() {
     let limit =
         |parameters: &str| theory(&format!("msp2 --beta {parameters}"), 1000, Method::Rate).result;

@@ -130,7 +130,6 @@ pub fn validate(
     }
     model.check_scope(Scope::Continuum, "validate")?;
     let ensemble = Ensemble::new(model, growth)?.grouped();
-    let ensemble = if options.trajectory.is_some() { ensemble.with_ages() } else { ensemble };
     let mut run = Run::new("validate", model, Scope::Continuum, nodes);
     ensemble.describe(&mut run);
     tail.describe(&mut run);

@@ -186,16 +186,11 @@ impl Ensemble {
         run.sampler = Some(self.factory.sampler.name().into());
     }
 
-    /// Keeps the groups of the jackknife. Theory has only an approximation of a mixture's mean degree at
-    /// each age, so that is kept too.
+    /// Keeps the groups of the jackknife. Where no exact rate equation gives the mean degree at each age,
+    /// that is kept too.
     pub fn grouped(self) -> Self {
-        Self { grouped: true, keeps_ages: self.model.process.mixture().is_some(), ..self }
-    }
-
-    /// Also keeps the mean degree at each age if the weight depends on age, where theory has none.
-    pub fn with_ages(self) -> Self {
-        let ages = self.model.process.attachment().is_some_and(|one| one.decay.is_some());
-        Self { keeps_ages: self.keeps_ages || ages, ..self }
+        let keeps_ages = self.model.process.attachment().is_none_or(|one| one.decay.is_some());
+        Self { grouped: true, keeps_ages, ..self }
     }
 
     /// Grows the replica of any number on this thread. Returns its histogram and its memory.

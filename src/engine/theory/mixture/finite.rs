@@ -1,6 +1,6 @@
 //! A mixture's rate equation at finite N. Its steps lengthen as the network grows.
 
-use super::super::chain::{STEP, Steps, step_counts};
+use super::super::chain::{Steps, step_counts};
 use super::super::conservation::{check_links, check_nodes};
 use super::super::listing::require_rows;
 use super::{Coefficients, Gains, mean_degree};
@@ -14,7 +14,9 @@ const LEAST_LISTED: f64 = 1e-12;
 /// Parents that have fewer nodes than this are not copied from.
 const LEAST_PARENTS: f64 = 1e-12;
 /// Steps are kept so short that extrapolating the coefficients over one misses by about this much.
-const MISS: f64 = 2e-4;
+const MISS: f64 = 1e-4;
+/// The most of the time that a step spans. The far tail changes fastest, and sets this.
+const STEP: f64 = 1.0 / 96.0;
 /// Past this many steps of bins, which take about a minute, the steps have failed to lengthen.
 const MOST_BIN_STEPS: f64 = 2e9;
 /// The share of the links that may be lost where a node's chance is cut off at 1.
@@ -25,14 +27,14 @@ const LOST_LINKS: f64 = 0.01;
 pub(in super::super) fn updates(mixture: &Mixture, start: &Start, nodes: f64) -> f64 {
     const STEPS: u32 = 200;
     let step = libm::log(nodes / start.nodes() as f64).max(0.0) / f64::from(STEPS);
-    let rate = |(probability, way): &(f64, MechanismKind), degree: f64| match way {
-        MechanismKind::Kernel(kernel) => probability * degree * kernel.growth_exponent(degree),
-        _ => probability * way.gain(degree),
+    let rate = |(probability, way): &(f64, MechanismKind), degree: f64| match way.kernel() {
+        Some(kernel) => probability * degree * kernel.growth_exponent(degree),
+        None => probability * way.gain(degree),
     };
     let grown =
         |hub: f64, _| hub + step * mixture.ways.iter().map(|way| rate(way, hub)).sum::<f64>();
     let hub = (0..STEPS).fold(start.degrees().fold(1, u32::max).into(), grown);
-    8000.0 * (20.0 * hub + 100.0).min(nodes)
+    12_000.0 * (20.0 * hub + 100.0).min(nodes)
 }
 
 pub(in super::super) fn solve_finite(

@@ -15,7 +15,9 @@ use crate::{Error, Model, Result};
 
 /// Fails for mechanisms whose links cannot be told from degrees.
 pub(super) fn check(mixture: &Mixture) -> Result<()> {
-    let why = if mixture.ways.iter().any(|(_, way)| matches!(way, MechanismKind::Custom(_))) {
+    let why = if let Some(why) = mixture.why_no_theory() {
+        why
+    } else if mixture.ways.iter().any(|(_, way)| matches!(way, MechanismKind::Custom(_))) {
         "a mechanism of your own does not say how many links a newcomer brings"
     } else if mixture.kernels().any(|kernel| kernel.shape() == Shape::Condensing) {
         "a kernel grows faster than k, so a few hubs take nearly all its links"
@@ -28,10 +30,17 @@ pub(super) fn check(mixture: &Mixture) -> Result<()> {
 /// What a model's rate equation leaves out however large N is, as a phrase with its verb.
 pub(crate) fn neglected(model: &Model) -> Option<String> {
     let mixture = model.process.mixture()?;
-    let is_local =
-        |(_, way): &(f64, _)| matches!(way, MechanismKind::Local { alpha } if *alpha > 0.0);
+    let sees_neighbours = |(_, way): &(f64, _)| match *way {
+        MechanismKind::Local { alpha: chance } | MechanismKind::Triad { p: chance, .. } => {
+            chance > 0.0
+        }
+        _ => false,
+    };
     let parts = [
-        (mixture.ways.iter().any(is_local), "takes the degrees of neighbours to be independent"),
+        (
+            mixture.ways.iter().any(sees_neighbours),
+            "takes the degrees of neighbours to be independent",
+        ),
         (
             mixture.self_aging().next().is_some() && !settles(mixture),
             "gives all networks one mean degree",
@@ -89,19 +98,21 @@ impl<'a> Gains<'a> {
         let (mut scales, mut births) = (Vec::new(), births::Births::new(least));
         for (&(probability, ref way), &mean) in self.mixture.ways.iter().zip(means) {
             let mut scale = probability;
-            match way {
-                MechanismKind::Kernel(kernel) if mean > 0.0 => {
+            match (way, way.kernel()) {
+                (_, Some(kernel)) if mean > 0.0 => {
                     scale *= kernel.m / mean;
                     births.add_links(probability, Links::new(kernel.m));
                 }
-                MechanismKind::Kernel(_) => {
+                (MechanismKind::SelfAging(_), _) => births.add_poisson(probability, mean),
+                // One link is to the node that is picked, and the rest are to its neighbours.
+                (MechanismKind::Local { .. } | MechanismKind::Copy { .. }, _) => {
+                    births.add_copies(probability, shares, (mean - 1.0) / mean_degree)
+                }
+                _ => {
                     let why =
-                        "the rate equation cannot be solved here: no node has a weight above 0";
+                        "the rate equation cannot be solved here: a mechanism finds no target";
                     return Err(Error::Undefined(why.into()));
                 }
-                MechanismKind::SelfAging(_) => births.add_poisson(probability, mean),
-                // One link is to the node that is picked, and the rest are to its neighbours.
-                _ => births.add_copies(probability, shares, (mean - 1.0) / mean_degree),
             }
             scales.push(scale);
         }
