@@ -168,7 +168,7 @@ fn grow(job: &ModelJob, unit: Unit, monitor: &dyn Monitor) -> Result<Piece> {
         return Err(Error::Study("an input file changed while the job was reading it".into()));
     }
     let sums = ensemble.share(unit.replicas.clone(), false)?.grow(None, monitor)?;
-    Ok(Piece { key, replicas: unit.replicas, content: Content::Growth(sums) })
+    Ok(Piece { key, replicas: unit.replicas, content: Content::Growth(sums.into()) })
 }
 
 fn to_text(value: &impl Serialize) -> String {

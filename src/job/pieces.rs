@@ -26,7 +26,7 @@ pub(super) struct Piece {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Content {
-    Growth(EnsembleAccumulator),
+    Growth(Box<EnsembleAccumulator>),
     Theory(Box<Theory>),
     Failure(String),
 }
@@ -72,7 +72,7 @@ pub(super) fn merge(pieces: Vec<Piece>) -> (Option<EnsembleAccumulator>, Option<
     let (mut sums, mut theory) = (Vec::new(), None);
     for piece in pieces {
         match piece.content {
-            Content::Growth(more) => sums.push(more),
+            Content::Growth(more) => sums.push(*more),
             Content::Theory(solved) => theory = Some(*solved),
             Content::Failure(_) => {}
         }

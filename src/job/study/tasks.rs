@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Study;
 use super::points::Point;
 use crate::analysis::Theories;
-use crate::engine::growth::grow_together;
+use crate::engine::growth::{EnsembleAccumulator, grow_together};
 use crate::job::model_job::{ModelJob, Work};
 use crate::job::pieces::{Content, Piece, Theory};
 use crate::model::Scope;
@@ -49,14 +49,14 @@ impl Study {
                         ensembles.push((unit, share));
                         continue;
                     }
-                    share => share.and_then(|share| share.grow(None, monitor)).map(Content::Growth),
+                    share => share.and_then(|share| share.grow(None, monitor)).map(of_sums),
                 },
             };
             pieces.push(piece(unit, content)?);
         }
         let sums = grow_together(&ensembles.iter().map(|(_, share)| share).collect_vec(), monitor)?;
         for ((unit, _), sums) in ensembles.into_iter().zip(sums) {
-            pieces.push(piece(unit, sums.map(Content::Growth))?);
+            pieces.push(piece(unit, sums.map(of_sums))?);
         }
         let (units, jobs): (Vec<_>, Vec<_>) = continua.into_iter().unzip();
         for (unit, record) in units.into_iter().zip(crate::continua(&jobs, monitor)?) {
@@ -73,6 +73,10 @@ fn piece(unit: &Unit, content: Result<Content>) -> Result<Piece> {
         _ => Ok(Content::Failure(crate::Spelling::CommandLine.apply(error))),
     })?;
     Ok(Piece { key: unit.key, replicas: unit.replicas.clone(), content })
+}
+
+fn of_sums(sums: EnsembleAccumulator) -> Content {
+    Content::Growth(sums.into())
 }
 
 fn of_record(Record { run, result, .. }: Record<Distribution>) -> Content {
