@@ -3,7 +3,7 @@
 use super::super::chain::{Steps, step_counts};
 use super::super::conservation::{check_links, check_nodes};
 use super::super::listing::require_rows;
-use super::{Coefficients, Gains, mean_degree};
+use super::{Coefficients, Gains, mean_degree, settles};
 use crate::model::{MechanismKind, Mixture, Start};
 use crate::{Distribution, Error, Monitor, Result};
 
@@ -17,6 +17,9 @@ const LEAST_PARENTS: f64 = 1e-12;
 const MISS: f64 = 1e-4;
 /// The most of the time that a step spans. The far tail changes fastest, and sets this.
 const STEP: f64 = 1.0 / 96.0;
+/// The tail moves at about the links of a newcomer. Past this many, steps shorten in proportion, up to a limit.
+const MANY_LINKS: f64 = 6.0;
+const MOST_SHORTENING: f64 = 8.0;
 /// Past this many steps of bins, which take about a minute, the steps have failed to lengthen.
 const MOST_BIN_STEPS: f64 = 2e9;
 /// The share of the links that may be lost where a node's chance is cut off at 1.
@@ -43,7 +46,8 @@ pub(in super::super) fn solve_finite(
     nodes: u64,
     monitor: &dyn Monitor,
 ) -> Result<Distribution> {
-    solve(mixture, start, nodes, STEP, monitor)
+    // Where the mean degree keeps growing, the tail moves faster still.
+    solve(mixture, start, nodes, if settles(mixture) { STEP } else { STEP / 3.0 }, monitor)
 }
 
 /// A step spans at most `widest` of the time.
@@ -74,8 +78,9 @@ fn solve(
         let now = gains.coefficients(&shares, means, LEAST_PARENTS / time as f64)?;
         if earlier.len() == 2 {
             let miss = extrapolated(&earlier, time as f64).distance(&now);
+            let shortening = (mean_degree(&now.births) / MANY_LINKS).min(MOST_SHORTENING);
             let change = (MISS / miss).sqrt().clamp(0.5, 1.2);
-            width = (width * change).max(1.0 / time as f64).min(widest);
+            width = (width * change).max(1.0 / time as f64).min(widest).min(STEP / shortening);
             earlier.remove(0);
         }
         earlier.push((time as f64, now));
@@ -123,19 +128,19 @@ mod tests {
 
     #[test]
     fn long_steps_give_what_single_steps_do() {
-        for parameters in [[0.15, 3.8, 0.05], [0.33, 0.44, 0.0], [0.7, 1.0, 0.0], [0.0, 30.0, 0.0]]
-        {
+        let cases = [[0.15, 3.8, 0.05], [0.33, 0.44, 0.0], [0.7, 1.0, 0.0], [0.0, 30.0, 0.0]];
+        let errors = cases.map(|parameters| {
             let model = Model::msp2(parameters).unwrap();
-            let [long, single] = [STEP, 0.0].map(|widest| {
-                solve(model.process.mixture().unwrap(), &model.start, 2500, widest, &Silent)
-                    .unwrap()
-            });
-            let ks = Distance::between(&long, &single).ks;
-            assert!(ks > 0.0 && ks < 1e-4, "{parameters:?}: {ks:e}");
-            for (&degree, &share) in std::iter::zip(&single.degree, &single.ccdf) {
-                let error = (long.ccdf_at(degree) / share - 1.0).abs();
-                assert!(share < 1e-6 || error < 0.005, "{parameters:?}: {error} at {degree}");
-            }
-        }
+            let mixture = model.process.mixture().unwrap();
+            let long = solve_finite(mixture, &model.start, 2500, &Silent).unwrap();
+            let single = solve(mixture, &model.start, 2500, 0.0, &Silent).unwrap();
+            let rows = std::iter::zip(&single.degree, &single.ccdf).filter(|row| *row.1 >= 1e-6);
+            let tail = rows.map(|(&degree, share)| (long.ccdf_at(degree) / share - 1.0).abs());
+            (Distance::between(&long, &single).ks, tail.fold(0.0, f64::max))
+        });
+        assert!(
+            errors.iter().all(|&(ks, tail)| ks > 0.0 && ks < 1e-4 && tail < 0.005),
+            "{errors:?}"
+        );
     }
 }
