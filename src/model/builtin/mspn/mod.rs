@@ -176,6 +176,13 @@ impl Definition for Mspn {
         if let Some(msp2) = self.as_msp2() {
             return msp2.continuum(nodes, monitor);
         }
+        // A large simplex's first steps are too abrupt for the grid, and its kernel has a large-N form.
+        if let ([(_, way @ MechanismKind::Simplex(_))], None) =
+            (&self.mixture.ways[..], self.birth_degree)
+            && let (Some(kernel), None) = (way.kernel(), self.mixture.why_no_theory())
+        {
+            return Ok(kernel.continuum(nodes, monitor)?.with_resolved(kernel.m));
+        }
         let start = self.process().default_start().nodes();
         if self.birth_degree.is_none() {
             Count { least: start, ..Count::NODES }.check(nodes)?;
