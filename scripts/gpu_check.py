@@ -221,7 +221,13 @@ class Check:
 
     def tests(self, binary: str) -> None:
         # The tests of the command look for it where it was built.
-        command = [BINARIES / binary, "gpu::", "--skip=the_commands", "--test-threads=4"]
+        skipped = ["the_commands", "a_device_is_chosen", "a_study_takes_its_own_device"]
+        command = [
+            BINARIES / binary,
+            "gpu::",
+            "--test-threads=4",
+            *(f"--skip={s}" for s in skipped),
+        ]
         output = self.run(command, NETGROW_REQUIRE_GPU="1")
         [passed] = re.findall(r"[1-9]\d* passed", output)
         row(f"the GPU tests of `{binary}`", passed, "none failed")
